@@ -1,0 +1,168 @@
+//! Beam search.
+
+mod shortlist;
+
+use foldhash::HashSet;
+
+use self::shortlist::Shortlist;
+use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
+use super::start::Start;
+use super::{Algorithm, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
+use crate::queens::Lines;
+
+choices! {
+    enum Ties { First = "first", Random = "random" }
+}
+choices! {
+    enum FirstLevel { Nearby = "nearby", Random = "random" }
+}
+
+const WIDTH: Parameter = Parameter::integer("width", 16, 1..=100_000, "Candidates taken at each level");
+const TIES: Parameter =
+    Parameter::choice::<Ties>("ties", "Among equal scores take the earliest candidates, or a uniform draw");
+const START: Parameter = Parameter::choice::<FirstLevel>(
+    "start",
+    "Make the first level by single moves from one board, or of independent boards",
+);
+
+pub static BEAM: Algorithm = Algorithm {
+    name: "beam",
+    about: "Beam search: keep the best few boards at each level",
+    method: "Draws a random board, and makes a first level of `width` boards from it. Each further level tries \
+             every column in every row of each board, takes the `width` best candidates, and drops those seen \
+             before without refilling their places. An empty level is a failure. A level is counted whole before \
+             a solution in it ends the search. `local` is exactly twice `global`, so the two give the same runs. \
+             Under `moved`, a board that no move led to scores its conflicts.",
+    max_n: moves::MAX_N,
+    parameters: &[WIDTH, HEURISTIC, TIES, START],
+    node: Some("a candidate: n² for each board of a level, the n that change nothing too"),
+    step: Some("a level, the first included"),
+    build: |setting| for_size!(Beam, setting),
+    ..Algorithm::BASE
+};
+
+struct Beam<B: Packed> {
+    width: usize,
+    measure: Measure,
+    start: FirstLevel,
+    table: Table<B>,
+    shortlist: Shortlist,
+    lines: Lines,
+    scored: Vec<(u64, usize)>,
+    seen: HashSet<B>,
+    level: Vec<B>,
+    parents: Vec<B>,
+}
+
+impl<B: Packed> Search for Beam<B> {
+    fn search(&mut self, run: &mut Run) -> Ending {
+        self.make_first_level(run)?;
+        while run.best() > 0 {
+            if self.level.is_empty() {
+                return Ok(Status::Failed);
+            }
+            let (n, depth) = (run.n, run.steps);
+            run.show(|| {
+                let level =
+                    Detail::boards(format!("Level {depth}"), self.level.iter().map(|board| board.rows(n)));
+                Frame::new(self.level[0].rows(n), "The best board of the level").with(level)
+            });
+            self.expand_level(run)?;
+            self.keep_the_unseen_best(run)?;
+        }
+        Ok(Status::Solved)
+    }
+}
+
+impl<B: Packed> Beam<B> {
+    fn new(setting: &Setting) -> Self {
+        let width = setting.integer(&WIDTH) as usize;
+        Self {
+            width,
+            measure: setting.choice::<Heuristic>(&HEURISTIC).measure(),
+            start: setting.choice(&START),
+            table: Table::new(setting.n),
+            shortlist: Shortlist::new(width, setting.choice::<Ties>(&TIES) == Ties::Random),
+            lines: Lines::default(),
+            scored: Vec::new(),
+            seen: HashSet::default(),
+            level: Vec::new(),
+            parents: Vec::new(),
+        }
+    }
+
+    fn make_first_level(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let n = run.n;
+        self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
+        run.offer(self.lines.conflicts(), self.lines.board());
+        run.show(|| Frame::new(self.lines.board(), "A random board"));
+        let origin = B::pack(self.lines.board());
+        self.parents.clear();
+        self.scored.clear();
+        while run.best() > 0 && self.parents.len() < self.width {
+            run.steps = 1;
+            run.count(1)?;
+            let (board, conflicts, score) = if self.start == FirstLevel::Nearby {
+                let (row, column) = (run.rng.below(n), run.rng.below(n));
+                let conflicts = self.lines.conflicts_after(row, column as u32);
+                let threats = self.lines.threats(row, column as u32).into();
+                (
+                    origin.after(Move::new(row, column)),
+                    conflicts,
+                    if self.measure == Measure::Threats { threats } else { conflicts },
+                )
+            } else {
+                self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
+                (B::pack(self.lines.board()), self.lines.conflicts(), self.lines.conflicts())
+            };
+            run.offer(conflicts, board.rows(n));
+            self.scored.push((score, self.parents.len()));
+            self.parents.push(board);
+        }
+        self.scored.sort_unstable();
+        self.level.clear();
+        self.level.extend(self.scored.iter().map(|&(_, index)| self.parents[index].clone()));
+        self.seen.clear();
+        self.seen.extend(self.level.iter().cloned());
+        Ok(())
+    }
+
+    fn expand_level(&mut self, run: &mut Run) -> Result<(), Halt> {
+        run.steps += 1;
+        self.shortlist.clear();
+        let (mut fewest, mut best) = (run.best(), None);
+        for (parent, board) in (0..).zip(&self.level) {
+            run.count((run.n * run.n) as u64)?;
+            self.table.fill(board, Measure::Conflicts);
+            if let Some((step, conflicts)) = self.table.best_under(fewest) {
+                (fewest, best) = (conflicts.into(), Some(board.after(step)));
+            }
+            if self.measure != Measure::Conflicts {
+                self.table.fill(board, self.measure);
+            }
+            self.table.scan(self.shortlist.limit(), |step, score| {
+                self.shortlist.add(score, Candidate { parent, step })
+            });
+            run.hold(self.seen.len(), self.shortlist.len())?;
+        }
+        if let Some(board) = best {
+            run.offer(fewest, board.rows(run.n));
+        }
+        Ok(())
+    }
+
+    fn keep_the_unseen_best(&mut self, run: &mut Run) -> Result<(), Halt> {
+        if run.best() == 0 {
+            return Ok(());
+        }
+        std::mem::swap(&mut self.parents, &mut self.level);
+        self.level.clear();
+        for Candidate { parent, step } in self.shortlist.take(&mut run.rng) {
+            let board = self.parents[parent as usize].after(step);
+            if self.seen.insert(board.clone()) {
+                self.level.push(board);
+            }
+        }
+        run.poll()
+    }
+}

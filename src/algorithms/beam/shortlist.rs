@@ -1,0 +1,62 @@
+//! The best candidates of a level. Scores are small integers, so a bucket for each replaces a sort.
+
+use crate::algorithms::Rng;
+use crate::algorithms::moves::Candidate;
+
+pub struct Shortlist {
+    width: usize,
+    draws_ties: bool,
+    /// By score, each in the order of generation. Only the worst may hold candidates past `width`.
+    buckets: Vec<Vec<Candidate>>,
+    best: usize,
+    worst: usize,
+    len: usize,
+}
+
+impl Shortlist {
+    pub fn new(width: usize, draws_ties: bool) -> Self {
+        Self { width, draws_ties, buckets: vec![Vec::new()], best: usize::MAX, worst: 0, len: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets[self.best.min(self.worst)..=self.worst].iter_mut().for_each(Vec::clear);
+        (self.best, self.worst, self.len) = (usize::MAX, 0, 0);
+    }
+
+    /// The score that a candidate must be under to stand a chance.
+    #[inline(always)]
+    pub fn limit(&self) -> u32 {
+        if self.len < self.width { u32::MAX } else { self.worst as u32 + u32::from(self.draws_ties) }
+    }
+
+    /// Adds a candidate that is under the limit, and returns the new limit.
+    #[inline(always)]
+    pub fn add(&mut self, score: u32, candidate: Candidate) -> u32 {
+        let score = score as usize;
+        if score >= self.buckets.len() {
+            self.buckets.resize_with(score + 1, Vec::new);
+        }
+        self.buckets[score].push(candidate);
+        (self.best, self.worst, self.len) = (self.best.min(score), self.worst.max(score), self.len + 1);
+        while self.len - self.buckets[self.worst].len() >= self.width {
+            self.len -= self.buckets[self.worst].len();
+            self.buckets[self.worst].clear();
+            self.worst -= 1;
+        }
+        self.limit()
+    }
+
+    /// The `width` best, in score order.
+    pub fn take(&mut self, rng: &mut Rng) -> impl Iterator<Item = Candidate> + use<'_> {
+        let tied = &mut self.buckets[self.worst];
+        let surplus = self.len.saturating_sub(self.width);
+        if self.draws_ties && surplus > 0 {
+            (0..tied.len() - surplus).for_each(|place| rng.draw_into(tied, place));
+        }
+        self.buckets[self.best..=self.worst].iter().flatten().take(self.width).copied()
+    }
+}

@@ -1,0 +1,192 @@
+//! The depth-first search that all complete searches share. It stops at each solution, and can go on.
+
+use super::lookahead::{Bits, Lookahead, members};
+use super::{FIXED, ORDER, Order, VALUES, Values, lookahead_of};
+use crate::algorithms::{Detail, Frame, Halt, Run, Setting};
+use crate::queens::Square;
+
+/// The state before one queen is placed.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    row: usize,
+    untried: Bits,
+    unfilled: Bits,
+    /// The squares of `row` that the queens above attack along columns and diagonals. Plain
+    /// backtracking in row order needs only these, and so is spared the cost of looking ahead.
+    columns: Bits,
+    rising: Bits,
+    falling: Bits,
+}
+
+enum State {
+    Fresh,
+    AtSolution,
+    Exhausted,
+}
+
+pub struct Tree {
+    n: usize,
+    lookahead: Lookahead,
+    order: Order,
+    values: Values,
+    fixed: Vec<Square>,
+    board: Vec<u32>,
+    levels: Vec<Level>,
+    /// For each depth, the open squares of each row.
+    open: Vec<Bits>,
+    depth: usize,
+    state: State,
+}
+
+impl Tree {
+    /// The search for a setting of one of the four complete algorithms.
+    pub fn new(setting: &Setting) -> Self {
+        let n = setting.n;
+        Self {
+            n,
+            lookahead: lookahead_of(setting.algorithm).expect("a complete search"),
+            order: setting.choice(&ORDER),
+            values: setting.choice(&VALUES),
+            fixed: setting.squares(&FIXED),
+            board: vec![0; n],
+            levels: vec![Level::default(); n + 1],
+            open: vec![0; n * (n + 1)],
+            depth: 0,
+            state: State::Fresh,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.state = State::Fresh;
+    }
+
+    pub fn next_solution(&mut self, run: &mut Run) -> Result<Option<&[u32]>, Halt> {
+        let searching = match self.state {
+            State::Fresh => self.place_fixed(run),
+            State::AtSolution => self.retreat(run),
+            State::Exhausted => false,
+        };
+        let found = searching && self.descend(run)?;
+        self.state = if found { State::AtSolution } else { State::Exhausted };
+        Ok(found.then_some(&self.board[..]))
+    }
+
+    fn place_fixed(&mut self, run: &mut Run) -> bool {
+        let mut unfilled = Bits::MAX.unbounded_shr(Bits::BITS - self.n as u32);
+        let open = &mut self.open[..self.n];
+        open.fill(unfilled);
+        for &Square { row, column } in &self.fixed {
+            unfilled ^= 1 << row;
+            self.board[row as usize] = column;
+            if open[row as usize] >> column & 1 == 0
+                || !self.lookahead.prune(open, unfilled, row as usize, column as usize)
+            {
+                return false;
+            }
+        }
+        self.depth = 0;
+        self.levels[0] = self.next_level(0, unfilled);
+        self.show(run, 0, "The start");
+        true
+    }
+
+    /// Searches on until the board is full, or the tree is exhausted.
+    fn descend(&mut self, run: &mut Run) -> Result<bool, Halt> {
+        loop {
+            let level = &mut self.levels[self.depth];
+            if level.unfilled == 0 {
+                return Ok(true);
+            }
+            if level.untried == 0 {
+                if self.retreat(run) {
+                    continue;
+                }
+                return Ok(false);
+            }
+            run.count(1)?;
+            let skipped = if self.values == Values::Random {
+                run.rng.below(level.untried.count_ones() as usize)
+            } else {
+                0
+            };
+            let column = members(level.untried).nth(skipped).unwrap_or_default();
+            level.untried ^= 1 << column;
+            let alive = self.place(column);
+            self.depth += 1;
+            self.show(
+                run,
+                self.depth,
+                if alive { "Placed a queen" } else { "A dead end: some row has no square left" },
+            );
+            if !alive {
+                self.retreat(run);
+            }
+        }
+    }
+
+    /// Puts a queen in the current row and prepares the next level. False means a dead end.
+    #[inline(always)]
+    fn place(&mut self, column: usize) -> bool {
+        let (n, depth) = (self.n, self.depth);
+        let Level { row, unfilled, columns, rising, falling, .. } = self.levels[depth];
+        let (queen, unfilled): (Bits, Bits) = (1 << column, unfilled ^ 1 << row);
+        self.board[row] = column as u32;
+        if self.keeps_no_domains() {
+            let next_row = unfilled.trailing_zeros() as usize;
+            let gap = (next_row - row) as u32;
+            let (columns, rising, falling) =
+                (columns | queen, (rising | queen).unbounded_shr(gap), (falling | queen).unbounded_shl(gap));
+            let untried = self.open.get(next_row).map_or(0, |open| open & !(columns | rising | falling));
+            self.levels[depth + 1] = Level { row: next_row, untried, unfilled, columns, rising, falling };
+            return true;
+        }
+        self.open.copy_within(depth * n..(depth + 1) * n, (depth + 1) * n);
+        let alive = self.lookahead.prune(&mut self.open[(depth + 1) * n..][..n], unfilled, row, column);
+        self.levels[depth + 1] = self.next_level(depth + 1, unfilled);
+        alive
+    }
+
+    #[inline(always)]
+    fn keeps_no_domains(&self) -> bool {
+        self.lookahead == Lookahead::None && self.order == Order::Rows
+    }
+
+    #[inline(always)]
+    fn next_level(&self, depth: usize, unfilled: Bits) -> Level {
+        let open = &self.open[depth * self.n..];
+        let row = match self.order {
+            Order::Rows => members(unfilled).next(),
+            Order::Fewest => members(unfilled).min_by_key(|&row| open[row].count_ones()),
+        };
+        Level { row: row.unwrap_or(0), untried: row.map_or(0, |row| open[row]), unfilled, ..Level::default() }
+    }
+
+    /// Takes the last queen back, if there is one.
+    #[inline(always)]
+    fn retreat(&mut self, run: &mut Run) -> bool {
+        if self.depth == 0 {
+            return false;
+        }
+        self.depth -= 1;
+        run.backtracks += 1;
+        self.show(run, self.depth, "Took a queen back");
+        true
+    }
+
+    #[inline(always)]
+    fn show(&self, run: &mut Run, depth: usize, event: &'static str) {
+        let backtracks = run.backtracks;
+        run.show(|| {
+            let level = &self.levels[depth];
+            let is_unfilled = |row: usize| level.unfilled >> row & 1 == 1;
+            let open_in = |row: usize| match self.keeps_no_domains() {
+                false => self.open[depth * self.n + row],
+                true if row == level.row => self.open[row] & !(level.columns | level.rising | level.falling),
+                true => Bits::MAX >> (Bits::BITS as usize - self.n),
+            };
+            let board = (0..self.n).map(|row| (!is_unfilled(row)).then(|| self.board[row])).collect();
+            let open = (0..self.n).map(|row| format!("{:x}", open_in(row))).collect();
+            Frame::partial(board, event).with(Detail::Domains { open, backtracks })
+        });
+    }
+}

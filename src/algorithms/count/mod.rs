@@ -1,0 +1,42 @@
+//! The fast counter.
+//!
+//! The queens of the four borders are placed first. Symmetric arrangements of them have equally many
+//! completions, so only one of each class is searched: an eighth of the work.
+
+mod borders;
+mod completions;
+mod rotations;
+
+pub use self::borders::{Task, tasks};
+pub use self::completions::Counter;
+pub use self::rotations::classes;
+use super::complete::{FIXED, Goal, check_fixed};
+use super::{Algorithm, Ending, Run, Search};
+use crate::queens::Square;
+
+pub static COUNT: Algorithm = Algorithm {
+    name: "count",
+    about: "Count all solutions, as fast as possible",
+    method: "The counter behind `nqbench count`, on one thread. It fills `solutions` and `duration_us` only. Its \
+             nodes would change with every tuning, so `max_nodes` limits the solutions counted instead.",
+    max_n: 32,
+    parameters: &[FIXED],
+    is_deterministic: |_| true,
+    check: check_fixed,
+    build: |setting| Box::new(Count { fixed: setting.squares(&FIXED), counter: Counter::new(setting.n) }),
+    ..Algorithm::BASE
+};
+
+struct Count {
+    fixed: Vec<Square>,
+    counter: Counter,
+}
+
+impl Search for Count {
+    fn search(&mut self, run: &mut Run) -> Ending {
+        for task in tasks(run.n, &self.fixed) {
+            self.counter.count(&task, run)?;
+        }
+        Ok(Goal::All.conclude(run.nodes, run))
+    }
+}

@@ -1,0 +1,114 @@
+//! What every algorithm is made of: its declaration, its parameters and the state of a run.
+
+mod film;
+mod outcome;
+mod parameter;
+mod rng;
+mod run;
+mod setting;
+mod value;
+
+pub use film::{Detail, Film, Frame};
+pub use outcome::{Outcome, Status};
+pub(crate) use parameter::choices;
+pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};
+pub use rng::Rng;
+pub use run::{Ending, Halt, Run};
+pub use setting::{Mistake, Setting};
+pub use value::Value;
+
+use std::path::Path;
+
+/// All that the rest of nqbench knows of an algorithm.
+pub struct Algorithm {
+    pub name: &'static str,
+    /// One line on what it is.
+    pub about: &'static str,
+    /// Its exact rules, for the reference page.
+    pub method: &'static str,
+    /// Raised whenever a seed comes to give another row, so that old rows are never mixed with new.
+    pub revision: u32,
+    pub max_n: usize,
+    pub parameters: &'static [Parameter],
+    /// What counts as a node, a step and a backtrack. `None` leaves that column empty.
+    pub node: Option<&'static str>,
+    pub step: Option<&'static str>,
+    pub backtrack: Option<&'static str>,
+    /// For a search that could run for ever: `max_nodes` as a formula and as a function of n.
+    pub default_max_nodes: Option<DefaultLimit>,
+    pub is_deterministic: fn(&Setting) -> bool,
+    /// Rules that span several parameters.
+    pub check: fn(&Setting) -> Result<(), Mistake>,
+    pub build: fn(&Setting) -> Box<dyn Search>,
+}
+
+pub struct DefaultLimit {
+    pub formula: &'static str,
+    pub nodes: fn(u64) -> u64,
+}
+
+impl Algorithm {
+    /// The fields that most algorithms leave alone.
+    pub const BASE: Self = Self {
+        name: "",
+        about: "",
+        method: "",
+        revision: 1,
+        max_n: 0,
+        parameters: &[],
+        node: None,
+        step: None,
+        backtrack: None,
+        default_max_nodes: None,
+        is_deterministic: |_| false,
+        check: |_| Ok(()),
+        build: |_| unreachable!("every algorithm sets `build`"),
+    };
+
+    /// Its own parameters, then the limits that all algorithms take.
+    pub fn parameters_and_limits(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.parameters.iter().chain([&MAX_NODES, &TIMEOUT])
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {
+        self.parameters_and_limits().find(|parameter| crate::support::names::same(parameter.name, name))
+    }
+
+    pub fn is_external(&self) -> bool {
+        *self == super::external::EXTERNAL
+    }
+}
+
+impl PartialEq for Algorithm {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Algorithm {}
+
+impl std::hash::Hash for Algorithm {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl std::fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// One setting of an algorithm, ready to run. It may keep buffers between runs, but nothing that
+/// changes a result.
+pub trait Search: Send {
+    fn search(&mut self, run: &mut Run) -> Ending;
+
+    /// Named facts about the last run, for `nqbench solve`.
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// Tells a search that starts programs where to start them.
+    fn work_in(&mut self, _folder: &Path) {}
+}

@@ -1,0 +1,72 @@
+//! Random draws. They are nqbench's own, on top of xoshiro256++, because stored seeds must give the
+//! same runs in every release, and `rand` does not promise that of its ranges and shuffles.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
+
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Exactly uniform below `bound`, by Lemire's method.
+    #[inline(always)]
+    pub fn below_u64(&mut self, bound: u64) -> u64 {
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            let fraction = product as u64;
+            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.below_u64(bound as u64) as usize
+    }
+
+    /// Uniform below `bound`, but never `except`.
+    #[inline(always)]
+    pub fn other_below(&mut self, bound: usize, except: usize) -> usize {
+        let drawn = self.below(bound - 1);
+        drawn + usize::from(drawn >= except)
+    }
+
+    /// Two distinct numbers below `bound`, the lower first.
+    #[inline(always)]
+    pub fn two_below(&mut self, bound: usize) -> (usize, usize) {
+        let first = self.below(bound);
+        let second = self.other_below(bound, first);
+        (first.min(second), first.max(second))
+    }
+
+    /// Uniform in [0, 1).
+    #[inline(always)]
+    pub fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    #[inline(always)]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.unit() < probability
+    }
+
+    /// 64 fair coins.
+    #[inline(always)]
+    pub fn coins(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Swaps a uniform choice among `items[place..]` into `place`.
+    #[inline(always)]
+    pub fn draw_into<T>(&mut self, items: &mut [T], place: usize) {
+        items.swap(place, place + self.below(items.len() - place));
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (0..items.len()).for_each(|place| self.draw_into(items, place));
+    }
+}

@@ -1,0 +1,152 @@
+//! The state of one run: its draws, counters, budget and best board.
+
+use std::time::{Duration, Instant};
+
+use super::{Film, Frame, Outcome, Rng, Setting, Status};
+use crate::support::cancel::{Cancel, Heartbeat, pulse};
+
+/// Why a search was stopped from outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Halt {
+    NodeLimit,
+    MemoryLimit,
+    Timeout,
+    Cancelled,
+}
+
+pub type Ending = Result<Status, Halt>;
+
+/// The most that one search may hold, by the reckoning of [`Run::hold`].
+const MEMORY_LIMIT: usize = 512 << 20;
+
+pub struct Run {
+    pub n: usize,
+    pub seed: u64,
+    pub rng: Rng,
+    pub nodes: u64,
+    pub steps: u64,
+    pub backtracks: u64,
+    /// Filled in as the run goes. The runner adds the status, the counters and the duration.
+    pub outcome: Outcome,
+    pub tracing: bool,
+    pub film: Option<Film>,
+    max_nodes: u64,
+    timeout: Option<(Duration, Heartbeat)>,
+    cancel: Cancel,
+    started: Instant,
+    last_pulse: u64,
+}
+
+impl Run {
+    pub fn new(setting: &Setting, cancel: &Cancel) -> Self {
+        Self {
+            n: setting.n,
+            seed: 0,
+            rng: Rng::new(0),
+            nodes: 0,
+            steps: 0,
+            backtracks: 0,
+            outcome: Outcome::default(),
+            tracing: false,
+            film: None,
+            max_nodes: setting.max_nodes().unwrap_or(u64::MAX),
+            timeout: setting.timeout().map(|timeout| (timeout, Heartbeat::start())),
+            cancel: cancel.clone(),
+            started: Instant::now(),
+            // No pulse has this value yet, so the first poll looks at the cancel flag.
+            last_pulse: u64::MAX,
+        }
+    }
+
+    /// Clears the last run, keeping its buffers, and starts the clock.
+    pub fn start(&mut self, seed: u64) {
+        (self.seed, self.rng) = (seed, Rng::new(seed));
+        (self.nodes, self.steps, self.backtracks) = (0, 0, 0);
+        let Outcome { mut board, mut trace, .. } = std::mem::take(&mut self.outcome);
+        board.clear();
+        trace.clear();
+        self.outcome = Outcome { board, trace, ..Outcome::default() };
+        self.started = Instant::now();
+    }
+
+    /// Drops the timeout, and stops after `nodes` instead if they are given.
+    pub fn replace_timeout(&mut self, nodes: Option<u64>) {
+        self.timeout = None;
+        self.max_nodes = nodes.unwrap_or(self.max_nodes);
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Counts nodes before their result is used. So a run is solved within `max_nodes` exactly when
+    /// the same run without a limit is solved in that many nodes or fewer.
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) -> Result<(), Halt> {
+        self.nodes += nodes;
+        if self.nodes > self.max_nodes {
+            self.nodes = self.max_nodes;
+            return Err(Halt::NodeLimit);
+        }
+        self.poll()
+    }
+
+    /// Obeys the timeout and Ctrl-C, in work that counts no nodes.
+    #[inline(always)]
+    pub fn poll(&mut self) -> Result<(), Halt> {
+        if pulse() == self.last_pulse { Ok(()) } else { self.look_up() }
+    }
+
+    #[cold]
+    fn look_up(&mut self) -> Result<(), Halt> {
+        let now = pulse();
+        if self.cancel.requested() {
+            return Err(Halt::Cancelled);
+        }
+        if self.timeout.as_ref().is_some_and(|(timeout, _)| self.elapsed() >= *timeout) {
+            return Err(Halt::Timeout);
+        }
+        self.last_pulse = now;
+        Ok(())
+    }
+
+    /// Stops a search that holds too much. The sizes are nominal, so it stops at the same node on
+    /// every machine.
+    #[inline]
+    pub fn hold(&self, boards: usize, moves: usize) -> Result<(), Halt> {
+        let bytes = boards as u64 * 4 * self.n.max(64) as u64 + moves as u64 * 16;
+        if bytes > MEMORY_LIMIT as u64 { Err(Halt::MemoryLimit) } else { Ok(()) }
+    }
+
+    /// The conflicts that a board must be under to be a new best.
+    #[inline(always)]
+    pub fn best(&self) -> u64 {
+        self.outcome.conflicts.unwrap_or(u64::MAX)
+    }
+
+    /// Keeps the board if it is the best so far.
+    #[inline(always)]
+    pub fn offer(&mut self, conflicts: u64, board: &[impl Copy + Into<u32>]) {
+        if conflicts < self.best() {
+            self.outcome.board.clear();
+            self.outcome.board.extend(board.iter().map(|&column| column.into()));
+            self.record_best(conflicts);
+        }
+    }
+
+    /// Notes that `outcome.board` has become a better one.
+    pub fn record_best(&mut self, conflicts: u64) {
+        self.outcome.conflicts = Some(conflicts);
+        if self.tracing {
+            self.outcome.trace.push((self.nodes, conflicts));
+        }
+    }
+
+    /// Shows the search's state to the viewer. `frame` is called only if someone is watching.
+    #[inline(always)]
+    pub fn show(&mut self, frame: impl FnOnce() -> Frame) {
+        if let Some(film) = &mut self.film {
+            film.record(self.nodes, frame);
+        }
+    }
+}

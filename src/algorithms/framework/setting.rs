@@ -1,0 +1,175 @@
+//! An algorithm, a board size, and every parameter and limit with the defaults filled in.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use super::{Algorithm, Choice, Kind, MAX_NODES, Parameter, TIMEOUT, Value};
+use crate::queens::{Square, parse_squares};
+use crate::support::error::Error;
+use crate::support::names;
+use crate::support::numbers::grouped;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub algorithm: &'static Algorithm,
+    pub n: usize,
+    /// In the order of declaration, then an external solver's own by name. Blank ones are left out.
+    values: Vec<(Cow<'static, str>, Value)>,
+}
+
+/// What is wrong with a setting, and which key to blame.
+#[derive(Debug)]
+pub struct Mistake {
+    pub key: String,
+    pub message: String,
+}
+
+impl Mistake {
+    pub fn new(key: &str, message: String) -> Self {
+        Self { key: key.to_owned(), message }
+    }
+}
+
+impl From<Mistake> for Error {
+    fn from(mistake: Mistake) -> Self {
+        Self::BadInput(mistake.message)
+    }
+}
+
+impl Setting {
+    /// Reads and checks a setting. `given` holds the text of `n` and of any parameters.
+    pub fn parse(algorithm: &'static Algorithm, given: &[(&str, &str)]) -> Result<Self, Mistake> {
+        let setting = Self::unchecked(algorithm, given)?;
+        setting.check()?;
+        Ok(setting)
+    }
+
+    /// Like [`Self::parse`], but leaves the rules that span several keys to [`Self::check`].
+    pub fn unchecked(algorithm: &'static Algorithm, given: &[(&str, &str)]) -> Result<Self, Mistake> {
+        let text_of = |name: &str| given.iter().rfind(|(key, _)| *key == name).map(|(_, text)| *text);
+        let size = text_of("n")
+            .ok_or_else(|| Mistake::new("n", "`n` is missing\ngive the board size, such as n = 8".into()))?;
+        let n = Self::parse_n(size).map_err(|message| Mistake::new("n", message))?;
+        let mut setting = Self { algorithm, n, values: Vec::new() };
+        for parameter in algorithm.parameters_and_limits() {
+            let value = match text_of(parameter.name) {
+                Some(text) => {
+                    parameter.parse(text).map_err(|message| Mistake::new(parameter.name, message))?
+                }
+                None if parameter.name == MAX_NODES.name => setting.default_max_nodes(),
+                None => parameter.default(),
+            };
+            if let Some(value) = value.filter(|_| setting.uses(parameter)) {
+                setting.values.push((parameter.name.into(), value));
+            }
+        }
+        let declared = setting.values.len();
+        let is_declared =
+            |key: &str| key == "n" || algorithm.parameters_and_limits().any(|known| known.name == key);
+        for &(key, text) in given.iter().filter(|(key, _)| !is_declared(key)) {
+            if !algorithm.is_external() {
+                let allowed: Vec<&str> = algorithm.parameters_and_limits().map(|known| known.name).collect();
+                return Err(Mistake::new(
+                    key,
+                    names::unknown(&format!("{} parameter", algorithm.name), key, &allowed),
+                ));
+            }
+            setting.values.push((key.to_owned().into(), Value::untyped(text.trim())));
+        }
+        setting.values[declared..].sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(setting)
+    }
+
+    pub fn parse_n(text: &str) -> Result<usize, String> {
+        const N: Parameter = Parameter::integer("n", 8, 0..=1_000_000_000, "");
+        Ok(N.parse(text)?.and_then(|n| n.number()).unwrap_or_default() as usize)
+    }
+
+    pub fn check(&self) -> Result<(), Mistake> {
+        let Algorithm { name, max_n, check, .. } = self.algorithm;
+        if self.n > *max_n {
+            let message = format!(
+                "n = {} is too large for {name}\nit takes n from 0 to {}",
+                grouped(self.n),
+                grouped(*max_n)
+            );
+            return Err(Mistake::new("n", message));
+        }
+        check(self)
+    }
+
+    /// Whether this setting's choices make the parameter matter.
+    pub fn uses(&self, parameter: &Parameter) -> bool {
+        parameter
+            .only_with
+            .is_none_or(|(other, wanted)| self.text(other).is_some_and(|choice| wanted.contains(&choice)))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.values.iter().map(|(name, value)| (name.as_ref(), value))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.values().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    /// Gives a declared parameter a value, or adds an undeclared one.
+    pub fn set(&mut self, name: &'static str, value: Value) {
+        self.values.retain(|(key, _)| key != name);
+        let is_after = |key: &str| self.algorithm.parameter(key).is_none() && key > name;
+        let place = self.values.iter().position(|(key, _)| is_after(key)).unwrap_or(self.values.len());
+        self.values.insert(place, (name.into(), value));
+    }
+
+    pub fn default_max_nodes(&self) -> Option<Value> {
+        let limit = self.algorithm.default_max_nodes.as_ref()?;
+        Some(Value::Integer((limit.nodes)(self.n.min(self.algorithm.max_n) as u64) as i64))
+    }
+
+    pub fn max_nodes(&self) -> Option<u64> {
+        self.get(MAX_NODES.name).map(|_| self.integer(&MAX_NODES))
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        if let Some(&Value::Time(time)) = self.get(TIMEOUT.name) { Some(time) } else { None }
+    }
+
+    pub fn is_deterministic(&self) -> bool {
+        (self.algorithm.is_deterministic)(self)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let Some(Value::Text(text)) = self.get(name) { Some(text) } else { None }
+    }
+
+    // The typed readers below give a blank parameter its default, so a search can read all of its own.
+
+    fn or_default(&self, parameter: &Parameter) -> Option<Value> {
+        self.get(parameter.name).cloned().or_else(|| parameter.default())
+    }
+
+    pub fn integer(&self, parameter: &Parameter) -> u64 {
+        match self.or_default(parameter) {
+            Some(Value::Integer(integer)) => integer as u64,
+            _ => unreachable!("`{}` is declared as an integer", parameter.name),
+        }
+    }
+
+    pub fn real(&self, parameter: &Parameter) -> f64 {
+        self.or_default(parameter).and_then(|value| value.number()).expect("declared as a number")
+    }
+
+    pub fn flag(&self, parameter: &Parameter) -> bool {
+        self.or_default(parameter) == Some(Value::Flag(true))
+    }
+
+    pub fn choice<C: Choice>(&self, parameter: &Parameter) -> C {
+        debug_assert!(matches!(parameter.kind, Kind::Choice(spellings) if spellings == C::SPELLINGS));
+        let chosen = self.text(parameter.name);
+        C::ALL[C::SPELLINGS.iter().position(|spellings| Some(spellings[0]) == chosen).unwrap_or(0)]
+    }
+
+    pub fn squares(&self, parameter: &Parameter) -> Vec<Square> {
+        parse_squares(self.text(parameter.name).unwrap_or_default()).expect("squares are checked when read")
+    }
+}

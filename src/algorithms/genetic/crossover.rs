@@ -1,0 +1,147 @@
+//! Making a child of two parents. Every rule ends on any parents, permutations or not.
+
+use std::ops::Range;
+
+use super::population::Gene;
+use crate::algorithms::{Rng, choices};
+
+choices! {
+    pub enum Crossover {
+        Pmx = "pmx",
+        Cycle = "cycle" | "cycle_xo" | "cycle_cross",
+        SinglePoint = "single_point" | "single_cross",
+        Arithmetic = "arithmetic" | "arithmetic_cross",
+        Order = "order",
+        Uniform = "uniform",
+    }
+}
+
+const NONE: u16 = u16::MAX;
+
+/// A crossover, with the draws that both children of a pair share.
+pub struct Crosser {
+    crossover: Crossover,
+    /// The positions that the child takes from its first parent.
+    pub(super) segment: Range<usize>,
+    pub(super) alpha: f64,
+    pub(super) coins: Vec<u64>,
+    /// For each column, the first unused position of the first parent that holds it.
+    first: Vec<u16>,
+    /// For each position, the next one that holds the same column.
+    next: Vec<u16>,
+    marks: Vec<u16>,
+}
+
+impl Crosser {
+    pub fn new(crossover: Crossover, n: usize) -> Self {
+        let coins = vec![0; n.div_ceil(64)];
+        Self {
+            crossover,
+            segment: 0..0,
+            alpha: 0.0,
+            coins,
+            first: vec![0; n],
+            next: vec![0; n],
+            marks: Vec::with_capacity(n),
+        }
+    }
+
+    /// Makes the draws for one pair. Needs at least two rows.
+    #[inline]
+    pub fn draw(&mut self, rng: &mut Rng) {
+        let n = self.first.len();
+        match self.crossover {
+            Crossover::Pmx | Crossover::Order => {
+                let (start, end) = rng.two_below(n + 1);
+                self.segment = start..end;
+            }
+            Crossover::SinglePoint => self.segment = 0..1 + rng.below(n - 1),
+            Crossover::Arithmetic => self.alpha = rng.unit(),
+            Crossover::Uniform => self.coins.fill_with(|| rng.coins()),
+            Crossover::Cycle => {}
+        }
+    }
+
+    /// Turns `child`, a copy of `a`, into the child of `a` and `b`.
+    #[inline]
+    pub fn cross(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        match self.crossover {
+            Crossover::Pmx => self.pmx(a, b, child),
+            Crossover::Cycle => self.cycle(a, b, child),
+            Crossover::Order => self.order(a, b, child),
+            Crossover::SinglePoint => child[self.segment.end..].copy_from_slice(&b[self.segment.end..]),
+            Crossover::Arithmetic => {
+                for (gene, &other) in child.iter_mut().zip(b) {
+                    *gene =
+                        (self.alpha * f64::from(*gene) + (1.0 - self.alpha) * f64::from(other) + 0.5) as Gene;
+                }
+            }
+            Crossover::Uniform => {
+                for (row, (gene, &other)) in child.iter_mut().zip(b).enumerate() {
+                    *gene = if self.coins[row / 64] >> (row % 64) & 1 == 1 { other } else { *gene };
+                }
+            }
+        }
+    }
+
+    /// Lists, for each column, the `positions` of `parent` that hold it.
+    #[inline(always)]
+    fn index(&mut self, parent: &[Gene], positions: Range<usize>) {
+        self.first.fill(NONE);
+        for position in positions.rev() {
+            self.next[position] =
+                std::mem::replace(&mut self.first[usize::from(parent[position])], position as u16);
+        }
+    }
+
+    /// Uses up the first unused position that holds `column`.
+    #[inline(always)]
+    fn use_up(&mut self, column: Gene) -> Option<usize> {
+        let first = &mut self.first[usize::from(column)];
+        let position = usize::from(*first);
+        *first = *self.next.get(position)?;
+        Some(position)
+    }
+
+    fn pmx(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        self.index(a, self.segment.clone());
+        for row in (0..self.segment.start).chain(self.segment.end..a.len()) {
+            let mut gene = b[row];
+            while let Some(position) = self.use_up(gene) {
+                self.marks.push(position as u16);
+                gene = b[position];
+            }
+            child[row] = gene;
+            while let Some(position) = self.marks.pop() {
+                self.first[usize::from(a[usize::from(position)])] = position;
+            }
+        }
+    }
+
+    fn cycle(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        self.index(a, 0..a.len());
+        let mut source = [a, b];
+        for start in 0..a.len() {
+            // All earlier positions are visited, so an unvisited one is the first to hold its column.
+            if usize::from(self.first[usize::from(a[start])]) != start {
+                continue;
+            }
+            let mut wanted = a[start];
+            while let Some(position) = self.use_up(wanted) {
+                child[position] = source[0][position];
+                wanted = b[position];
+                if wanted == a[start] {
+                    break;
+                }
+            }
+            source.reverse();
+        }
+    }
+
+    fn order(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        let Range { start, end } = self.segment;
+        self.index(a, start..end);
+        let donors = b[end..].iter().chain(&b[..end]).filter(|&&gene| self.use_up(gene).is_none());
+        (end..a.len()).chain(0..start).zip(donors).for_each(|(row, &gene)| child[row] = gene);
+    }
+}

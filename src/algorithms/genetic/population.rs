@@ -1,0 +1,90 @@
+//! The boards of one generation, side by side in one buffer.
+
+pub type Gene = u16;
+
+pub struct Population {
+    n: usize,
+    genes: Vec<Gene>,
+    conflicts: Vec<u32>,
+}
+
+impl Population {
+    pub fn new(n: usize, size: usize) -> Self {
+        Self { n, genes: vec![0; n * size], conflicts: Vec::with_capacity(size) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.conflicts.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.conflicts.clear();
+    }
+
+    pub fn conflicts(&self) -> &[u32] {
+        &self.conflicts
+    }
+
+    #[inline(always)]
+    pub fn board(&self, index: usize) -> &[Gene] {
+        &self.genes[index * self.n..][..self.n]
+    }
+
+    /// The place of the board that [`Self::admit`] adds next.
+    #[inline(always)]
+    pub fn next_mut(&mut self) -> &mut [Gene] {
+        &mut self.genes[self.conflicts.len() * self.n..][..self.n]
+    }
+
+    #[inline(always)]
+    pub fn admit(&mut self, conflicts: u32) {
+        self.conflicts.push(conflicts);
+    }
+
+    /// The earliest of the best boards.
+    pub fn fittest(&self) -> usize {
+        let fewest = self.conflicts.iter().min();
+        self.conflicts.iter().position(|conflicts| Some(conflicts) == fewest).unwrap_or(0)
+    }
+
+    /// Starts again with the `count` best boards of `other`; ties go to the earliest.
+    pub fn start_with_best_of(&mut self, other: &Self, count: usize) {
+        self.clear();
+        let mut copy = |index: usize| {
+            self.next_mut().copy_from_slice(other.board(index));
+            self.admit(other.conflicts[index]);
+        };
+        if count <= 1 {
+            return (0..count).for_each(|_| copy(other.fittest()));
+        }
+        let mut ranked: Vec<(u32, usize)> = other.conflicts.iter().copied().zip(0..).collect();
+        let (best, ..) = ranked.select_nth_unstable(count);
+        best.sort_unstable();
+        best.iter().for_each(|&(_, index)| copy(index));
+    }
+}
+
+/// Counts a board's conflicts.
+pub struct Scorer {
+    lines: Vec<u16>,
+}
+
+impl Scorer {
+    pub fn new(n: usize) -> Self {
+        Self { lines: vec![0; 5 * n] }
+    }
+
+    #[inline]
+    pub fn conflicts(&mut self, board: &[Gene]) -> u32 {
+        let n = board.len();
+        self.lines.fill(0);
+        let mut conflicts = 0;
+        for (row, column) in board.iter().map(|&column| usize::from(column)).enumerate() {
+            for line in [column, n + column + row, 4 * n + column - row] {
+                conflicts += u32::from(self.lines[line]);
+                self.lines[line] += 1;
+            }
+        }
+        conflicts
+    }
+}

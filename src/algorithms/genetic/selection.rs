@@ -1,0 +1,109 @@
+//! Choosing parents. All weights are integers, so every draw is exact.
+
+use crate::algorithms::{Rng, choices};
+
+choices! {
+    pub enum Selection {
+        Tournament = "tournament" | "tournament_selection",
+        Roulette = "roulette" | "fps",
+        Rank = "rank",
+        Sus = "sus" | "stochastic_universal_sampling",
+    }
+}
+choices! {
+    pub enum Scaling { Raw = "raw", Window = "window" }
+}
+
+pub struct Selector {
+    selection: Selection,
+    scaling: Scaling,
+    tournament_size: usize,
+    best_fitness: u64,
+    /// The running total of the boards' weights.
+    wheel: Vec<u64>,
+    /// By distance from the worst score: twice the mean rank.
+    ranks: Vec<u64>,
+    pool: Vec<usize>,
+}
+
+impl Selector {
+    pub fn new(selection: Selection, scaling: Scaling, tournament_size: usize, best_fitness: u64) -> Self {
+        Self {
+            selection,
+            scaling,
+            tournament_size,
+            best_fitness,
+            wheel: Vec::new(),
+            ranks: Vec::new(),
+            pool: Vec::new(),
+        }
+    }
+
+    /// Gets ready to pick `picks` parents among boards with these conflicts.
+    pub fn prepare(&mut self, conflicts: &[u32], picks: usize, rng: &mut Rng) {
+        if self.selection == Selection::Tournament {
+            return;
+        }
+        let worst = conflicts.iter().copied().max().unwrap_or(0);
+        if self.selection == Selection::Rank {
+            self.rank(conflicts, worst);
+        }
+        let all_unfit = conflicts.iter().all(|&conflicts| u64::from(conflicts) == self.best_fitness);
+        let weight = |conflicts: u32| match (self.selection, self.scaling) {
+            (Selection::Rank, _) => self.ranks[(worst - conflicts) as usize],
+            (_, Scaling::Raw) if !all_unfit => self.best_fitness - u64::from(conflicts),
+            _ => u64::from(worst - conflicts) + 1,
+        };
+        let mut total = 0;
+        self.wheel.clear();
+        self.wheel.extend(conflicts.iter().map(|&conflicts| {
+            total += weight(conflicts);
+            total
+        }));
+        if self.selection == Selection::Sus {
+            self.spin_once(total, picks as u64, rng);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pick(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
+        match self.selection {
+            Selection::Tournament => {
+                let entrants = (0..self.tournament_size).map(|_| rng.below(conflicts.len()));
+                entrants.min_by_key(|&entrant| conflicts[entrant]).unwrap_or(0)
+            }
+            Selection::Roulette | Selection::Rank => {
+                let pointer = rng.below_u64(self.wheel[self.wheel.len() - 1]);
+                self.wheel.partition_point(|&reach| reach <= pointer)
+            }
+            Selection::Sus => self.pool.pop().expect("the pool holds every pick"),
+        }
+    }
+
+    fn rank(&mut self, conflicts: &[u32], worst: u32) {
+        let best = conflicts.iter().copied().min().unwrap_or(0);
+        self.ranks.clear();
+        self.ranks.resize((worst - best) as usize + 1, 0);
+        conflicts.iter().for_each(|&conflicts| self.ranks[(worst - conflicts) as usize] += 1);
+        let mut worse = 0;
+        for slot in &mut self.ranks {
+            let tied = *slot;
+            *slot = 2 * worse + tied + 1;
+            worse += tied;
+        }
+    }
+
+    /// The wheel is stretched `picks` times, so that the pointers lie a whole `total` apart.
+    fn spin_once(&mut self, total: u64, picks: u64, rng: &mut Rng) {
+        let first = rng.below_u64(total);
+        let mut board = 0;
+        self.pool.clear();
+        self.pool.extend((0..picks).map(|pointer| {
+            while self.wheel[board] * picks <= first + pointer * total {
+                board += 1;
+            }
+            board
+        }));
+        rng.shuffle(&mut self.pool);
+    }
+}

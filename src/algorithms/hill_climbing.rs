@@ -1,0 +1,125 @@
+//! Hill climbing, with sideways moves and restarts.
+
+use super::moves::{self, Measure, Move, Packed, Table, for_size};
+use super::start::{START, Start};
+use super::{Algorithm, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
+use crate::queens::Lines;
+
+choices! {
+    enum Variant { Steepest = "steepest", FirstChoice = "first_choice" }
+}
+
+const VARIANT: Parameter =
+    Parameter::choice::<Variant>("variant", "Make a best move, or the first that improves");
+const SIDEWAYS: Parameter =
+    Parameter::integer("sideways", 0, 0..=1_000_000, "Moves in a row that may leave the conflicts equal")
+        .only_with("variant", &["steepest"]);
+const RESTARTS: Parameter =
+    Parameter::integer("restarts", 0, 0..=1_000_000, "Fresh boards to try after the first");
+
+pub static HILL_CLIMBING: Algorithm = Algorithm {
+    name: "hill_climbing",
+    about: "Hill climbing: make improving moves until none is left",
+    method: "`steepest` scores all n(n−1) moves and draws one of the best. It makes that move if it lowers the \
+             conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made in a row. \
+             `first_choice` tries the moves in random order, and makes the first that improves. With no move to \
+             make, the search restarts or fails. See Russell and Norvig, *Artificial Intelligence: A Modern \
+             Approach*, chapter 4.",
+    max_n: moves::MAX_N,
+    parameters: &[START, VARIANT, SIDEWAYS, RESTARTS],
+    node: Some("a move scored"),
+    step: Some("a move made"),
+    build: |setting| for_size!(HillClimbing, setting),
+    ..Algorithm::BASE
+};
+
+struct HillClimbing<B: Packed> {
+    start: Start,
+    variant: Variant,
+    sideways: u64,
+    restarts: u64,
+    lines: Lines,
+    table: Table<B>,
+    tied: Vec<Move>,
+    /// Every move, as its row and how far round the board it takes the queen.
+    shifts: Vec<(u16, u16)>,
+}
+
+impl<B: Packed> Search for HillClimbing<B> {
+    fn search(&mut self, run: &mut Run) -> Ending {
+        if self.variant == Variant::FirstChoice {
+            let n = run.n as u16;
+            self.shifts.clear();
+            self.shifts.extend((0..n).flat_map(|row| (1..n).map(move |shift| (row, shift))));
+        }
+        for _ in 0..=self.restarts {
+            self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+            self.arrive(run, "A random board");
+            self.climb(run)?;
+            if self.lines.conflicts() == 0 {
+                return Ok(Status::Solved);
+            }
+        }
+        Ok(Status::Failed)
+    }
+}
+
+impl<B: Packed> HillClimbing<B> {
+    fn new(setting: &Setting) -> Self {
+        Self {
+            start: setting.choice(&START),
+            variant: setting.choice(&VARIANT),
+            sideways: setting.integer(&SIDEWAYS),
+            restarts: setting.integer(&RESTARTS),
+            lines: Lines::default(),
+            table: Table::new(setting.n),
+            tied: Vec::new(),
+            shifts: Vec::new(),
+        }
+    }
+
+    fn climb(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let mut sideways = 0;
+        while self.lines.conflicts() > 0 {
+            let before = self.lines.conflicts();
+            let step = match self.variant {
+                Variant::Steepest => self.best_move(run, before + u64::from(sideways < self.sideways))?,
+                Variant::FirstChoice => self.first_better_move(run)?,
+            };
+            let Some(Move { row, column }) = step else { break };
+            self.lines.make_move(row.into(), column.into());
+            run.steps += 1;
+            sideways = if self.lines.conflicts() == before { sideways + 1 } else { 0 };
+            self.arrive(run, if sideways > 0 { "A sideways move" } else { "An improving move" });
+        }
+        Ok(())
+    }
+
+    /// One of the best moves, if they leave fewer conflicts than `limit`.
+    fn best_move(&mut self, run: &mut Run, limit: u64) -> Result<Option<Move>, Halt> {
+        run.count((run.n * (run.n - 1)) as u64)?;
+        let board = B::pack(self.lines.board());
+        self.table.fill(&board, Measure::Conflicts);
+        (0..run.n).for_each(|row| self.table.forbid(board.queen(row)));
+        let best = self.table.all_best(&mut self.tied).filter(|&conflicts| u64::from(conflicts) < limit);
+        Ok(best.map(|_| self.tied[run.rng.below(self.tied.len())]))
+    }
+
+    fn first_better_move(&mut self, run: &mut Run) -> Result<Option<Move>, Halt> {
+        for tried in 0..self.shifts.len() {
+            run.count(1)?;
+            run.rng.draw_into(&mut self.shifts, tried);
+            let (row, shift) = self.shifts[tried];
+            let column = (self.lines.board()[usize::from(row)] + u32::from(shift)) % run.n as u32;
+            if self.lines.conflicts_after(row.into(), column) < self.lines.conflicts() {
+                return Ok(Some(Move { row, column: column as u16 }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn arrive(&self, run: &mut Run, event: &'static str) {
+        run.offer(self.lines.conflicts(), self.lines.board());
+        run.show(|| Frame::new(self.lines.board(), event));
+    }
+}

@@ -1,0 +1,52 @@
+//! The tuned kernel under beam search, tabu search and steepest ascent: it scores all n² moves from
+//! a board at once. A search is written once, for any [`Packed`] board, and [`for_size!`] picks the
+//! smallest that fits.
+
+mod packed;
+mod table;
+
+pub use packed::{Move, Packed};
+pub use table::{Measure, Table};
+
+use super::{Parameter, choices};
+
+pub const MAX_N: usize = 1024;
+
+choices! {
+    pub enum Heuristic { Global = "global", Local = "local", Moved = "moved" }
+}
+
+pub const HEURISTIC: Parameter = Parameter::choice::<Heuristic>(
+    "heuristic",
+    "Score a board by its conflicts, by each queen's threats added up, or by the threats on the moved queen alone",
+);
+
+impl Heuristic {
+    pub fn measure(self) -> Measure {
+        match self {
+            // Each conflict threatens two queens, so the local sum is twice the global count. Scores
+            // are only ever compared, and doubling changes no comparison.
+            Self::Global | Self::Local => Measure::Conflicts,
+            Self::Moved => Measure::Threats,
+        }
+    }
+}
+
+/// Builds `$search` for the setting's board size.
+macro_rules! for_size {
+    ($search:ident, $setting:expr) => {
+        match $setting.n {
+            ..=16 => Box::new($search::<[u8; 16]>::new($setting)),
+            17..=128 => Box::new($search::<[u8; 128]>::new($setting)),
+            _ => Box::new($search::<Vec<u16>>::new($setting)),
+        }
+    };
+}
+pub(super) use for_size;
+
+/// A move from one of a search's stored boards.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub parent: u32,
+    pub step: Move,
+}

@@ -1,0 +1,45 @@
+//! Guessing: the baseline that any search should beat.
+
+use super::start::Start;
+use super::{Algorithm, DefaultLimit, Ending, Frame, Parameter, Run, Search, Status, choices};
+use crate::queens::Lines;
+
+choices! {
+    enum Space { Permutations = "permutations", Rows = "rows" }
+}
+
+const SPACE: Parameter =
+    Parameter::choice::<Space>("space", "Draw boards with one queen a column, or any column in each row");
+
+pub static RANDOM_SAMPLING: Algorithm = Algorithm {
+    name: "random_sampling",
+    about: "Draw random boards until one is a solution",
+    method: "The baseline: beside other algorithms, comparisons and figures hold them against it.",
+    max_n: 100_000,
+    parameters: &[SPACE],
+    node: Some("a board drawn"),
+    default_max_nodes: Some(DefaultLimit { formula: "1,000,000", nodes: |_| 1_000_000 }),
+    build: |setting| {
+        let start =
+            if setting.choice::<Space>(&SPACE) == Space::Rows { Start::Random } else { Start::Permutation };
+        Box::new(RandomSampling { start, lines: Lines::default() })
+    },
+    ..Algorithm::BASE
+};
+
+struct RandomSampling {
+    start: Start,
+    lines: Lines,
+}
+
+impl Search for RandomSampling {
+    fn search(&mut self, run: &mut Run) -> Ending {
+        while run.best() > 0 {
+            run.count(1)?;
+            self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+            run.offer(self.lines.conflicts(), self.lines.board());
+            run.show(|| Frame::new(self.lines.board(), "A random board"));
+        }
+        Ok(Status::Solved)
+    }
+}

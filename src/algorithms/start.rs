@@ -1,0 +1,25 @@
+//! Random boards.
+
+use super::{Parameter, Rng, choices};
+
+choices! {
+    pub enum Start { Random = "random", Permutation = "permutation" }
+}
+
+pub const START: Parameter = Parameter::choice::<Start>(
+    "start",
+    "Draw each row's column independently, or give each column one queen",
+);
+
+impl Start {
+    pub fn draw<C: Copy + num_traits::FromPrimitive>(self, rng: &mut Rng, board: &mut [C]) {
+        let n = board.len();
+        for (row, column) in board.iter_mut().enumerate() {
+            let drawn = if self == Self::Random { rng.below(n) } else { row };
+            *column = C::from_usize(drawn).expect("a board's type holds its columns");
+        }
+        if self == Self::Permutation {
+            rng.shuffle(board);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Every candidate generated so far, by score.
+//!
+//! Almost none is ever taken, so they are not written out. An expanded board waits at the lowest
+//! score that it still has candidates for, and is scored again when the search gets there. A tier
+//! is filled in the order of generation before anything is taken from it, so the draws are those
+//! of a frontier that holds everything.
+
+use std::ops::Range;
+
+use crate::algorithms::moves::{Candidate, Measure, Move, Packed, Table};
+use crate::algorithms::{Halt, Run};
+
+#[derive(Default)]
+struct Tier {
+    candidates: Vec<Candidate>,
+    waiting: Vec<u32>,
+}
+
+pub struct Frontier<B> {
+    n: usize,
+    measure: Measure,
+    /// Each expanded board, with its part of `banned`.
+    parents: Vec<(B, Range<usize>)>,
+    banned: Vec<Move>,
+    tiers: Vec<Tier>,
+    lowest: usize,
+    len: u64,
+    written: usize,
+    /// The parent whose scores the table holds.
+    in_table: u32,
+}
+
+impl<B: Packed> Frontier<B> {
+    pub fn new(n: usize, measure: Measure) -> Self {
+        Self {
+            n,
+            measure,
+            parents: Vec::new(),
+            banned: Vec::new(),
+            tiers: Vec::new(),
+            lowest: 0,
+            len: 0,
+            written: 0,
+            in_table: 0,
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Starts again with one board.
+    pub fn start(&mut self, board: &B, score: u32) {
+        for tier in &mut self.tiers {
+            tier.candidates.clear();
+            tier.waiting.clear();
+        }
+        self.banned.clear();
+        self.parents.clear();
+        self.parents.push((board.clone(), 0..0));
+        (self.lowest, self.len, self.written) = (score as usize, 1, 1);
+        self.tier(score).candidates.push(Candidate { parent: 0, step: board.queen(0) });
+    }
+
+    /// Adds the candidates of `board` that are not banned. `table` holds their scores.
+    #[inline]
+    pub fn add(&mut self, board: &B, banned: &[Move], table: &Table<B>) {
+        let parent = self.parents.len() as u32;
+        self.parents.push((board.clone(), self.banned.len()..self.banned.len() + banned.len()));
+        self.banned.extend_from_slice(banned);
+        self.len += (self.n * self.n - banned.len()) as u64;
+        self.in_table = parent;
+        if let Some((_, score)) = table.best_under(u64::MAX) {
+            self.tier(score).waiting.push(parent);
+            self.lowest = self.lowest.min(score as usize);
+        }
+    }
+
+    /// Removes `count` candidates, or all that are left, each drawn among the best. Returns the last
+    /// with its score. The frontier must not be empty.
+    #[inline]
+    pub fn take(&mut self, count: u64, table: &mut Table<B>, run: &mut Run) -> Result<(B, u32), Halt> {
+        let mut left = count.min(self.len);
+        self.len -= left;
+        loop {
+            if !self.tiers[self.lowest].waiting.is_empty() {
+                self.write_lowest_tier(table, run)?;
+            }
+            let tied = &mut self.tiers[self.lowest].candidates;
+            while !tied.is_empty() {
+                let Candidate { parent, step } = tied.swap_remove(run.rng.below(tied.len()));
+                (left, self.written) = (left - 1, self.written - 1);
+                if left == 0 {
+                    return Ok((self.parents[parent as usize].0.after(step), self.lowest as u32));
+                }
+            }
+            self.lowest += 1;
+        }
+    }
+
+    fn write_lowest_tier(&mut self, table: &mut Table<B>, run: &mut Run) -> Result<(), Halt> {
+        let lowest = self.lowest;
+        let mut tier = std::mem::take(&mut self.tiers[lowest]);
+        tier.waiting.sort_unstable();
+        for parent in tier.waiting.drain(..) {
+            if parent != self.in_table {
+                let (board, banned) = &self.parents[parent as usize];
+                table.fill(board, self.measure);
+                self.banned[banned.clone()].iter().for_each(|&step| table.forbid(step));
+                self.in_table = parent;
+            }
+            let (before, mut next) = (tier.candidates.len(), u32::MAX);
+            table.scan(next, |step, score| {
+                if score as usize == lowest {
+                    tier.candidates.push(Candidate { parent, step });
+                } else if score as usize > lowest {
+                    next = score;
+                }
+                next
+            });
+            if next != u32::MAX {
+                self.tier(next).waiting.push(parent);
+            }
+            self.written += tier.candidates.len() - before;
+            run.hold(self.parents.len(), self.written + self.banned.len())?;
+            run.poll()?;
+        }
+        self.tiers[lowest] = tier;
+        Ok(())
+    }
+
+    fn tier(&mut self, score: u32) -> &mut Tier {
+        if score as usize >= self.tiers.len() {
+            self.tiers.resize_with(score as usize + 1, Tier::default);
+        }
+        &mut self.tiers[score as usize]
+    }
+}

@@ -1,0 +1,171 @@
+//! Tabu search.
+
+mod frontier;
+
+use std::collections::VecDeque;
+
+use self::frontier::Frontier;
+use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
+use super::start::Start;
+use super::{
+    Algorithm, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
+};
+
+choices! {
+    enum Strategy { Frontier = "frontier", Classic = "classic" }
+}
+
+const TABU_SIZE: Parameter =
+    Parameter::integer("tabu_size", 16, 0..=100_000, "Boards that the tabu list holds");
+const STRATEGY: Parameter = Parameter::choice::<Strategy>(
+    "strategy",
+    "Choose among all candidates so far, or among the current board's neighbours as in the textbook",
+);
+
+pub static TABU: Algorithm = Algorithm {
+    name: "tabu",
+    about: "Tabu search: move on from dead ends, and remember them",
+    method: "Starts from a random board, the first entry of a list that holds whole boards and drops its oldest. \
+             `classic` moves to the best candidate that is not listed, even a worse one, and lists it. `frontier` \
+             keeps every unlisted candidate generated so far, and takes a best one. If that scores lower than the \
+             current board it becomes current. Otherwise it is listed as a dead end, and the search takes `depth` \
+             more and goes on from the last; `depth` starts at 1 and grows by 1 each time. Ties are drawn \
+             uniformly, and running out of candidates is a failure. The heuristics are those of `beam`.",
+    max_n: moves::MAX_N,
+    parameters: &[TABU_SIZE, HEURISTIC, STRATEGY],
+    node: Some("a candidate: n² a step"),
+    step: Some("a board expanded"),
+    default_max_nodes: Some(DefaultLimit { formula: "100,000 n²", nodes: |n| 100_000 * n * n }),
+    build: |setting| for_size!(Tabu, setting),
+    ..Algorithm::BASE
+};
+
+struct Tabu<B: Packed> {
+    size: usize,
+    measure: Measure,
+    strategy: Strategy,
+    list: VecDeque<B>,
+    /// The moves from the current board that lead to a listed one.
+    banned: Vec<Move>,
+    tied: Vec<Move>,
+    table: Table<B>,
+    frontier: Frontier<B>,
+}
+
+impl<B: Packed> Search for Tabu<B> {
+    fn search(&mut self, run: &mut Run) -> Ending {
+        let mut board = B::blank(run.n);
+        Start::Random.draw(&mut run.rng, &mut board.as_mut()[..run.n]);
+        let conflicts = self.table.fill(&board, Measure::Conflicts);
+        run.offer(conflicts.into(), board.rows(run.n));
+        self.list.clear();
+        self.remember(&board);
+        self.show(run, &board, "A random board");
+        match self.strategy {
+            _ if conflicts == 0 => Ok(Status::Solved),
+            Strategy::Frontier => self.search_frontier(run, board, conflicts),
+            Strategy::Classic => self.search_classic(run, board),
+        }
+    }
+}
+
+impl<B: Packed> Tabu<B> {
+    fn new(setting: &Setting) -> Self {
+        let measure = setting.choice::<Heuristic>(&HEURISTIC).measure();
+        Self {
+            size: setting.integer(&TABU_SIZE) as usize,
+            measure,
+            strategy: setting.choice(&STRATEGY),
+            list: VecDeque::new(),
+            banned: Vec::new(),
+            tied: Vec::new(),
+            table: Table::new(setting.n),
+            frontier: Frontier::new(setting.n, measure),
+        }
+    }
+
+    fn search_classic(&mut self, run: &mut Run, mut board: B) -> Ending {
+        loop {
+            self.expand(run, &board)?;
+            if run.best() == 0 {
+                return Ok(Status::Solved);
+            }
+            if self.table.all_best(&mut self.tied).is_none() {
+                return Ok(Status::Failed);
+            }
+            board = board.after(self.tied[run.rng.below(self.tied.len())]);
+            self.remember(&board);
+            self.show(run, &board, "Moved to the best board that is not on the list");
+        }
+    }
+
+    fn search_frontier(&mut self, run: &mut Run, mut board: B, mut score: u32) -> Ending {
+        self.frontier.start(&board, score);
+        let mut depth = 1;
+        while self.frontier.len() > 0 {
+            self.expand(run, &board)?;
+            if run.best() == 0 {
+                return Ok(Status::Solved);
+            }
+            self.frontier.add(&board, &self.banned, &self.table);
+            let (best, best_score) = self.frontier.take(1, &mut self.table, run)?;
+            if best_score < score {
+                (board, score) = (best, best_score);
+                self.show(run, &board, "Took a better board from the frontier");
+                continue;
+            }
+            if !self.list.contains(&best) {
+                self.remember(&best);
+            }
+            if self.frontier.len() > 0 {
+                (board, score) = self.frontier.take(depth, &mut self.table, run)?;
+            }
+            depth += 1;
+            self.show(run, &board, "Listed a dead end, and went on from further down the frontier");
+        }
+        Ok(Status::Failed)
+    }
+
+    /// Counts a step, and leaves the scores of its unlisted candidates in the table.
+    #[inline]
+    fn expand(&mut self, run: &mut Run, board: &B) -> Result<(), Halt> {
+        run.count((run.n * run.n) as u64)?;
+        run.steps += 1;
+        self.table.fill(board, Measure::Conflicts);
+        if let Some((step, conflicts)) = self.table.best_under(run.best()) {
+            run.offer(conflicts.into(), board.after(step).rows(run.n));
+        }
+        if self.measure != Measure::Conflicts {
+            self.table.fill(board, self.measure);
+        }
+        // The list is shorter than the neighbourhood, so each entry is held against the board.
+        self.banned.clear();
+        for listed in &self.list {
+            if listed == board {
+                self.banned.extend((0..run.n).map(|row| board.queen(row)));
+            }
+            self.banned.extend(board.move_to(listed));
+        }
+        self.banned.iter().for_each(|&step| self.table.forbid(step));
+        Ok(())
+    }
+
+    fn remember(&mut self, board: &B) {
+        self.list.push_back(board.clone());
+        if self.list.len() > self.size {
+            self.list.pop_front();
+        }
+    }
+
+    #[inline]
+    fn show(&self, run: &mut Run, board: &B, event: &'static str) {
+        let n = run.n;
+        let list = || {
+            Detail::boards(
+                "Tabu list, newest first".into(),
+                self.list.iter().rev().map(|listed| listed.rows(n)),
+            )
+        };
+        run.show(|| Frame::new(board.rows(n), event).with(list()));
+    }
+}

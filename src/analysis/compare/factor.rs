@@ -1,0 +1,145 @@
+//! The levels of one factor, held against each other.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::arena::Arena;
+use super::matching::{Matching, denoised};
+use super::pair::{self, Pair};
+use crate::experiment::SETTING;
+use crate::stats::Friedman;
+use crate::support::names::{listed, one_line};
+use crate::support::numbers::{counted, grouped};
+
+/// With more levels than this, only the leader is compared with each.
+const MOST_LEVELS_PAIRED: usize = 64;
+
+pub struct Level {
+    pub name: String,
+    /// The share of solved runs, or of wins against the other levels.
+    pub score: f64,
+    pub(super) settings: Vec<usize>,
+}
+
+pub struct Factor {
+    pub name: String,
+    /// In the experiment's order.
+    pub levels: Vec<Level>,
+    /// Friedman's p, where the grid allows the test.
+    pub p: Option<f64>,
+    /// Each with the places of its a and b among the levels.
+    pub pairs: Vec<(usize, usize, Pair)>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Factor {
+    /// `None` if the factor has fewer than two levels among these settings.
+    pub(super) fn study(arena: &Arena, name: &str, settings: &[usize]) -> Option<Self> {
+        let levels = arena.by(settings, name).into_iter();
+        let levels: Vec<Level> = levels
+            .map(|(level, settings)| Level {
+                name: one_line(&level.to_string()),
+                score: arena.mean_standing(&settings),
+                settings,
+            })
+            .collect();
+        let mut factor =
+            Self { name: name.to_owned(), levels, p: None, pairs: Vec::new(), notes: Vec::new() };
+        (factor.levels.len() > 1).then(|| {
+            factor.test_all_levels(arena);
+            factor.test_pairs(arena);
+            factor
+        })
+    }
+
+    /// The places of the levels, the best first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..self.levels.len()).collect();
+        places.sort_by(|&a, &b| denoised(self.levels[b].score).total_cmp(&denoised(self.levels[a].score)));
+        places
+    }
+
+    /// 1 if level `a` is ahead of `b` beyond doubt, −1 if behind, 0 if neither, and `None` if untested.
+    pub fn verdict(&self, a: usize, b: usize) -> Option<i8> {
+        let (first, _, pair) =
+            self.pairs.iter().find(|(first, second, _)| [(a, b), (b, a)].contains(&(*first, *second)))?;
+        Some(if *first == a { pair.verdict() } else { -pair.verdict() })
+    }
+
+    fn test_all_levels(&mut self, arena: &Arena) {
+        let matching = Matching::new(
+            arena,
+            &self.name,
+            &self.levels.iter().map(|level| &level.settings[..]).collect::<Vec<_>>(),
+        );
+        if matching.seeds.is_empty() {
+            let name = &self.name;
+            self.notes.push(format!("{name}: no combination and seed has every level, so the levels' figures are over different runs; go by the pairs"));
+            return;
+        }
+        let mut friedman = Friedman::new(self.levels.len());
+        self.levels.iter_mut().for_each(|level| level.score = 0.0);
+        matching.each_seed(arena, |scores| {
+            for (level, score) in self.levels.iter_mut().zip(&mut *scores) {
+                level.score += *score;
+                *score = denoised(*score);
+            }
+            friedman.add(scores);
+        });
+        self.levels.iter_mut().for_each(|level| level.score /= matching.seeds.len() as f64);
+        let settings = matching.settings();
+        self.p = (matching.is_balanced() && matching.seeds.len() > 1 && !arena.are_deterministic(&settings))
+            .then(|| friedman.p());
+        if !matching.is_balanced() {
+            self.notes.push(format!("{}: some levels average more settings than others, so there is no Friedman test, and such pairs use the paired t test", self.name));
+        }
+        if matching.left_out > 0 {
+            self.notes.push(format!(
+                "{}: the levels' figures leave out {} without a partner at every level",
+                self.name,
+                counted(matching.left_out, "setting")
+            ));
+        }
+        let most_seeds = settings.iter().map(|&index| arena.subjects[index].summary.runs).max().unwrap_or(0);
+        if most_seeds > matching.seeds.len() as u64 {
+            let (shared, most) = (counted(matching.seeds.len(), "seed"), grouped(most_seeds));
+            self.notes.push(format!(
+                "{}: the levels' figures use the {shared} that all settings have, of up to {most}",
+                self.name
+            ));
+        }
+    }
+
+    fn test_pairs(&mut self, arena: &Arena) {
+        let (count, leader) = (self.levels.len(), self.ranking()[0]);
+        let wanted: Vec<(usize, usize)> = if count > MOST_LEVELS_PAIRED {
+            self.notes.push(format!("{}: with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow with --where for the rest", self.name));
+            (0..count).filter(|&other| other != leader).map(|other| (leader, other)).collect()
+        } else {
+            (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect()
+        };
+        let test = |&(a, b): &(usize, usize)| {
+            let matching =
+                Matching::new(arena, &self.name, &[&self.levels[a].settings, &self.levels[b].settings]);
+            (Pair::of(arena, &matching).map(|pair| (a, b, pair)), matching.confounded)
+        };
+        let (pairs, confounded): (Vec<_>, Vec<_>) = wanted.par_iter().map(test).unzip();
+        self.pairs = pairs.into_iter().flatten().collect();
+        pair::adjust(self.pairs.iter_mut().map(|(_, _, pair)| pair));
+        if self.pairs.len() < wanted.len() {
+            self.notes.push(format!(
+                "{}: left out {} with no combination and seed in common",
+                self.name,
+                counted(wanted.len() - self.pairs.len(), "pair")
+            ));
+        }
+        let confounded: IndexSet<String> = confounded.into_iter().flatten().collect();
+        if !confounded.is_empty() && ![SETTING, "label"].contains(&self.name.as_str()) {
+            self.notes.push(format!(
+                "{} changes together with {}, so their effects cannot be told apart",
+                self.name,
+                listed(confounded)
+            ));
+        }
+    }
+}

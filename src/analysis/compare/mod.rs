@@ -1,0 +1,114 @@
+//! Which choices matter, and which settings are best.
+//!
+//! Settings share seeds, so the seed is the unit: each gives one number to a test. Taking every run
+//! as independent would find differences that are not there.
+
+mod arena;
+mod best;
+mod factor;
+mod interactions;
+mod matching;
+mod pair;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+use rayon::prelude::*;
+
+use self::arena::Arena;
+pub use self::best::{Baseline, Best};
+pub use self::factor::Factor;
+pub use self::interactions::{TwoWay, VarianceShare};
+pub use self::pair::Pair;
+pub use self::warnings::about_study;
+use super::{Subject, factors};
+use crate::algorithms::choices;
+
+choices! {
+    /// What makes one run better than another.
+    pub enum Criterion { Success = "success", Nodes = "nodes", Duration = "duration" }
+}
+
+/// The comparison of the settings of one board size, or of all if n is the factor.
+pub struct Comparison<'s, 'a> {
+    pub n: Option<usize>,
+    pub criterion: Criterion,
+    pub subjects: Vec<&'s Subject<'a>>,
+    /// The seeds that every setting has.
+    pub shared_seeds: usize,
+    pub factors: Vec<Factor>,
+    pub best: Option<Best<'s, 'a>>,
+    pub baseline: Option<Baseline<'s, 'a>>,
+    pub variance: Vec<VarianceShare>,
+    pub two_way: Vec<TwoWay>,
+    pub notes: Vec<String>,
+}
+
+/// Compares by one factor, or by all that vary. `criterion` chooses for each board size.
+pub fn compare<'s, 'a>(
+    subjects: &[&'s Subject<'a>],
+    by: Option<&str>,
+    criterion: impl Fn(&[&Subject]) -> Criterion + Sync,
+) -> Vec<Comparison<'s, 'a>> {
+    if by == Some("n") {
+        return vec![compare_group(None, subjects, by, criterion(subjects))];
+    }
+    let sizes: Vec<_> = factors::by(subjects, "n").into_values().collect();
+    sizes
+        .par_iter()
+        .map(|group| compare_group(Some(group[0].entry.setting.n), group, by, criterion(group)))
+        .collect()
+}
+
+fn compare_group<'s, 'a>(
+    n: Option<usize>,
+    subjects: &[&'s Subject<'a>],
+    by: Option<&str>,
+    criterion: Criterion,
+) -> Comparison<'s, 'a> {
+    let (arena, mut notes) = Arena::new(subjects, criterion);
+    // A baseline is one setting to hold the others against, not a level to average with them.
+    let baseline = best::baseline(&arena);
+    let contenders: Vec<usize> = arena
+        .everyone()
+        .into_iter()
+        .filter(|&index| baseline.is_none() || !arena.subjects[index].is_baseline)
+        .collect();
+    let varied = factors::varied(&contenders.iter().map(|&index| arena.subjects[index]).collect::<Vec<_>>());
+    let mut factors: Vec<Factor> = match by {
+        Some(name) => Factor::study(&arena, name, &arena.everyone()).into_iter().collect(),
+        None => varied.iter().filter_map(|name| Factor::study(&arena, name, &contenders)).collect(),
+    };
+    let variance =
+        if n.is_some() { interactions::variance_shares(&arena, &contenders, &varied) } else { Vec::new() };
+    let share = |factor: &Factor| {
+        variance.iter().find(|share| share.factors == [factor.name.clone()]).map_or(0.0, |share| share.share)
+    };
+    factors.sort_by(|a, b| share(b).total_cmp(&share(a)));
+    notes.extend(factors.iter().flat_map(|factor| factor.notes.clone()));
+    notes.extend(interactions::reversals(&arena, &factors, &varied));
+    notes.extend(warnings::about_settings(&arena));
+    Comparison {
+        n,
+        criterion,
+        subjects: arena.subjects.clone(),
+        shared_seeds: arena.seeds_of(&arena.everyone()).len(),
+        two_way: if by.is_none() {
+            interactions::two_way_tables(&arena, &contenders, &factors)
+        } else {
+            Vec::new()
+        },
+        best: n.and_then(|_| best::best(&arena)),
+        baseline,
+        factors,
+        variance,
+        notes,
+    }
+}
+
+impl Criterion {
+    /// The effect when neither side is ahead: a difference of 0, or a win rate of one half.
+    pub fn even(self) -> f64 {
+        if self == Self::Success { 0.0 } else { 0.5 }
+    }
+}

@@ -1,0 +1,109 @@
+//! What a reader should know before trusting a comparison.
+
+use indexmap::IndexSet;
+
+use super::Criterion;
+use super::arena::Arena;
+use crate::analysis::{Study, Subject};
+use crate::experiment::metric;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped, percent};
+
+/// A share of solved runs this near to none or to all hides differences.
+const MARGIN: f64 = 0.05;
+const FEW_SEEDS: usize = 30;
+
+pub fn about_settings(arena: &Arena) -> Vec<String> {
+    let (subjects, mut notes) = (&arena.subjects, Vec::new());
+    if subjects.len() < 2 {
+        return notes;
+    }
+    let count = |counts: &dyn Fn(&Subject) -> bool| subjects.iter().filter(|subject| counts(subject)).count();
+    let rate = |subject: &Subject| subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0);
+    let floor = count(&|subject| rate(subject) < MARGIN);
+    if floor > 1 {
+        notes.push(format!("{} settings solve under 5%; a larger budget may separate them", grouped(floor)));
+    }
+    let ceiling = count(&|subject| rate(subject) > 1.0 - MARGIN);
+    if ceiling > 1 && arena.criterion == Criterion::Success {
+        notes.push(format!(
+            "{} settings solve over 95%; compare them with --metric nodes, or at a smaller --budget",
+            grouped(ceiling)
+        ));
+    }
+    let seeds = arena.seeds_of(&arena.everyone()).len();
+    if seeds < FEW_SEEDS && !arena.are_deterministic(&arena.everyone()) {
+        let reach =
+            if seeds < 6 { "no test can find a difference" } else { "only large differences can show" };
+        notes.push(format!("with {} in common, {reach}; raise `repetitions`", counted(seeds, "seed")));
+    }
+    let early = subjects
+        .iter()
+        .map(|subject| subject.summary.solved_at_start as f64 / subject.summary.runs as f64)
+        .fold(0.0, f64::max);
+    if early > MARGIN {
+        notes.push(format!("up to {}% of a setting's runs were solved at the start, before any operator acted; a larger n tests more", percent(early)));
+    }
+    notes
+}
+
+/// What holds for the stored runs as a whole.
+pub fn about_study(study: &Study) -> Vec<String> {
+    let mut notes = Vec::new();
+    let (stored, wanted) = (study.results.stored(), study.experiment.total_runs());
+    if stored < wanted {
+        notes.push(format!(
+            "the experiment is unfinished: {} of its {} are stored; `nqbench run` does the rest",
+            grouped(stored),
+            counted(wanted, "run")
+        ));
+    }
+    if study.errors() > 0 {
+        notes.push(format!(
+            "{} ended in an error, counted as failed; the `note` column of runs.csv says why",
+            counted(study.errors(), "run")
+        ));
+    }
+    let timeouts: u64 = study.subjects.iter().map(|subject| subject.summary.timeouts).sum();
+    if timeouts > 0 {
+        notes.push(format!(
+            "{} reached the timeout, so the failures depend on the machine",
+            counted(timeouts, "run")
+        ));
+    }
+    let processors: IndexSet<String> = study
+        .results
+        .machines()
+        .map(|machine| format!("{} ({}, {})", machine.cpu, machine.system, machine.vectors))
+        .collect();
+    if processors.len() > 1 {
+        notes.push(format!(
+            "the durations come from different machines, and may not be comparable: {}",
+            listed(processors)
+        ));
+    }
+    if study.experiment.published.is_some()
+        && study.subjects.iter().all(|subject| subject.entry.published.is_none())
+    {
+        notes.push("no row of the published file matches a setting of this experiment".to_owned());
+    }
+    if let Some(budget) = study.budget {
+        let stopped_sooner = |subject: &&Subject| {
+            subject.summary.failures > 0 && subject.summary.most_nodes.is_some_and(|most| most < budget)
+        };
+        let short = study.subjects.iter().filter(stopped_sooner).count();
+        if short > 0 {
+            notes.push(format!(
+                "{} never reached {}; a budget cannot give a run more than it had",
+                counted(short, "setting"),
+                counted(budget, "node")
+            ));
+        }
+        if study.subjects.iter().any(|subject| {
+            subject.entry.setting.get("stop_at_solution").is_some_and(|stops| stops.to_string() == "false")
+        }) {
+            notes.push("with stop_at_solution = false, a run counts as solved only if all its generations fit the budget".to_owned());
+        }
+    }
+    notes
+}

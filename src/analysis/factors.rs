@@ -1,0 +1,117 @@
+//! What varies between settings, and what to call them.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Subject;
+use crate::algorithms::external::{COMMAND, FINGERPRINT};
+use crate::algorithms::{Kind, Value};
+use crate::experiment::{Entry, SETTING, keys_of};
+use crate::support::names::one_line;
+
+/// An entry's value of a key, for grouping. `None` means that the key does not apply to it.
+pub fn entry_level(entry: &Entry, key: &str) -> Option<Value> {
+    let is_unset =
+        || entry.setting.algorithm.parameter(key).is_some_and(|parameter| entry.setting.uses(parameter));
+    match entry.level(key) {
+        // A default limit grows with n, but is the same choice at every n.
+        Some(_) if key != FINGERPRINT && entry.is_incidental(key) => Some(Value::Text("default".into())),
+        None if is_unset() => Some(Value::Text("none".into())),
+        level => level,
+    }
+}
+
+pub fn level(subject: &Subject, factor: &str) -> Option<Value> {
+    if factor == SETTING {
+        Some(Value::Text(subject.name.clone().into()))
+    } else {
+        entry_level(subject.entry, factor)
+    }
+}
+
+/// Groups items by a factor: numbers in ascending order, other levels as they first appear.
+pub fn group<T>(
+    items: impl IntoIterator<Item = T>,
+    level_of: impl Fn(&T) -> Option<Value>,
+) -> IndexMap<Value, Vec<T>> {
+    let mut groups: IndexMap<Value, Vec<T>> = IndexMap::new();
+    for item in items {
+        if let Some(level) = level_of(&item) {
+            groups.entry(level).or_default().push(item);
+        }
+    }
+    let place = |level: &Value| level.number().unwrap_or(f64::INFINITY);
+    groups.sort_by(|a, _, b, _| place(a).total_cmp(&place(b)));
+    groups
+}
+
+pub fn by<'s, 'a>(subjects: &[&'s Subject<'a>], factor: &str) -> IndexMap<Value, Vec<&'s Subject<'a>>> {
+    group(subjects.iter().copied(), |subject| level(subject, factor))
+}
+
+/// The parameters that take several values within one algorithm.
+pub fn varied_parameters(entries: &[&Entry]) -> Vec<String> {
+    let is_varied = |key: &String| {
+        let mut first = HashMap::new();
+        let mut levels =
+            entries.iter().filter_map(|entry| Some((entry.setting.algorithm, entry_level(entry, key)?)));
+        levels.any(|(algorithm, level)| *first.entry(algorithm).or_insert_with(|| level.clone()) != level)
+    };
+    let keys = keys_of(entries.iter().copied()).into_iter();
+    keys.filter(|key| !["algorithm", "n", "label", FINGERPRINT].contains(&key.as_str()))
+        .filter(is_varied)
+        .collect()
+}
+
+/// What differs between these settings, apart from n: first their labels or algorithms, then the
+/// parameters that those do not already tell.
+pub fn varied(subjects: &[&Subject]) -> Vec<String> {
+    let has_labels = subjects.iter().any(|subject| subject.entry.label.is_some());
+    let families = by(subjects, if has_labels { "label" } else { "algorithm" });
+    let mut factors = IndexSet::new();
+    if families.len() > 1 {
+        factors.insert(if has_labels { "label" } else { "algorithm" }.to_owned());
+    }
+    for family in families.values() {
+        factors.extend((by(family, "algorithm").len() > 1).then(|| "algorithm".to_owned()));
+        factors.extend(varied_parameters(&family.iter().map(|subject| subject.entry).collect::<Vec<_>>()));
+    }
+    factors.into_iter().collect()
+}
+
+/// For each entry, the fewest words that tell it from the others of its size.
+pub fn names(entries: &[Entry]) -> Vec<String> {
+    let families = group(entries.iter().enumerate(), |(_, entry)| entry.level("label"));
+    let mut names = vec![String::new(); entries.len()];
+    for (family, members) in &families {
+        let family_entries: Vec<&Entry> = members.iter().map(|(_, entry)| *entry).collect();
+        let keys = varied_parameters(&family_entries);
+        let mixes_algorithms =
+            family_entries.iter().any(|entry| entry.setting.algorithm != family_entries[0].setting.algorithm);
+        for &(index, entry) in members {
+            let mut parts = Vec::new();
+            parts.extend((families.len() > 1 || keys.is_empty()).then(|| family.to_string()));
+            parts.extend(mixes_algorithms.then(|| entry.setting.algorithm.name.to_owned()));
+            parts.extend(
+                keys.iter().filter_map(|key| Some(part(entry, key, &entry_level(entry, key)?, &keys))),
+            );
+            names[index] = one_line(&parts.join(", "));
+        }
+    }
+    names
+}
+
+/// A choice such as `pmx` speaks for itself, unless another varied parameter offers it too.
+fn part(entry: &Entry, key: &str, level: &Value, varied: &[String]) -> String {
+    let text = level.to_string();
+    let offers = |key: &&String| {
+        let kind = entry.setting.algorithm.parameter(key).map(|parameter| &parameter.kind);
+        matches!(kind, Some(Kind::Choice(choices)) if choices.iter().any(|spellings| spellings[0] == text))
+    };
+    if key == COMMAND.name || (text != "random" && varied.iter().filter(offers).count() == 1) {
+        text
+    } else {
+        format!("{key} = {text}")
+    }
+}

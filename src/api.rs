@@ -1,0 +1,77 @@
+//! The library's public face. All of it is promised for good, so it stays small.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::algorithms::{self, Outcome, Setting};
+use crate::analysis::{Study, Subject};
+use crate::experiment::{Entry, Experiment, metric};
+use crate::report;
+use crate::runner::{Job, Puzzle, Solver};
+use crate::store::{Layout, Results};
+use crate::support::cancel::Cancel;
+use crate::support::error::Error;
+
+/// One setting's main figures, as in `summary.csv`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The setting columns that apply, as text: `algorithm`, `n`, the parameters and the limits.
+    pub setting: BTreeMap<String, String>,
+    /// The runs that are stored.
+    pub runs: u64,
+    /// The runs that ended without an answer.
+    pub failures: u64,
+    /// The mean nodes of the runs that did not fail.
+    pub mean_nodes: Option<f64>,
+    /// Their mean duration, in microseconds.
+    pub mean_duration_us: Option<f64>,
+}
+
+impl Experiment {
+    /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
+    pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
+        let layout = Layout::new(out.as_ref(), &self.name);
+        let results = Job { experiment: self, layout: &layout, threads: None, cancel: &Cancel::default() }
+            .run(false, &mut ())?
+            .results;
+        let study = Study::new(self, &results, None);
+        report::write_summary(&study, &layout)?;
+        report::write_report(&study, &layout)?;
+        Ok(summaries(&study))
+    }
+
+    /// Summarises the runs that are stored under `out`. It runs nothing and writes nothing.
+    pub fn summaries(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
+        Ok(summaries(&Study::new(self, &Results::load(self, &Layout::new(out.as_ref(), &self.name))?, None)))
+    }
+}
+
+fn summaries(study: &Study) -> Vec<Summary> {
+    let keys = study.experiment.keys();
+    let summarise = |Subject { entry, summary, .. }: &Subject| Summary {
+        setting: keys.iter().filter_map(|key| Some((key.clone(), entry.get(key)?.to_string()))).collect(),
+        runs: summary.runs,
+        failures: summary.failures,
+        mean_nodes: summary.value(&metric::MEAN_NODES),
+        mean_duration_us: summary.value(&metric::MEAN_DURATION),
+    };
+    study.subjects.iter().map(summarise).collect()
+}
+
+/// Does one run. `parameters` are names and values as in an experiment file.
+pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) -> Result<Outcome, Error> {
+    let size = n.to_string();
+    let setting = Setting::parse(
+        algorithms::find(algorithm).map_err(Error::BadInput)?,
+        &[parameters, &[("n", &size)]].concat(),
+    )?;
+    let mut solver = Solver::new(&Entry::new(setting), Path::new("."), &Cancel::default());
+    Ok(solver.solve(seed).expect("nothing cancels it").clone())
+}
+
+/// Counts the solutions for `n` queens, on every core.
+pub fn count(n: usize) -> Result<u64, Error> {
+    let count = Puzzle { n, fixed: "", fundamental: false }.count(None, &Cancel::default(), |_, _| ())?;
+    Ok(count.expect("nothing cancels it"))
+}

@@ -1,0 +1,97 @@
+use std::path::PathBuf;
+
+use super::Exit;
+use super::options::{Out, Table, choice, whole};
+use super::output::{print_json, print_table, say};
+use crate::analysis::compare::{self, Criterion};
+use crate::analysis::{Study, factors};
+use crate::experiment::{Entry, Filter, SETTING, factor};
+use crate::report::{Format, findings};
+use crate::support::error::{Error, Result};
+
+/// Say which choices matter and which settings are best, with tests and intervals
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  nqbench compare experiments/ga-operators.toml\n  \
+    nqbench compare experiments/ga-operators.toml --by crossover --where selection=rank --budget 2000")]
+pub struct Args {
+    /// The experiment file
+    file: PathBuf,
+    /// Compare the levels of one varied parameter, or of algorithm, label, n or setting
+    #[arg(long, value_name = "PARAM")]
+    by: Option<String>,
+    /// What makes a run better
+    #[arg(long, default_value = "success", ignore_case = true, value_parser = choice::<Criterion>())]
+    metric: Criterion,
+    /// Use only the settings with this value; repeat it for more parameters or more values
+    #[arg(long = "where", value_name = "PARAM=VALUE")]
+    conditions: Vec<String>,
+    /// Count a run as solved only if it needed at most this many nodes
+    #[arg(long, value_name = "NODES", value_parser = whole)]
+    budget: Option<u64>,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    table: Table,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let project = self.out.open(&self.file, None)?;
+        let entries = &project.experiment.entries;
+        let by = self
+            .by
+            .as_ref()
+            .map(|name| factor(name, entries).map_err(|problem| Error::BadInput(format!("--by: {problem}"))))
+            .transpose()?;
+        let filter = self.filter(entries)?;
+        let results = project.stored()?;
+        let study = Study::new(&project.experiment, &results, self.budget);
+        let mut subjects: Vec<_> =
+            study.subjects.iter().filter(|subject| filter.matches(subject.entry)).collect();
+        if subjects.is_empty() {
+            return Err(
+                Error::BadInput("--where: no setting has all these values; remove one".to_owned()).into()
+            );
+        }
+        if let Some(by) = by.as_ref().filter(|by| *by != SETTING && factors::by(&subjects, by).len() < 2) {
+            let others = [factors::varied(&subjects), vec![SETTING.to_owned()]].concat().join(", ");
+            return Err(Error::BadInput(format!(
+                "--by: `{by}` has only one value among these settings; compare by {others}"
+            ))
+            .into());
+        }
+        subjects.retain(|subject| subject.summary.runs > 0);
+        let comparisons = compare::compare(&subjects, by.as_deref(), |_| self.metric);
+        let notes = compare::about_study(&study);
+        match self.table.format {
+            Format::Json => return print_json(&findings::json(&comparisons, &notes)),
+            Format::Csv => comparisons
+                .iter()
+                .flat_map(|comparison| &comparison.notes)
+                .chain(&notes)
+                .for_each(|note| say(format_args!("note: {note}"))),
+            _ => {}
+        }
+        print_table(
+            self.table.format,
+            || findings::records(&comparisons),
+            || findings::document(&comparisons, notes),
+        )
+    }
+
+    fn filter(&self, entries: &[Entry]) -> Result<Filter> {
+        let mut filter = Filter::default();
+        for condition in &self.conditions {
+            let bad = |problem: String| Error::BadInput(format!("--where {condition}: {problem}"));
+            let (key, text) = condition
+                .split_once('=')
+                .ok_or_else(|| bad("write it as PARAM=VALUE, such as n=12".to_owned()))?;
+            // A comma may be part of a label, so it separates values only if the whole is not one.
+            filter
+                .allow_existing(key, text, entries)
+                .or_else(|_| text.split(',').try_for_each(|value| filter.allow_existing(key, value, entries)))
+                .map_err(bad)?;
+        }
+        Ok(filter)
+    }
+}

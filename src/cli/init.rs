@@ -1,0 +1,98 @@
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use super::Exit;
+use super::output::{print, say};
+use crate::support::error::{Error, cannot};
+use crate::support::{files, names};
+
+/// An example's files, as paths under `experiments/` with their contents. The first is the experiment.
+type Files = &'static [(&'static str, &'static str)];
+
+macro_rules! example {
+    ($name:literal $(, $more:literal)*) => {
+        ($name, &[
+            (concat!($name, ".toml"), include_str!(concat!("../../experiments/", $name, ".toml"))),
+            $(($more, include_str!(concat!("../../experiments/", $more))),)*
+        ])
+    };
+}
+
+const EXAMPLES: &[(&str, Files)] = &[
+    ("starter", &[("starter.toml", include_str!("starter.toml"))]),
+    example!("beam", "published/beam.csv"),
+    example!("tabu", "published/tabu.csv"),
+    example!("heuristics"),
+    example!("hill-climbing", "published/hill-climbing.csv"),
+    example!("annealing"),
+    example!("ga-operators"),
+    example!("ga-tuning"),
+    example!("lookahead", "published/lookahead.csv"),
+    example!("counting", "published/counting.csv"),
+    example!("scaling"),
+    example!("external", "solvers/swaps.awk"),
+];
+
+/// Write an example experiment into experiments/, or list the examples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  nqbench init\n  nqbench init starter")]
+pub struct Args {
+    /// The example; `starter` is a commented file to make your own
+    example: Option<String>,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let Some(wanted) = self.example else { return list() };
+        let wanted = wanted.trim_end_matches(".toml");
+        let unknown = || {
+            Error::BadInput(names::unknown(
+                "example",
+                wanted,
+                &EXAMPLES.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+            ))
+        };
+        let (name, example) =
+            EXAMPLES.iter().find(|(name, _)| names::same(name, wanted)).ok_or_else(unknown)?;
+        let targets: Vec<_> = example
+            .iter()
+            .map(|(path, contents)| (Path::new("experiments").join(path), contents.as_bytes()))
+            .collect();
+        if let Some((path, _)) = targets
+            .iter()
+            .find(|(path, contents)| path.exists() && fs::read(path).ok().as_deref() != Some(contents))
+        {
+            return Err(Error::Failed(format!(
+                "{} already exists, and init never overwrites; move it away first",
+                path.display()
+            ))
+            .into());
+        }
+        for (path, contents) in targets {
+            if path.exists() {
+                say(format_args!("{} is already there", path.display()));
+                continue;
+            }
+            path.parent().into_iter().try_for_each(files::create_folder)?;
+            File::create_new(&path)
+                .and_then(|mut file| file.write_all(contents))
+                .map_err(cannot("write", &path))?;
+            say(format_args!("wrote {}", path.display()));
+        }
+        say(format_args!("next: nqbench run experiments/{name}.toml"));
+        Ok(())
+    }
+}
+
+fn list() -> Exit {
+    let line = |(name, example): &(&str, Files)| {
+        let table: toml::Table = example[0].1.parse().unwrap_or_default();
+        format!("{name:15}{}\n", table.get("title").and_then(toml::Value::as_str).unwrap_or_default())
+    };
+    print(EXAMPLES.iter().map(line).collect::<String>())?;
+    say(
+        "\n`nqbench init NAME` writes one into experiments/. `nqbench init starter` gives a commented file to make your own.",
+    );
+    Ok(())
+}

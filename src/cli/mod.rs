@@ -1,0 +1,112 @@
+//! The command line: one file for each command. Only this folder prints, draws progress or handles signals.
+
+mod algorithms;
+mod chessboard;
+mod compare;
+mod count;
+mod init;
+mod merge;
+mod options;
+mod output;
+mod report;
+mod run;
+mod signals;
+mod solutions;
+mod solve;
+mod submit;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::output::say;
+use crate::support::error::Error;
+use crate::support::simd;
+
+/// Runs N-Queens experiments, and turns them into tables, figures and statistics.
+#[derive(Parser)]
+#[command(name = "nqbench", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  nqbench init beam\n  nqbench run experiments/beam.toml")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Report(report::Args),
+    Compare(compare::Args),
+    Verify(verify::Args),
+    Solve(solve::Args),
+    Count(count::Args),
+    Solutions(solutions::Args),
+    Algorithms(algorithms::Args),
+    Init(init::Args),
+    Submit(submit::Args),
+    Merge(merge::Args),
+    /// Print a script that completes nqbench's commands in a shell
+    #[command(after_help = "Example:\n  nqbench completions bash > nqbench.bash")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Why a command ends early.
+enum Stop {
+    Error(Error),
+    /// With what to tell the user.
+    Interrupted(String),
+    ClosedPipe,
+}
+
+type Exit<T = ()> = Result<T, Stop>;
+
+impl<E: Into<Error>> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+/// The whole of the `nqbench` program.
+pub fn main() -> ExitCode {
+    let report_panic = std::panic::take_hook();
+    // A search's panic becomes an `error` row, and need not be printed once for every run.
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::runner::is_searching() {
+            report_panic(panic)
+        }
+    }));
+    let (message, status) = match dispatch(Cli::parse().command) {
+        Ok(()) | Err(Stop::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Stop::Interrupted(advice)) => (advice, signals::INTERRUPTED),
+        Err(Stop::Error(Error::BadInput(problem))) => (format!("error: {problem}"), 2),
+        Err(Stop::Error(error)) => (format!("error: {error}"), 1),
+    };
+    say(message);
+    ExitCode::from(status)
+}
+
+fn dispatch(command: Command) -> Exit {
+    simd::name().map_err(Error::BadInput)?;
+    match command {
+        Command::Run(args) => args.execute(),
+        Command::Report(args) => args.execute(),
+        Command::Compare(args) => args.execute(),
+        Command::Verify(args) => args.execute(),
+        Command::Solve(args) => args.execute(),
+        Command::Count(args) => args.execute(),
+        Command::Solutions(args) => args.execute(),
+        Command::Algorithms(args) => args.execute(),
+        Command::Init(args) => args.execute(),
+        Command::Submit(args) => args.execute(),
+        Command::Merge(args) => args.execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nqbench", &mut script);
+            output::print(script)
+        }
+    }
+}

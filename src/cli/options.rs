@@ -1,0 +1,130 @@
+//! Options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Exit;
+use crate::algorithms::Choice;
+use crate::experiment::Experiment;
+use crate::report::{Format, experiment_command};
+use crate::store::{Layout, Results};
+use crate::support::error::{Error, Result};
+use crate::support::numbers::counted;
+use crate::support::spelling;
+
+#[derive(clap::Args)]
+pub struct Out {
+    /// The folder that holds results/ and plots/
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Table {
+    /// How to print tables
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = choice::<Format>())]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=4096))]
+    pub threads: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct Frozen {
+    /// Read this copy of the experiment file in its place, as the jobs of `submit` do
+    #[arg(long, value_name = "COPY", hide = true)]
+    pub frozen: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Puzzle {
+    /// The board's size
+    #[arg(value_parser = crate::algorithms::Setting::parse_n, allow_negative_numbers = true)]
+    pub n: usize,
+    /// Only one solution for each class of turned and mirrored ones
+    #[arg(long)]
+    pub fundamental: bool,
+    /// Queens placed beforehand, such as "1A" or "1A 4F"
+    #[arg(long, value_name = "SQUARES", default_value = "", hide_default_value = true)]
+    pub fixed: String,
+}
+
+impl Puzzle {
+    pub fn get(&self) -> crate::runner::Puzzle<'_> {
+        crate::runner::Puzzle { n: self.n, fixed: &self.fixed, fundamental: self.fundamental }
+    }
+}
+
+pub fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
+    PossibleValuesParser::new(C::SPELLINGS.iter().map(|spellings| spellings[0]))
+        .try_map(|text| C::parse("value", &text))
+}
+
+/// A count such as `10000`, `10_000` or `1e4`.
+pub fn whole(text: &str) -> Result<u64, &'static str> {
+    spelling::whole(text).and_then(|count| count.try_into().ok()).ok_or("give a whole number, 0 or more")
+}
+
+/// An experiment, and where its files go.
+pub struct Project {
+    pub experiment: Experiment,
+    pub layout: Layout,
+}
+
+impl Out {
+    pub fn open(&self, file: &Path, frozen: Option<&Path>) -> Result<Project> {
+        let experiment = Experiment::load_copy(file, frozen.unwrap_or(file))?;
+        Ok(Project { layout: Layout::new(&self.out, &experiment.name), experiment })
+    }
+
+    /// Reads and checks every file before any work starts.
+    pub fn open_all(&self, files: &[PathBuf], frozen: Option<&Path>) -> Result<Vec<Project>> {
+        let projects: Vec<Project> =
+            files.iter().map(|file| self.open(file, frozen)).collect::<Result<_>>()?;
+        for (index, Project { experiment, .. }) in projects.iter().enumerate() {
+            if let Some(twin) = projects[..index]
+                .iter()
+                .map(|other| &other.experiment)
+                .find(|other| other.name == experiment.name && other.text != experiment.text)
+            {
+                let (a, b) = (twin.path.display(), experiment.path.display());
+                return Err(Error::BadInput(format!(
+                    "{a} and {b} have the same name, so they would share a results folder; rename one"
+                )));
+            }
+        }
+        Ok(projects)
+    }
+}
+
+impl Project {
+    pub fn command(&self, command: &str) -> String {
+        experiment_command(command, &self.experiment, &self.layout)
+    }
+
+    /// The stored runs, of which there must be some.
+    pub fn stored(&self) -> Exit<Results> {
+        self.require_runs(Results::load(&self.experiment, &self.layout)?)
+    }
+
+    pub fn require_runs(&self, results: Results) -> Exit<Results> {
+        if results.stored() > 0 {
+            return Ok(results);
+        }
+        let others = match results.spare_rows + results.outdated_rows {
+            0 => String::new(),
+            rows => format!(", only {} of other settings, seeds, solvers or revisions", counted(rows, "row")),
+        };
+        Err(Error::Failed(format!(
+            "{} holds no runs of this experiment{others}; make them with `{}`",
+            self.layout.results.display(),
+            self.command("run")
+        ))
+        .into())
+    }
+}

@@ -1,0 +1,80 @@
+//! Data goes to standard output, and progress and messages to standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use super::{Exit, Stop};
+use crate::report::{Document, Format, Records};
+use crate::runner::Progress;
+use crate::support::error::cannot;
+use crate::support::names::shortened;
+use crate::support::numbers::grouped;
+
+pub fn print(data: impl AsRef<[u8]>) -> Exit {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(data.as_ref()).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Stop::ClosedPipe,
+        _ => cannot("write to", Path::new("standard output"))(error).into(),
+    })
+}
+
+pub fn print_json(json: &serde_json::Value) -> Exit {
+    print(format!("{json:#}\n"))
+}
+
+/// Prints the records for a program, or the document for a person.
+pub fn print_table(
+    format: Format,
+    records: impl FnOnce() -> Records,
+    document: impl FnOnce() -> Document,
+) -> Exit {
+    match format {
+        Format::Csv => print(records().csv()),
+        Format::Json => print_json(&records().json()),
+        _ => print(document().render(format)),
+    }
+}
+
+/// A message that nobody reads is no reason to stop.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Draws itself only on a terminal, and is gone when dropped.
+pub struct Bar(pub ProgressBar);
+
+impl Bar {
+    pub fn new(name: &str, unit: &str, visible: bool) -> Self {
+        let template = format!(
+            "{{prefix}} {{wide_bar:.blue/dim}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left"
+        );
+        let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+            let _ = text.write_str(&if state.per_sec() < 10.0 {
+                format!("{:.2}", state.per_sec())
+            } else {
+                grouped(state.per_sec() as u64)
+            });
+        };
+        let style = ProgressStyle::with_template(&template)
+            .expect("the template is valid")
+            .with_key("rate", rate)
+            .progress_chars("━╸─");
+        let bar = if visible { ProgressBar::no_length() } else { ProgressBar::hidden() };
+        bar.set_style(style);
+        Self(bar.with_prefix(shortened(name, 30)).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Progress for Bar {
+    fn start(&mut self, runs: u64) {
+        self.0.set_length(runs);
+        self.0.reset();
+    }
+
+    fn advance(&mut self, done: u64) {
+        self.0.set_position(done);
+    }
+}

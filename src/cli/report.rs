@@ -1,0 +1,87 @@
+use std::path::PathBuf;
+
+use super::Exit;
+use super::options::{Out, Project, Table};
+use super::output::{print_table, say};
+use super::signals::Interrupt;
+use crate::algorithms::Status;
+use crate::analysis::{Study, compare};
+use crate::report::{Block, Document, Format, summary, write_report, write_summary};
+use crate::store::Results;
+use crate::support::error::Error;
+use crate::support::names::one_line;
+use crate::support::numbers::counted;
+
+/// Rebuild an experiment's tables, figures and report from its stored runs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  nqbench report experiments/beam.toml --format latex")]
+pub struct Args {
+    /// Experiment files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    out: Out,
+    /// Print only the table, and errors
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    table: Table,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let publisher = Publisher { format: self.table.format, with_report: true, quiet: self.quiet };
+        let mut errors = Vec::new();
+        for project in self.out.open_all(&self.files, None)? {
+            errors.push(publisher.publish(&project, &project.stored()?, Vec::new())?);
+            interrupt.check()?;
+        }
+        fail_on_errors(errors)
+    }
+}
+
+/// The last part of `run`, `merge` and `report`.
+pub struct Publisher {
+    pub format: Format,
+    pub with_report: bool,
+    pub quiet: bool,
+}
+
+impl Publisher {
+    /// Writes the files and prints the table. Returns a message about the `error` rows, if there are any.
+    pub fn publish(
+        &self,
+        Project { experiment, layout }: &Project,
+        results: &Results,
+        mut written: Vec<PathBuf>,
+    ) -> Exit<Option<String>> {
+        let study = Study::new(experiment, results, None);
+        written.push(write_summary(&study, layout)?);
+        if self.with_report {
+            written.extend(write_report(&study, layout)?);
+        }
+        print_table(
+            self.format,
+            || summary::records(&study),
+            || Document(vec![Block::Table(summary::table(&study, true))]),
+        )?;
+        if !self.quiet {
+            compare::about_study(&study)
+                .iter()
+                .for_each(|note| say(format_args!("note: {}", one_line(note))));
+            written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));
+        }
+        let with_errors = study.subjects.iter().find(|subject| subject.summary.errors > 0);
+        Ok(with_errors.and_then(|subject| {
+            let row = subject.rows().find(|row| row.status == Status::Error)?;
+            let (runs, setting) = (counted(study.errors(), "run"), subject.entry.describe());
+            Some(format!("{runs} ended in an error, and the next `nqbench run` tries again. The first is {setting}, seed {}: {}", row.seed, one_line(row.note)))
+        }))
+    }
+}
+
+pub fn fail_on_errors(messages: impl IntoIterator<Item = Option<String>>) -> Exit {
+    let messages: Vec<String> = messages.into_iter().flatten().collect();
+    if messages.is_empty() { Ok(()) } else { Err(Error::Failed(messages.join("\n")).into()) }
+}

@@ -1,0 +1,167 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::Exit;
+use super::options::{Frozen, Out, Project, Table, Threads};
+use super::output::{Bar, print_table, say};
+use super::report::{Publisher, fail_on_errors};
+use super::signals::Interrupt;
+use crate::analysis::Study;
+use crate::report::{plan, write_summary};
+use crate::runner::{Done, Job, Missing};
+use crate::store::{Results, Shard};
+use crate::support::files;
+use crate::support::numbers::{counted, duration, grouped};
+
+/// Run what is missing of an experiment, and write its results, figures and report
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  nqbench run experiments/beam.toml\n  nqbench run experiments/beam.toml --dry-run"
+)]
+pub struct Args {
+    /// Experiment files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    threads: Threads,
+    /// Set the stored runs aside, under results/NAME/retired, and start again
+    #[arg(long, conflicts_with = "shard")]
+    fresh: bool,
+    /// List the settings and the number of runs, and touch nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Write only the CSV files and the manifest
+    #[arg(long)]
+    no_report: bool,
+    /// Print only the table, and errors
+    #[arg(long, short)]
+    quiet: bool,
+    /// Do only share I of K, with I from 0; `nqbench merge` joins the shares
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    table: Table,
+    #[command(flatten)]
+    frozen: Frozen,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let projects = self.out.open_all(&self.files, self.frozen.frozen.as_deref())?;
+        if self.dry_run {
+            return projects.iter().try_for_each(|project| self.show_plan(project));
+        }
+        projects.iter().try_for_each(|project| self.job(project, &interrupt).check_programs())?;
+        let mut errors = Vec::new();
+        for project in &projects {
+            let shard = self
+                .shard
+                .map(|Shard { index, count }| format!(" --shard {index}/{count}"))
+                .unwrap_or_default();
+            interrupt.advise(format!(
+                "Interrupted. Every finished run is kept; to go on: {}{shard}",
+                project.command("run")
+            ));
+            errors.push(match self.shard {
+                Some(shard) => self.run_shard(project, shard, &interrupt)?,
+                None => self.run_whole(project, &interrupt)?,
+            });
+            interrupt.check()?;
+        }
+        fail_on_errors(errors)
+    }
+
+    fn job<'a>(&self, Project { experiment, layout }: &'a Project, interrupt: &'a Interrupt) -> Job<'a> {
+        Job { experiment, layout, threads: self.threads.threads, cancel: &interrupt.cancel }
+    }
+
+    fn tell(&self, message: String) {
+        if !self.quiet {
+            say(message);
+        }
+    }
+
+    fn show_plan(&self, Project { experiment, layout }: &Project) -> Exit {
+        let results = if self.fresh { Results::none(experiment) } else { Results::load(experiment, layout)? };
+        let missing = Missing::find(experiment, &results, self.shard);
+        let study = Study::new(experiment, &results, None);
+        print_table(
+            self.table.format,
+            || plan::records(&study, &missing),
+            || plan::document(&study, &missing),
+        )
+    }
+
+    /// Returns a message about the `error` rows, if there are any.
+    fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Option<String>> {
+        let Project { experiment, layout } = project;
+        if !self.no_report {
+            files::prepare_folder(&layout.plots)?;
+        }
+        let started = Instant::now();
+        let Done { results, new_runs, path } = self
+            .job(project, interrupt)
+            .run(self.fresh, &mut Bar::new(&experiment.name, "runs", !self.quiet))?;
+        let (took, stored, wanted) = (
+            duration(started.elapsed().as_secs_f64() * 1e6),
+            grouped(results.stored()),
+            grouped(experiment.total_runs()),
+        );
+        self.tell(format!(
+            "{}: {} in {took}; {stored} of {wanted} are stored",
+            experiment.name,
+            counted(new_runs, "new run")
+        ));
+        if let Some(folder) = path {
+            let which = if self.fresh {
+                "the earlier results".to_owned()
+            } else {
+                format!("{} of another revision", counted(results.outdated_rows, "row"))
+            };
+            self.tell(format!("set {which} aside in {}", folder.display()));
+        }
+        if results.newly_spare_rows > 0 {
+            let (rows, folder) = (counted(results.newly_spare_rows, "row"), layout.spare());
+            self.tell(format!(
+                "kept {rows} that the file no longer asks for in {}; undoing the edit brings them back",
+                folder.display()
+            ));
+        }
+        if interrupt.cancel.requested() {
+            write_summary(&Study::new(experiment, &results, None), layout)?;
+            return Err(interrupt.stop());
+        }
+        let publisher =
+            Publisher { format: self.table.format, with_report: !self.no_report, quiet: self.quiet };
+        crate::runner::thread_pool(self.threads.threads)?
+            .install(|| publisher.publish(project, &results, vec![layout.runs()]))
+    }
+
+    fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Option<String>> {
+        let experiment = &project.experiment;
+        let Done { results, new_runs, path } = self
+            .job(project, interrupt)
+            .run_shard(shard, &mut Bar::new(&experiment.name, "runs", !self.quiet))?;
+        let place = path.map(|path| format!(" in {}", path.display())).unwrap_or_default();
+        self.tell(format!(
+            "{}, shard {} of {}: {}{place}",
+            experiment.name,
+            shard.index,
+            shard.count,
+            counted(new_runs, "new run")
+        ));
+        interrupt.check()?;
+        self.tell(format!("when all shards are done: {}", project.command("merge")));
+        let errors = Missing::find(experiment, &results, Some(shard)).total();
+        Ok((errors > 0).then(|| {
+            format!(
+                "{}: {} of this shard ended in an error; its `note` column says why",
+                experiment.name,
+                counted(errors, "run")
+            )
+        }))
+    }
+}

@@ -1,0 +1,56 @@
+//! Ctrl-C and SIGTERM.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Exit, Stop};
+use crate::support::cancel::Cancel;
+
+pub const INTERRUPTED: u8 = 130;
+
+/// Turns a signal into a request to cancel.
+pub struct Interrupt {
+    pub cancel: Cancel,
+    advice: Arc<Mutex<String>>,
+}
+
+impl Interrupt {
+    pub fn watch() -> Self {
+        let interrupt =
+            Self { cancel: Cancel::default(), advice: Arc::new(Mutex::new("Interrupted.".to_owned())) };
+        #[cfg(unix)]
+        interrupt.listen();
+        interrupt
+    }
+
+    /// SIGHUP is left alone, so that `nohup` works.
+    #[cfg(unix)]
+    fn listen(&self) {
+        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+        // Catching SIGXFSZ turns a file size limit into an ordinary write error.
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else { return };
+        let (cancel, advice) = (self.cancel.clone(), self.advice.clone());
+        std::thread::spawn(move || {
+            signals.forever().find(|&signal| signal != SIGXFSZ);
+            cancel.request();
+            // Searches stop at once, and their rows reach the journal. Sorting millions of them may
+            // take longer, and can be left to the next run: the store outlives any sudden end.
+            std::thread::sleep(std::time::Duration::from_millis(700));
+            super::output::say(advice.lock().unwrap_or_else(PoisonError::into_inner));
+            std::process::exit(INTERRUPTED.into());
+        });
+    }
+
+    /// Sets what to tell the user if the command is interrupted from now on.
+    pub fn advise(&self, advice: String) {
+        *self.advice.lock().unwrap_or_else(PoisonError::into_inner) = advice;
+    }
+
+    pub fn stop(&self) -> Stop {
+        Stop::Interrupted(self.advice.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
+    pub fn check(&self) -> Exit {
+        if self.cancel.requested() { Err(self.stop()) } else { Ok(()) }
+    }
+}

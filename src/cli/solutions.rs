@@ -1,0 +1,124 @@
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use super::options::{Puzzle, choice, whole};
+use super::output::{print, say};
+use super::signals::Interrupt;
+use super::{Exit, chessboard};
+use crate::algorithms::{self, Algorithm, choices};
+use crate::queens::Square;
+use crate::support::numbers::counted;
+
+choices! {
+    enum Style { Board = "board", Matrix = "matrix", Squares = "squares", List = "list" }
+}
+
+/// Solutions that come faster than this are printed in batches.
+const PRINT_EVERY: Duration = Duration::from_millis(2);
+
+/// Print solutions in lexicographic order, as they are found
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  nqbench solutions 8 --fundamental --style squares\n  \
+    nqbench solutions 8 --fixed 1A --backtracks forward_checking,dac")]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: Puzzle,
+    /// How to print each solution [default: board, or squares with --backtracks]
+    #[arg(long, ignore_case = true, value_parser = choice::<Style>())]
+    style: Option<Style>,
+    /// Print squares as row:column, from 1
+    #[arg(long)]
+    numeric: bool,
+    /// Draw boards in plain ASCII
+    #[arg(long)]
+    ascii: bool,
+    /// Stop after this many
+    #[arg(long, value_name = "K", value_parser = whole)]
+    limit: Option<u64>,
+    /// Add the backtracks that these complete searches make before each solution, and in all
+    #[arg(long, value_name = "ALGORITHMS", value_delimiter = ',', value_parser = algorithms::find)]
+    backtracks: Vec<&'static Algorithm>,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let mut listing = self.puzzle.get().list(&self.backtracks, &interrupt.cancel)?;
+        let style = self.style.unwrap_or(if self.backtracks.is_empty() && !self.numeric {
+            Style::Board
+        } else {
+            Style::Squares
+        });
+        let (mut text, mut found, mut printed) = (String::new(), 0, Instant::now());
+        while Some(found) != self.limit {
+            let Ok(next) = listing.advance() else { return print(text).and(Err(interrupt.stop())) };
+            let Some(solution) = next else { break };
+            found += 1;
+            self.push(&mut text, solution, style, found);
+            text +=
+                &self.backtrack_counts(listing.backtracks(), if text.ends_with('\n') { "" } else { "  " });
+            text += if matches!(style, Style::Board | Style::Matrix) && !self.backtracks.is_empty() {
+                "\n\n"
+            } else {
+                "\n"
+            };
+            if printed.elapsed() > PRINT_EVERY || found == 1 {
+                print(&text)?;
+                text.clear();
+                printed = Instant::now();
+            }
+        }
+        let is_whole = Some(found) != self.limit;
+        if is_whole && !self.backtracks.is_empty() {
+            text += &self.backtrack_counts(listing.backtracks(), "total  ");
+            text.push('\n');
+        }
+        print(text)?;
+        let with = if self.puzzle.fixed.trim().is_empty() { "" } else { " with these fixed queens" };
+        match found {
+            0 if is_whole => say(format_args!("There is no solution for n = {}{with}.", self.puzzle.n)),
+            _ if is_whole => {
+                say(counted(found, if self.puzzle.fundamental { "fundamental solution" } else { "solution" }))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn push(&self, text: &mut String, solution: &[u32], style: Style, number: u64) {
+        match style {
+            Style::List => {
+                let _ = write!(text, "{solution:?}");
+            }
+            Style::Squares => {
+                let squares = (0..).zip(solution).map(|(row, &column)| Square { row, column });
+                *text += &squares
+                    .map(|square| if self.numeric { square.numeric() } else { square.to_string() })
+                    .collect::<Vec<_>>()
+                    .join(" ");
+            }
+            Style::Matrix => {
+                for &queen in solution {
+                    let cells: Vec<&str> = (0..solution.len() as u32)
+                        .map(|column| if column == queen { "1" } else { "0" })
+                        .collect();
+                    text.extend([&cells.join(" "), "\n"]);
+                }
+            }
+            Style::Board => {
+                *text += &format!("Solution {number}\n{}", chessboard::draw(solution, self.ascii))
+            }
+        }
+    }
+
+    /// Empty without `--backtracks`.
+    fn backtrack_counts(&self, counts: impl Iterator<Item = u64>, lead: &str) -> String {
+        let counts: Vec<String> = self
+            .backtracks
+            .iter()
+            .zip(counts)
+            .map(|(algorithm, count)| format!("{} {count}", algorithm.name))
+            .collect();
+        if counts.is_empty() { String::new() } else { format!("{lead}backtracks: {}", counts.join(", ")) }
+    }
+}

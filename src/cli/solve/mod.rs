@@ -1,0 +1,124 @@
+mod flags;
+mod summary;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use self::flags::Chosen;
+use super::Exit;
+use super::options::whole;
+use super::output::{print, print_json, say};
+use super::signals::Interrupt;
+use crate::algorithms::external::{self, Fingerprints};
+use crate::algorithms::{Setting, Status, count};
+use crate::experiment::Entry;
+use crate::report::{row_as_json, solve_command, viewer};
+use crate::runner::Solver;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+
+/// Do one run, and show its board
+#[derive(clap::Args)]
+#[command(
+    subcommand_value_name = "ALGORITHM",
+    subcommand_help_heading = "Algorithms",
+    disable_help_subcommand = true
+)]
+#[command(
+    after_help = "Examples:\n  nqbench solve tabu -n 12 --tabu-size 32 --seed 7\n  nqbench solve beam -n 8 --html beam.html"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    chosen: Chosen,
+    /// The board's size
+    #[arg(
+        short,
+        long = "n-queen",
+        alias = "n",
+        alias = "n-queens",
+        value_name = "N",
+        default_value = "8",
+        global = true,
+        allow_negative_numbers = true
+    )]
+    n: String,
+    /// The run's seed, as in the `seed` column of runs.csv [default: a random one]
+    #[arg(long, value_parser = whole, global = true)]
+    seed: Option<u64>,
+    /// Print each improvement
+    #[arg(long, global = true)]
+    trace: bool,
+    /// Write a page that replays the run step by step
+    #[arg(long, value_name = "FILE", global = true)]
+    html: Option<PathBuf>,
+    /// Draw the board in plain ASCII
+    #[arg(long, global = true)]
+    ascii: bool,
+    /// JSON has the keys of a row of runs.csv
+    #[arg(long, default_value = "text", value_parser = ["text", "json"], global = true)]
+    format: String,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let (entry, folder) = (self.entry()?, &self.chosen.folder);
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 33);
+        let mut solver = Solver::new(&entry, folder, &interrupt.cancel);
+        solver.solve(seed).ok_or_else(|| interrupt.stop())?;
+        let outcome = solver.outcome();
+        if let Some(path) = &self.html {
+            // Recording takes time, so it gets a run of its own, with the same draws.
+            let timed_out = outcome.nodes.filter(|_| outcome.status == Status::Timeout);
+            let film = Solver::new(&entry, folder, &interrupt.cancel)
+                .film(seed, timed_out)
+                .ok_or_else(|| interrupt.stop())?;
+            files::replace_with(
+                path,
+                viewer::page(&entry, outcome, &film, &solve_command(&entry, seed, folder)),
+            )?;
+            say(format_args!("wrote {}", path.display()));
+        }
+        match self.format.as_str() {
+            "json" => print_json(&row_as_json(&entry, seed, outcome))?,
+            _ => print(summary::text(&entry, seed, outcome, solver.facts(), self.ascii))?,
+        }
+        if outcome.status == Status::Error { Err(Error::Failed(outcome.note.clone()).into()) } else { Ok(()) }
+    }
+
+    fn entry(&self) -> Result<Entry> {
+        let Chosen { algorithm, values, folder } = &self.chosen;
+        let given: Vec<(&str, &str)> = values
+            .iter()
+            .map(|(key, text)| (key.as_str(), text.as_str()))
+            .chain([("n", self.n.as_str())])
+            .collect();
+        let mut setting = Setting::parse(algorithm, &given)?;
+        for parameter in given
+            .iter()
+            .filter_map(|(key, _)| algorithm.parameter(key))
+            .filter(|parameter| !setting.uses(parameter))
+        {
+            say(format_args!("note: {} has no effect with these choices", parameter.name));
+        }
+        if self.html.is_some() && (algorithm.is_external() || *algorithm == &count::COUNT) {
+            return Err(Error::BadInput(format!(
+                "{} shows no steps, so --html has nothing to replay; leave it out",
+                algorithm.name
+            )));
+        }
+        if self.html.is_some() && setting.n > viewer::MAX_N {
+            return Err(Error::BadInput(format!(
+                "a board of n = {} is too large to draw; --html takes n up to {}",
+                setting.n,
+                viewer::MAX_N
+            )));
+        }
+        if algorithm.is_external() {
+            external::find_program(&external::arguments(&setting, None)[0], folder)
+                .map_err(Error::BadInput)?;
+            Fingerprints::default().add_to(&mut setting, folder);
+        }
+        Ok(Entry { trace: self.trace && !algorithm.is_external(), ..Entry::new(setting) })
+    }
+}

@@ -1,0 +1,76 @@
+//! One run, as text.
+
+use crate::algorithms::Outcome;
+use crate::cli::chessboard;
+use crate::experiment::Entry;
+use crate::queens::pairs;
+use crate::support::names::one_line;
+use crate::support::numbers::{counted, duration, grouped, percent};
+
+/// A longer board is listed only by its start.
+const LONGEST_LIST: usize = 1000;
+/// The width to assume when the output is not a terminal.
+const PIPE_WIDTH: usize = 140;
+
+pub fn text(
+    entry: &Entry,
+    seed: u64,
+    outcome: &Outcome,
+    facts: Vec<(&'static str, String)>,
+    ascii: bool,
+) -> String {
+    let setting = &entry.setting;
+    let mut text = String::new();
+    for (nodes, conflicts) in &outcome.trace {
+        text += &format!("{:>14}: {}\n", counted(*nodes, "node"), counted(*conflicts, "conflict"));
+    }
+    let room =
+        terminal_size::terminal_size_of(std::io::stdout()).map_or(PIPE_WIDTH, |(width, _)| width.0.into());
+    if !outcome.board.is_empty() && chessboard::width(setting.n) <= room {
+        text += &chessboard::draw(&outcome.board, ascii);
+    }
+    let values: Vec<String> = setting.values().map(|(key, value)| format!("{key} = {value}")).collect();
+    let mut lines = vec![
+        ("algorithm", format!("{}, n = {}", setting.algorithm.name, grouped(setting.n))),
+        ("parameters", values.join(", ")),
+    ];
+    lines.push(("status", outcome.status.to_string()));
+    if let Some(conflicts) = outcome.conflicts {
+        let (best, fitness) = (pairs(setting.n), pairs(setting.n) - conflicts);
+        let share = if best == 0 { 1.0 } else { fitness as f64 / best as f64 };
+        lines.push(("conflicts", grouped(conflicts)));
+        lines.push(("fitness", format!("{} of {} ({}%)", grouped(fitness), grouped(best), percent(share))));
+        lines.push(("board", list(&outcome.board)));
+    }
+    lines.extend(facts);
+    let counts = [
+        ("nodes", outcome.nodes),
+        ("steps", outcome.steps),
+        ("backtracks", outcome.backtracks),
+        ("solutions", outcome.solutions),
+    ];
+    lines.extend(counts.into_iter().filter_map(|(name, count)| Some((name, grouped(count?)))));
+    let time = duration(outcome.duration.as_nanos() as f64 / 1e3);
+    lines.extend([
+        ("time", if ascii { time.replace('µ', "u") } else { time }),
+        ("seed", seed.to_string()),
+        ("note", outcome.note.clone()),
+    ]);
+    lines.retain(|(_, value)| !value.is_empty());
+    let margin = lines.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    text + &lines
+        .iter()
+        .map(|(name, value)| format!("{name:margin$}  {}\n", one_line(value)))
+        .collect::<String>()
+}
+
+fn list(board: &[u32]) -> String {
+    if board.len() <= LONGEST_LIST {
+        return format!("{board:?}");
+    }
+    format!(
+        "{}, ...] (--format json prints all {})",
+        format!("{:?}", &board[..10]).trim_end_matches(']'),
+        grouped(board.len())
+    )
+}

@@ -1,0 +1,116 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use super::Exit;
+use super::merge::merge;
+use super::options::Out;
+use super::output::{Bar, print, say};
+use super::report::Publisher;
+use super::signals::Interrupt;
+use crate::cluster::{Request, Submission, Submitted};
+use crate::report::Format;
+use crate::runner::{Job, Progress};
+use crate::store::Shard;
+use crate::support::numbers::counted;
+
+/// Slurm is asked often at first, and then more and more rarely, to spare its controller.
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+/// Run an experiment's missing shards as a Slurm job array, followed by a merge
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  nqbench submit experiments/beam.toml --shards 8 --cpus 2 --time 10:00 --dry-run -- --account=lab"
+)]
+pub struct Args {
+    /// The experiment file
+    file: PathBuf,
+    /// How many shares to split it into
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=i64::from(Shard::MAX_COUNT)))]
+    shards: u32,
+    /// Cores for each shard
+    #[arg(long, alias = "cpus-per-task", value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=4096))]
+    cpus: u32,
+    /// The time limit of each job, as sbatch reads it
+    #[arg(long)]
+    time: Option<String>,
+    /// The Slurm partition
+    #[arg(long)]
+    partition: Option<String>,
+    /// The most shards that may run at once
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    throttle: Option<u32>,
+    /// Show the sbatch calls and their scripts, and submit nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Show progress until the merge is done, and exit as `nqbench merge` does
+    #[arg(long)]
+    wait: bool,
+    #[command(flatten)]
+    out: Out,
+    /// Further sbatch options, for both jobs
+    #[arg(last = true, value_name = "SBATCH_OPTION")]
+    sbatch: Vec<String>,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let project = self.out.open(&self.file, None)?;
+        let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
+        let job = Job {
+            experiment: &project.experiment,
+            layout: &project.layout,
+            threads: None,
+            cancel: &interrupt.cancel,
+        };
+        let Some(submission) =
+            Submission::plan(&job, &Request { shards, cpus, time, partition, throttle, sbatch })?
+        else {
+            say(format_args!(
+                "Nothing to submit: every run is stored. `{}` writes the results and the report.",
+                project.command("merge")
+            ));
+            return Ok(());
+        };
+        if self.dry_run {
+            return print(submission.show());
+        }
+        let submitted = submission.send()?;
+        let (runs, tasks) = (counted(submission.runs, "run"), counted(submission.tasks, "shard"));
+        say(format_args!(
+            "submitted {runs} in {tasks}, and their merge; the logs go to {}",
+            submission.folder.display()
+        ));
+        print(format!("{}\n", submitted.array))?;
+        if !self.wait {
+            return Ok(());
+        }
+        interrupt
+            .advise(format!("Stopped waiting. The jobs go on; `scancel {}` ends them.", submitted.array));
+        wait(&submitted, submission.tasks, &interrupt)?;
+        // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
+        merge(&project, &Publisher { format: Format::Text, with_report: true, quiet: false })
+    }
+}
+
+fn wait(Submitted { array, merge }: &Submitted, tasks: usize, interrupt: &Interrupt) -> Exit {
+    let (mut bar, mut pause, mut reported) =
+        (Bar::new(&format!("job {array}"), "shards", true), FIRST_PAUSE, 0);
+    bar.start(tasks as u64);
+    loop {
+        let ended = tasks.saturating_sub(array.unfinished()?);
+        bar.advance(ended as u64);
+        if bar.0.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
+            say(format_args!("{ended} of {tasks} shards have ended"));
+        }
+        if ended == tasks && merge.as_ref().map_or(Ok(0), |merge| merge.unfinished())? == 0 {
+            return Ok(());
+        }
+        std::thread::sleep(pause);
+        interrupt.check()?;
+        pause = pause.mul_f64(1.05).min(LONGEST_PAUSE);
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use super::Exit;
+use super::options::{Out, Threads};
+use super::output::{print, say};
+use super::signals::Interrupt;
+use crate::runner::Job;
+use crate::runner::verify::{Depth, Verdict, verify};
+use crate::store::Results;
+use crate::support::error::Error;
+use crate::support::names::one_line;
+use crate::support::numbers::{counted, grouped};
+
+const MOST_FAULTS_SHOWN: usize = 50;
+
+/// Recheck every stored board, and replay a sample of the runs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  nqbench verify experiments/beam.toml --all")]
+pub struct Args {
+    /// The experiment file
+    file: PathBuf,
+    /// Replay every run
+    #[arg(long)]
+    all: bool,
+    /// Replay external solvers too, which executes their commands
+    #[arg(long)]
+    external: bool,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn execute(self) -> Exit {
+        let interrupt = Interrupt::watch();
+        let project = self.out.open(&self.file, None)?;
+        let (experiment, layout) = (&project.experiment, &project.layout);
+        let results = project.require_runs(Results::load_as_is(experiment, layout)?)?;
+        let job = Job { experiment, layout, threads: self.threads.threads, cancel: &interrupt.cancel };
+        let Verdict { checked, replayed, faults } =
+            verify(&job, &results, Depth { replay_all: self.all, replay_external: self.external })?;
+        interrupt.check()?;
+        if !self.external && experiment.entries.iter().any(|entry| entry.setting.algorithm.is_external()) {
+            say("note: external solvers were not replayed; --external executes their commands");
+        }
+        let work = format!("checked {} and replayed {}", counted(checked, "row"), grouped(replayed));
+        if faults.is_empty() {
+            return print(format!("{}: {work}; all hold\n", experiment.name));
+        }
+        print(faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| one_line(fault) + "\n").collect::<String>())?;
+        let remedy = format!("remove any wrong rows, and `{}` makes them again", project.command("run"));
+        Err(Error::Failed(format!(
+            "{}: {work}, and found {}; {remedy}",
+            layout.runs().display(),
+            counted(faults.len(), "fault")
+        ))
+        .into())
+    }
+}

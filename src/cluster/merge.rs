@@ -1,0 +1,76 @@
+//! Joins shards into the ordinary results.
+
+use crate::experiment::Experiment;
+use crate::runner::Missing;
+use crate::store::{Layout, Results, Store};
+use crate::support::error::{Error, Result};
+use crate::support::numbers::{counted, grouped};
+
+/// Settings that a message names before it counts the rest.
+const MOST_NAMED: usize = 5;
+
+pub fn merge(experiment: &Experiment, layout: &Layout) -> Result<Results> {
+    let nothing = || {
+        Error::Failed(format!(
+            "{} has no shards or runs; make some with `nqbench run --shard I/K` or `nqbench submit`",
+            layout.results.display()
+        ))
+    };
+    if !layout.results.is_dir() {
+        return Err(nothing());
+    }
+    let mut store = Store::open(experiment, layout, false)?;
+    if let Some(shard) = store.results.shards.iter().find(|shard| shard.foreign + shard.outdated > 0) {
+        let cause = match shard.outdated {
+            0 => format!(
+                "is of another experiment: this one does not ask for {} in it",
+                counted(shard.foreign, "run")
+            ),
+            _ => "was made by another revision of an algorithm".to_owned(),
+        };
+        let remedy = "restore the experiment and solver that made it, move the shard away, or let `nqbench run` set its rows aside";
+        return Err(Error::BadInput(format!("the shard {} {cause}; {remedy}", shard.path.display())));
+    }
+    if store.results.stored() == 0 && store.results.shards.is_empty() {
+        return Err(nothing());
+    }
+    store.prepare(None)?;
+    store.save()?;
+    Ok(store.results)
+}
+
+/// Names the runs that have no row, if there are any.
+pub fn gap(experiment: &Experiment, results: &Results) -> Option<String> {
+    let missing = Missing::find(experiment, results, None).without_errors(results);
+    let mut message =
+        format!("missing {} of the {}", grouped(missing.total()), counted(experiment.total_runs(), "run"));
+    if let Some(count) = results.manifest.as_ref().and_then(|manifest| manifest.shards) {
+        let shards = missing.shards(experiment, count);
+        message += &format!(
+            ", from shard{} {} of {count}",
+            if shards.len() > 1 { "s" } else { "" },
+            super::ranges(&shards)
+        );
+    }
+    let lacking: Vec<_> = experiment
+        .entries
+        .iter()
+        .zip(&missing.repetitions)
+        .filter(|(_, repetitions)| !repetitions.is_empty())
+        .collect();
+    for (entry, repetitions) in lacking.iter().take(MOST_NAMED) {
+        message += &format!(
+            "\n  {}: {}, from repetition {}",
+            entry.describe(),
+            counted(repetitions.len(), "run"),
+            repetitions[0]
+        );
+    }
+    if lacking.len() > MOST_NAMED {
+        message += &format!("\n  and {}", counted(lacking.len() - MOST_NAMED, "more setting"));
+    }
+    (missing.total() > 0).then(|| {
+        message
+            + "\nrun those shards or `nqbench submit` again, and merge; or let `nqbench run` do the rest here"
+    })
+}

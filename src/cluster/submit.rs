@@ -1,0 +1,167 @@
+//! A job array of shards, and a merge that waits for it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::slurm::{self, JobId};
+use crate::experiment::Experiment;
+use crate::runner::{Job, Missing};
+use crate::store::{Results, stamp};
+use crate::support::error::{Error, Result, cannot};
+use crate::support::files;
+use crate::support::names::shell_word;
+use crate::support::numbers::counted;
+
+pub struct Request {
+    pub shards: u32,
+    pub cpus: u32,
+    pub time: Option<String>,
+    pub partition: Option<String>,
+    /// The most tasks that may run at once.
+    pub throttle: Option<u32>,
+    /// Further options, for both jobs.
+    pub sbatch: Vec<String>,
+}
+
+/// The options and the script of one `sbatch` call.
+struct Batch {
+    options: Vec<String>,
+    script: String,
+}
+
+pub struct Submission<'a> {
+    experiment: &'a Experiment,
+    /// Holds the frozen experiment and the logs.
+    pub folder: PathBuf,
+    pub runs: u64,
+    pub tasks: usize,
+    array: Batch,
+    merge: Batch,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Submitted {
+    pub array: JobId,
+    pub merge: Option<JobId>,
+}
+
+impl<'a> Submission<'a> {
+    /// Plans the shards that have work left. `None` if there is none.
+    pub fn plan(job: &Job<'a>, request: &Request) -> Result<Option<Self>> {
+        let (experiment, layout) = (job.experiment, job.layout);
+        job.check_programs()?;
+        let results = Results::load(experiment, layout)?;
+        results.check_extendable(layout)?;
+        let missing = Missing::find(experiment, &results, None);
+        let tasks = missing.shards(experiment, request.shards);
+        let folder = absolute(&layout.results.join("slurm").join(stamp()))?;
+        // Slurm takes a backslash as a sign to expand nothing, drops it, and then fails the job.
+        if text(&folder)?.contains('\\') {
+            return Err(Error::BadInput(format!(
+                "Slurm cannot write logs to {}, because of the backslash; use another --out",
+                folder.display()
+            )));
+        }
+        let program = std::env::current_exe().map_err(cannot("find", Path::new("nqbench")))?;
+        let [program, file, frozen, out] =
+            [program, absolute(&experiment.path)?, folder.join(FROZEN), absolute(&layout.out)?]
+                .map(|path| text(&path).map(shell_word));
+        let (program, arguments) = (program?, format!("{} --frozen {} --out {}", file?, frozen?, out?));
+        let batch = |name: &str, log: &str, own: Vec<String>, command: String| -> Result<Batch> {
+            let mut options = vec![
+                "--parsable".to_owned(),
+                format!("--job-name=nqbench-{name}"),
+                format!("--output={}/{log}.log", text(&folder)?.replace('%', "%%")),
+                // A requeued task would otherwise truncate its log.
+                "--open-mode=append".to_owned(),
+            ];
+            options.extend(own);
+            options.extend(request.time.as_ref().map(|time| format!("--time={time}")));
+            options.extend(request.partition.as_ref().map(|partition| format!("--partition={partition}")));
+            options.extend(request.sbatch.iter().cloned());
+            // With `exec`, Slurm's SIGTERM reaches nqbench, which then saves its rows.
+            Ok(Batch { options, script: format!("#!/bin/sh\nexec {program} {command}\n") })
+        };
+        let throttle = request.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        let array = vec![
+            format!("--array={}{throttle}", super::ranges(&tasks)),
+            format!("--cpus-per-task={}", request.cpus),
+        ];
+        let run = format!(
+            r#"run {arguments} --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#,
+            request.shards
+        );
+        let (array, merge) = (
+            batch("shard", "shard-%a", array, run)?,
+            batch("merge", "merge", Vec::new(), format!("merge {arguments}"))?,
+        );
+        Ok((!tasks.is_empty()).then_some(Self {
+            experiment,
+            folder,
+            runs: missing.total(),
+            tasks: tasks.len(),
+            array,
+            merge,
+        }))
+    }
+
+    /// Both calls, as a shell would take them.
+    pub fn show(&self) -> String {
+        let call = |Batch { options, script }: &Batch, more: &str| {
+            let options: String =
+                options.iter().map(|option| format!(" \\\n  {}", shell_word(option))).collect();
+            format!("sbatch{options}{more} <<'END_OF_SCRIPT'\n{script}END_OF_SCRIPT\n")
+        };
+        format!(
+            "{}\n{}",
+            call(&self.array, ""),
+            call(&self.merge, " \\\n  --dependency=afterany:ARRAY_JOB_ID")
+        )
+    }
+
+    pub fn send(&self) -> Result<Submitted> {
+        slurm::require()?;
+        let record = self.folder.with_file_name("submitted.toml");
+        let earlier =
+            std::fs::read_to_string(&record).ok().and_then(|text| toml::from_str::<Submitted>(&text).ok());
+        if let Some(Submitted { array, .. }) = earlier
+            && let left @ 1.. = array.unfinished()?
+        {
+            return Err(Error::Failed(format!(
+                "job {array} still has {} queued or running; wait for it, or end it with `scancel {array}`",
+                counted(left, "task")
+            )));
+        }
+        files::create_folder(&self.folder)?;
+        files::replace_with(&self.folder.join(FROZEN), &self.experiment.text)?;
+        let array = slurm::sbatch(&self.array.options, &self.array.script)?;
+        // `afterany` also runs after cancelled tasks, where `afterok` would wait for ever.
+        let merge = slurm::sbatch(
+            &[&self.merge.options[..], &[format!("--dependency=afterany:{array}")]].concat(),
+            &self.merge.script,
+        );
+        let submitted = Submitted { array, merge: merge.as_ref().ok().cloned() };
+        files::replace_with(&record, toml::to_string(&submitted).expect("job ids are plain data"))?;
+        merge.map_err(|error| {
+            Error::Failed(format!(
+                "job {} is queued, but its merge is not; run `nqbench merge` after it. {error}",
+                submitted.array
+            ))
+        })?;
+        Ok(submitted)
+    }
+}
+
+/// The copy that the jobs read, so that an edit while they wait cannot change them.
+const FROZEN: &str = "experiment.toml";
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(cannot("find", path))
+}
+
+fn text(path: &Path) -> Result<&str> {
+    path.to_str().ok_or_else(|| {
+        Error::BadInput(format!("{} is not UTF-8, so a job script cannot name it; rename it", path.display()))
+    })
+}

@@ -1,0 +1,85 @@
+//! Picks settings by their values, for `exclude`, `where`, `--where` and published rows.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Entry, keys_of};
+use crate::algorithms::Value;
+use crate::support::names;
+
+/// Matches an entry that has, for every key, one of the key's values.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    wanted: IndexMap<String, HashSet<Value>>,
+}
+
+impl Filter {
+    /// Allows `text` for `key`, as each of the `readers` would read it. One of them must be able to.
+    pub fn allow<'a>(
+        &mut self,
+        key: &str,
+        text: &str,
+        readers: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<(), String> {
+        let mut algorithms = HashSet::new();
+        let mut readers: Vec<&Entry> =
+            readers.into_iter().filter(|entry| algorithms.insert(entry.setting.algorithm)).collect();
+        // An algorithm without the parameter would take any text, and hide a typing mistake.
+        let knows =
+            |entry: &&Entry| entry.setting.algorithm.parameter(key).is_some() || entry.get(key).is_some();
+        if readers.iter().any(knows) {
+            readers.retain(knows);
+        }
+        let readings: Vec<_> = readers.iter().map(|entry| entry.read(key, text)).collect();
+        if let Some(Err(refusal)) = readings.first().filter(|_| readings.iter().all(Result::is_err)) {
+            return Err(refusal.clone());
+        }
+        self.wanted.entry(key.to_owned()).or_default().extend(readings.into_iter().flatten().flatten());
+        Ok(())
+    }
+
+    /// Allows a value that some entry has, and says what there is if none does.
+    pub fn allow_existing(&mut self, key: &str, text: &str, entries: &[Entry]) -> Result<(), String> {
+        let key = &existing_key(key, entries)?;
+        let holders = || entries.iter().filter(|entry| entry.level(key).is_some());
+        let mut alone = Self::default();
+        alone.allow(key, text, holders())?;
+        if !holders().any(|entry| alone.matches(entry)) {
+            let present: IndexSet<String> =
+                holders().filter_map(|entry| entry.level(key)).map(|value| value.to_string()).collect();
+            return Err(names::unknown(key, text, &present.into_iter().take(50).collect::<Vec<_>>()));
+        }
+        self.allow(key, text, holders())
+    }
+
+    pub fn matches(&self, entry: &Entry) -> bool {
+        self.wanted.iter().all(|(key, values)| entry.level(key).is_some_and(|value| values.contains(&value)))
+    }
+
+    pub fn constrains(&self, key: &str) -> bool {
+        self.wanted.contains_key(key)
+    }
+}
+
+/// The setting column that `typed` names.
+fn existing_key(typed: &str, entries: &[Entry]) -> Result<String, String> {
+    let mut keys = keys_of(entries);
+    if keys.last().is_none_or(|last| last != "label") {
+        keys.push("label".to_owned());
+    }
+    keys.iter()
+        .find(|key| names::same(key, typed))
+        .cloned()
+        .ok_or_else(|| names::unknown("parameter", typed, &keys))
+}
+
+/// A name to group settings by: a setting column, or `setting` for each on its own.
+pub fn factor(typed: &str, entries: &[Entry]) -> Result<String, String> {
+    if names::same(typed, SETTING) {
+        return Ok(SETTING.to_owned());
+    }
+    existing_key(typed, entries).map_err(|refusal| format!("{refusal}, {SETTING}"))
+}
+
+pub const SETTING: &str = "setting";

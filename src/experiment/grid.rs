@@ -1,0 +1,333 @@
+//! Expands `[[grid]]` tables into settings.
+
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+use toml::de::DeValue;
+
+use super::fields::{Field, Fields};
+use super::source::Problem;
+use super::values::{DECIMAL_COMMA_HINT, Written, scalar, values};
+use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
+use crate::algorithms::external::{self, COMMAND, FINGERPRINT};
+use crate::algorithms::{self, Algorithm, Mistake, REGISTRY, Setting};
+use crate::support::names;
+use crate::support::numbers::grouped;
+
+/// The keys of a grid that are not axes of its product.
+const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "cases", "exclude"];
+/// The keys that may stand at the top of the file, as defaults.
+const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
+
+/// One key of a product, with all its values.
+struct Axis<'a> {
+    name: String,
+    field: Field<'a>,
+    values: Vec<Written>,
+}
+
+/// One algorithm in one case of one grid: a plain product.
+struct Block<'a> {
+    algorithm: &'static Algorithm,
+    fields: Rc<Fields<'a>>,
+    axes: Vec<Axis<'a>>,
+}
+
+pub fn expand(top: &Fields) -> Result<Vec<Entry>, Problem> {
+    let grids = top.tables("grid")?;
+    if grids.is_empty() {
+        return Err(Problem::new(
+            0..0,
+            "the file has no [[grid]]\nadd one, with at least `algorithm` and `n`; `nqbench init` has examples",
+        ));
+    }
+    // Everything is sized before anything is built, so that a huge grid is refused at once.
+    let mut size = 0;
+    let blocks: Vec<Vec<Block>> =
+        grids.iter().map(|grid| blocks_of(grid, top, &mut size)).collect::<Result<_, _>>()?;
+    let mut entries = Entries::default();
+    for (grid, blocks) in grids.iter().zip(&blocks) {
+        let exclusions = exclusions(grid, blocks, &mut entries.excluded_values)?;
+        let kept: usize =
+            blocks.iter().map(|block| block.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
+        if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
+            return Err(exclude
+                .key_problem("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
+        }
+    }
+    let entries = entries.by_setting.into_iter();
+    Ok(entries
+        .map(|(setting, Plan { label, repetitions, trace })| Entry {
+            label,
+            repetitions,
+            trace,
+            ..Entry::new(setting)
+        })
+        .collect())
+}
+
+/// Adds a remedy to an unknown top-level key that belongs in a grid.
+pub fn with_placement_hint(mut problem: Problem, source: &str) -> Problem {
+    let key = source.get(problem.span.clone()).unwrap_or_default();
+    if CONTROLS.iter().any(|control| names::same(control, key))
+        || REGISTRY.iter().any(|known| known.parameter(key).is_some())
+    {
+        problem.message += &format!("\n`{key}` belongs under a [[grid]] line");
+    }
+    problem
+}
+
+fn blocks_of<'a>(grid: &Fields<'a>, top: &Fields<'a>, size: &mut u64) -> Result<Vec<Block<'a>>, Problem> {
+    let mut cases = grid.tables("cases")?;
+    match grid.get("cases") {
+        Some(field) if cases.is_empty() => {
+            return Err(field.problem("the list of cases is empty\nadd a case, or remove the key"));
+        }
+        Some(_) => {}
+        None => cases.push(Fields { all: Vec::new(), span: grid.span.clone() }),
+    }
+    let mut blocks = Vec::new();
+    for case in &cases {
+        let fields = Rc::new(merged(grid, case, top)?);
+        let algorithms = algorithms_of(&fields)?;
+        allow_only_keys_of(&algorithms, case)?;
+        for &algorithm in &algorithms {
+            let block =
+                Block { algorithm, axes: axes(algorithm, &algorithms, &fields)?, fields: fields.clone() };
+            *size = size.saturating_add(block.size());
+            if *size > limits::SETTINGS {
+                let message = format!(
+                    "the grids have more than {} settings\nvary fewer keys at once, or split the experiment",
+                    grouped(limits::SETTINGS)
+                );
+                return Err(Problem::new(grid.span.clone(), message));
+            }
+            blocks.push(block);
+        }
+    }
+    allow_only_keys_of(&blocks.iter().map(|block| block.algorithm).collect(), grid)?;
+    Ok(blocks)
+}
+
+/// A grid's fields with those of one case, and the file's defaults for what neither has.
+fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<Fields<'a>, Problem> {
+    let mut fields = grid.clone();
+    for field in &case.all {
+        if field.is("exclude") || grid.get(field.key).is_some() {
+            return Err(field.key_problem(format!(
+                "`{}` cannot stand in this case\ngive a key either to the grid or to its cases",
+                field.key
+            )));
+        }
+        fields.all.push(field.clone());
+    }
+    let defaults: Vec<&Field> =
+        DEFAULTS.iter().filter(|key| fields.get(key).is_none()).filter_map(|key| top.get(key)).collect();
+    fields.all.extend(defaults.into_iter().cloned());
+    Ok(fields)
+}
+
+fn algorithms_of(fields: &Fields) -> Result<IndexSet<&'static Algorithm>, Problem> {
+    let Some(field) = fields.get("algorithm") else {
+        allow_only_keys_of(&REGISTRY.iter().copied().filter(|known| !known.is_external()).collect(), fields)?;
+        return Err(Problem::new(
+            fields.span.clone(),
+            "this grid has no `algorithm`\nadd one; `nqbench algorithms` lists them",
+        ));
+    };
+    values(field)?
+        .into_iter()
+        .map(|name| algorithms::find(&name.text).map_err(|message| Problem::new(name.span, message)))
+        .collect()
+}
+
+fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields) -> Result<(), Problem> {
+    if algorithms.iter().any(|algorithm| algorithm.is_external()) {
+        return Ok(());
+    }
+    let parameters = algorithms
+        .iter()
+        .flat_map(|algorithm| algorithm.parameters_and_limits())
+        .map(|parameter| parameter.name);
+    let allowed: IndexSet<&str> = ["n"].into_iter().chain(parameters).chain(CONTROLS).collect();
+    fields.allow_only(&Vec::from_iter(allowed), "key")
+}
+
+/// The axes of one algorithm. An external solver gets the keys that no algorithm beside it declares.
+fn axes<'a>(
+    algorithm: &Algorithm,
+    beside: &IndexSet<&'static Algorithm>,
+    fields: &Fields<'a>,
+) -> Result<Vec<Axis<'a>>, Problem> {
+    let mut axes = Vec::new();
+    for field in fields.all.iter().filter(|field| !CONTROLS.iter().any(|control| field.is(control))) {
+        let name = match algorithm.parameter(field.key) {
+            Some(parameter) => parameter.name.to_owned(),
+            None if field.is("n") => "n".to_owned(),
+            None if algorithm.is_external()
+                && beside.iter().all(|other| other.parameter(field.key).is_none()) =>
+            {
+                own_key(field)?
+            }
+            None => continue,
+        };
+        let values = if name == COMMAND.name { vec![command(field)?] } else { values(field)? };
+        axes.push(Axis { name, field: field.clone(), values });
+    }
+    axes.sort_by_key(|axis| axis.name != "n");
+    Ok(axes)
+}
+
+/// An external solver's own key. It becomes a column, so it must not be one already.
+fn own_key(field: &Field) -> Result<String, Problem> {
+    let mut taken = RESULT_COLUMNS.into_iter().chain(metric::SUMMARY_COLUMNS).chain([FINGERPRINT, SETTING]);
+    if taken.any(|column| field.is(column)) || metric::find(field.key).is_ok() {
+        return Err(field.key_problem(format!(
+            "`{}` is the name of a result column\ngive the parameter another name",
+            field.key
+        )));
+    }
+    Ok(names::canonical(field.key))
+}
+
+fn command(field: &Field) -> Result<Written, Problem> {
+    if !matches!(field.value.get_ref(), DeValue::Array(_)) {
+        let example = r#"command = ["python3", "solver.py", "{n}", "{seed}"]"#;
+        return Err(field.problem(format!(
+            "`command` is a list of arguments, because no shell runs it\nfor example {example}"
+        )));
+    }
+    let arguments: Vec<String> = field.items().iter().map(scalar).collect::<Result<_, _>>()?;
+    Ok(Written { text: external::join(&arguments), span: field.value.span() })
+}
+
+fn exclusions(grid: &Fields, blocks: &[Block], total_values: &mut usize) -> Result<Vec<Filter>, Problem> {
+    let tables = grid.tables("exclude")?;
+    let mut samples: IndexMap<&Algorithm, Entry> = IndexMap::new();
+    let mut keys: IndexSet<&str> = IndexSet::from(["algorithm", "n"]);
+    for block in blocks.iter().filter(|_| !tables.is_empty()) {
+        keys.extend(block.algorithm.parameters_and_limits().map(|parameter| parameter.name));
+        keys.extend(block.axes.iter().map(|axis| axis.name.as_str()));
+        samples.insert(block.algorithm, Entry::new(block.setting(&block.choice(0))?));
+    }
+    let keys = Vec::from_iter(keys);
+    let mut filters = Vec::new();
+    for table in &tables {
+        if table.all.is_empty() {
+            return Err(Problem::new(
+                table.span.clone(),
+                "an empty table would exclude everything\nname a key in it, or remove it",
+            ));
+        }
+        let mut filter = Filter::default();
+        for field in &table.all {
+            let key = keys
+                .iter()
+                .find(|key| field.is(key))
+                .ok_or_else(|| field.key_problem(names::unknown("key", field.key, &keys)))?;
+            for Written { text, span } in values(field)? {
+                *total_values += 1;
+                if *total_values > limits::EXCLUDED_VALUES || filters.len() >= limits::EXCLUSIONS {
+                    return Err(Problem::new(
+                        span,
+                        "`exclude` is too long\nsplit the grid into smaller ones, or use `cases`",
+                    ));
+                }
+                filter.allow(key, &text, samples.values()).map_err(|message| Problem::new(span, message))?;
+            }
+        }
+        filters.push(filter);
+    }
+    Ok(filters)
+}
+
+#[derive(Clone, Default)]
+struct Plan {
+    label: Option<String>,
+    repetitions: u32,
+    trace: bool,
+}
+
+#[derive(Default)]
+struct Entries {
+    by_setting: IndexMap<Setting, Plan>,
+    runs: u64,
+    excluded_values: usize,
+}
+
+impl Block<'_> {
+    fn size(&self) -> u64 {
+        self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64))
+    }
+
+    /// One value for each axis. The last axis turns fastest.
+    fn choice(&self, mut index: usize) -> Vec<&Written> {
+        let mut choice = Vec::new();
+        for axis in self.axes.iter().rev() {
+            choice.push(&axis.values[index % axis.values.len()]);
+            index /= axis.values.len();
+        }
+        choice.reverse();
+        choice
+    }
+
+    fn setting(&self, choice: &[&Written]) -> Result<Setting, Problem> {
+        let given: Vec<(&str, &str)> =
+            self.axes.iter().zip(choice).map(|(axis, value)| (&*axis.name, &*value.text)).collect();
+        Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
+    }
+
+    fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Problem {
+        let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
+            return Problem::new(self.fields.span.clone(), message);
+        };
+        let follows_zero =
+            ["[0,", " 0,"].iter().any(|start| axis.field.source[..value.span.start].ends_with(start));
+        Problem::new(
+            value.span.clone(),
+            if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message },
+        )
+    }
+
+    fn plan(&self) -> Result<Plan, Problem> {
+        let repetitions =
+            self.fields.get("repetitions").map_or(Ok(1), |field| field.integer(1..=limits::RUNS as i64))?;
+        let label = self.fields.get("label").map(scalar).transpose()?;
+        Ok(Plan {
+            label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
+            repetitions: repetitions as u32,
+            trace: self.fields.flag("trace")?.unwrap_or(false) && !self.algorithm.is_external(),
+        })
+    }
+
+    /// Adds the block's settings, and returns how many were not excluded. A setting that is named
+    /// twice keeps its first label, and the larger number of repetitions.
+    fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Problem> {
+        let (wanted, mut kept) = (self.plan()?, 0);
+        for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
+            let entry = Entry::new(self.setting(&choice)?);
+            if exclusions.iter().any(|filter| filter.matches(&entry)) {
+                continue;
+            }
+            entry.setting.check().map_err(|mistake| self.locate(mistake, &choice))?;
+            let plan = entries.by_setting.entry(entry.setting).or_default();
+            entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
+            plan.repetitions = plan.repetitions.max(wanted.repetitions);
+            plan.trace |= wanted.trace;
+            plan.label = plan.label.take().or_else(|| wanted.label.clone());
+            if entries.runs > limits::RUNS {
+                let span = self
+                    .fields
+                    .get("repetitions")
+                    .map_or(self.fields.span.clone(), |field| field.value.span());
+                let message = format!(
+                    "the experiment has more than {} runs\nlower `repetitions`, or split it",
+                    grouped(limits::RUNS)
+                );
+                return Err(Problem::new(span, message));
+            }
+            kept += 1;
+        }
+        Ok(kept)
+    }
+}

@@ -1,0 +1,16 @@
+//! How much an experiment may ask for. Each limit lies above real use, and is checked before the
+//! work that it bounds.
+
+pub const FILE_BYTES: u64 = 1 << 18;
+pub const KEYS_IN_A_TABLE: usize = 64;
+pub const VALUE_LENGTH: usize = 4096;
+pub const RANGE_LENGTH: usize = 10_000;
+/// Counted before `exclude` and duplicates are taken out.
+pub const SETTINGS: u64 = 50_000;
+/// Tables in the `exclude` of one grid.
+pub const EXCLUSIONS: usize = 500;
+pub const EXCLUDED_VALUES: usize = 20_000;
+pub const RUNS: u64 = 100_000_000;
+pub const PLOTS: usize = 100;
+pub const FIGURE_PIXELS: std::ops::RangeInclusive<i64> = 300..=4000;
+pub const PUBLISHED_BYTES: u64 = 1 << 18;

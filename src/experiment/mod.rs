@@ -1,0 +1,138 @@
+//! From a TOML file to the settings, seeds and figures that it asks for.
+
+mod entry;
+mod fields;
+mod filter;
+mod grid;
+pub mod limits;
+pub mod metric;
+mod plot;
+mod published;
+mod seeds;
+mod source;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+pub use entry::{Entry, keys_of};
+pub use filter::{Filter, SETTING, factor};
+pub use plot::{PlotKind, PlotSpec};
+pub use published::Published;
+pub use seeds::Seeds;
+
+use self::fields::Fields;
+use self::source::{Problem, Source};
+use crate::algorithms::external::Fingerprints;
+use crate::support::error::{Error, Result};
+
+/// The columns of `runs.csv` that follow a run's setting.
+pub const RESULT_COLUMNS: [&str; 11] = [
+    "repetition",
+    "seed",
+    "status",
+    "conflicts",
+    "nodes",
+    "steps",
+    "backtracks",
+    "solutions",
+    "duration_us",
+    "board",
+    "note",
+];
+
+const TOP_KEYS: [&str; 10] =
+    ["title", "description", "seed", "published", "grid", "plot", "n", "repetitions", "max_nodes", "timeout"];
+
+/// An experiment file, read and checked.
+pub struct Experiment {
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+    pub(crate) title: String,
+    pub(crate) description: String,
+    pub(crate) seed: u64,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) plots: Vec<PlotSpec>,
+    /// The `published` file, as the experiment names it.
+    pub(crate) published: Option<String>,
+}
+
+impl Experiment {
+    /// Reads an experiment file, and the `published` file that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_copy(path.as_ref(), path.as_ref())
+    }
+
+    /// Reads `copy` as if it stood at `path`.
+    pub(crate) fn load_copy(path: &Path, copy: &Path) -> Result<Self> {
+        Self::parse(path, source::read(copy)?)
+    }
+
+    pub(crate) fn parse(path: &Path, text: String) -> Result<Self> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if name.trim_matches('.').is_empty() {
+            return Err(Error::BadInput(format!(
+                "{}: the file's name cannot name a results folder; rename it",
+                path.display()
+            )));
+        }
+        let source = Source::new(path, text);
+        let mut experiment = Self::from_source(name, &source).map_err(|problem| source.explain(&problem))?;
+        let folder = experiment.folder().to_owned();
+        if let Some(file) = &experiment.published {
+            published::attach(&folder.join(file), &mut experiment.entries)?;
+        }
+        let mut fingerprints = Fingerprints::default();
+        for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.is_external()) {
+            fingerprints.add_to(&mut entry.setting, &folder);
+        }
+        Ok(experiment)
+    }
+
+    fn from_source(name: String, source: &Source) -> Result<Self, Problem> {
+        let document = source.document()?;
+        let top = Fields::new(&document, 0..0, &source.text)?;
+        top.allow_only(&TOP_KEYS, "key")
+            .map_err(|problem| grid::with_placement_hint(problem, &source.text))?;
+        let entries = grid::expand(&top)?;
+        let published = top.get("published").map(|field| {
+            let file = field.text()?.replace('\\', "/");
+            let path = source.path.with_file_name("").join(&file);
+            let missing = format!(
+                "there is no file {}\ngive its path from the folder of the experiment file",
+                path.display()
+            );
+            if path.is_file() { Ok(file) } else { Err(field.problem(missing)) }
+        });
+        Ok(Self {
+            title: top
+                .text("title")?
+                .filter(|title| !title.trim().is_empty())
+                .unwrap_or_else(|| name.clone()),
+            description: top.text("description")?.unwrap_or_default(),
+            seed: top.get("seed").map_or(Ok(1), |field| field.integer(0..=i64::MAX))?,
+            plots: plot::read_all(&top, &entries)?,
+            published: published.transpose()?,
+            path: source.path.clone(),
+            text: source.text.clone(),
+            name,
+            entries,
+        })
+    }
+
+    /// The folder that relative paths in the file start from.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    pub(crate) fn total_runs(&self) -> u64 {
+        self.entries.iter().map(|entry| u64::from(entry.repetitions)).sum()
+    }
+
+    /// The setting columns of `runs.csv` and `summary.csv`.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        keys_of(&self.entries)
+    }
+}

@@ -1,0 +1,225 @@
+//! `[[plot]]` tables.
+
+use super::fields::{Field, Fields};
+use super::metric::{self, Metric, Quantity};
+use super::source::Problem;
+use super::values::values;
+use super::{Entry, Filter, factor, limits};
+use crate::algorithms::{Choice, choices};
+use crate::support::names;
+
+choices! {
+    pub enum PlotKind {
+        Bar = "bar",
+        Line = "line" | "interaction",
+        Box = "box",
+        Heatmap = "heatmap",
+        Ranking = "ranking",
+        Ecdf = "ecdf",
+        Convergence = "convergence",
+    }
+}
+
+const KEYS: [&str; 14] = [
+    "name", "kind", "x", "y", "value", "series", "facet", "where", "log_x", "log_y", "title", "size",
+    "width", "height",
+];
+
+/// A figure that is asked for. Every name in it is one that the experiment has.
+#[derive(Clone, Debug)]
+pub struct PlotSpec {
+    pub name: String,
+    pub kind: PlotKind,
+    pub metric: &'static Metric,
+    /// What varies along the horizontal axis, for the kinds that have a parameter there.
+    pub x: Option<String>,
+    /// What has a colour of its own; in a heat map, a row.
+    pub series: Option<String>,
+    pub facet: Option<String>,
+    pub filter: Filter,
+    /// `None` lets the data decide.
+    pub log_x: Option<bool>,
+    pub log_y: Option<bool>,
+    pub title: Option<String>,
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+}
+
+impl PlotSpec {
+    pub fn new(name: &str, kind: PlotKind, metric: &'static Metric) -> Self {
+        let (name, filter) = (name.to_owned(), Filter::default());
+        Self {
+            name,
+            kind,
+            metric,
+            x: None,
+            series: None,
+            facet: None,
+            filter,
+            log_x: None,
+            log_y: None,
+            title: None,
+            width: None,
+            height: None,
+        }
+    }
+}
+
+pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Problem> {
+    let mut plots: Vec<PlotSpec> = Vec::new();
+    for table in top.tables("plot")? {
+        if plots.len() == limits::PLOTS {
+            return Err(Problem::new(
+                table.span,
+                format!("an experiment may have at most {} plots\nremove some", limits::PLOTS),
+            ));
+        }
+        let plot = read(&table, plots.len() + 1, entries)?;
+        // Some file systems ignore letter case.
+        if plots.iter().any(|other| other.name.to_lowercase() == plot.name.to_lowercase()) {
+            let span = table.get("name").map_or(table.span.clone(), |field| field.value.span());
+            return Err(Problem::new(
+                span,
+                format!("two plots are named `{}`\ngive each its own name", plot.name),
+            ));
+        }
+        plots.push(plot);
+    }
+    Ok(plots)
+}
+
+fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Problem> {
+    table.allow_only(&KEYS, "plot key")?;
+    let kind = table.get("kind").map_or(Ok(PlotKind::Bar), kind)?;
+    let read_factor = |key: &str| {
+        table
+            .get(key)
+            .map(|field| factor(&field.text()?, entries).map_err(|message| field.problem(message)))
+            .transpose()
+    };
+    let name = table.get("name").map_or(Ok(format!("{}-{number}", kind.name())), file_name)?;
+    let mut plot = PlotSpec::new(&name, kind, metric_of(table, kind)?);
+    (plot.series, plot.facet) = (read_factor("series")?, read_factor("facet")?);
+    if matches!(kind, PlotKind::Bar | PlotKind::Line | PlotKind::Box | PlotKind::Heatmap) {
+        plot.x = read_factor("x")?;
+    }
+    if let Some(rows) = table.get("y").filter(|field| kind == PlotKind::Heatmap && !names_metric(field)) {
+        if plot.series.is_some() {
+            return Err(rows.problem("`y` and `series` both name the heat map's rows\nremove one"));
+        }
+        plot.series = read_factor("y")?;
+    }
+    if let Some(field) = table.get("where") {
+        plot.filter = filter(field, entries)?;
+    }
+    if kind == PlotKind::Convergence && !entries.iter().any(|entry| entry.trace && plot.filter.matches(entry))
+    {
+        return Err(Problem::new(
+            table.span.clone(),
+            "a convergence plot needs traces\nput `trace = true` in a grid",
+        ));
+    }
+    (plot.log_x, plot.log_y, plot.title) = (table.flag("log_x")?, table.flag("log_y")?, table.text("title")?);
+    [plot.width, plot.height] = size(table)?;
+    Ok(plot)
+}
+
+fn kind(field: &Field) -> Result<PlotKind, Problem> {
+    PlotKind::parse("plot kind", &field.text()?).map_err(|message| field.problem(message))
+}
+
+fn file_name(field: &Field) -> Result<String, Problem> {
+    let name = field.text()?;
+    let is_safe = name.chars().all(|c| c.is_alphanumeric() || "-_ .".contains(c))
+        && name.starts_with(char::is_alphanumeric);
+    if !is_safe || name.len() > 100 {
+        let remedy = "use up to 100 letters, digits, spaces, `-`, `_` and `.`, starting with a letter or digit; other text goes in `title`";
+        return Err(field.problem(format!("this cannot name a file in the plots folder\n{remedy}")));
+    }
+    Ok(name)
+}
+
+fn names_metric(field: &Field) -> bool {
+    field.text().is_ok_and(|text| metric::find(&text).is_ok())
+}
+
+/// Finds the measured quantity among `x`, `y` and `value`, and checks that the other axis fits the kind.
+fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Problem> {
+    let fixed = |key: &str, only: &[&str]| match table.get(key) {
+        Some(field) if !field.text().is_ok_and(|text| only.iter().any(|name| names::same(name, &text))) => {
+            Err(field.problem(format!("in this kind of plot, `{key}` is always {}\nremove the key", only[0])))
+        }
+        _ => Ok(()),
+    };
+    let (key, default) = match kind {
+        PlotKind::Bar | PlotKind::Line => ("y", &metric::FAILURE_RATE),
+        PlotKind::Box => ("y", &metric::MEAN_NODES),
+        PlotKind::Heatmap => {
+            (if table.get("y").is_some_and(names_metric) { "y" } else { "value" }, &metric::SUCCESS_RATE)
+        }
+        PlotKind::Ranking if table.get("x").is_some_and(names_metric) => {
+            fixed("y", &["setting"]).map(|()| ("x", &metric::SUCCESS_RATE))?
+        }
+        PlotKind::Ranking => fixed("x", &["setting"]).map(|()| ("y", &metric::SUCCESS_RATE))?,
+        PlotKind::Ecdf => fixed("y", metric::SUCCESS_RATE.names).map(|()| ("x", &metric::MEAN_NODES))?,
+        PlotKind::Convergence => fixed("x", &["nodes"])
+            .and(fixed("y", metric::MEAN_CONFLICTS.names))
+            .map(|()| ("y", &metric::MEAN_CONFLICTS))?,
+    };
+    if let Some(field) = table.get("value").filter(|_| key != "value") {
+        return Err(field.key_problem(format!(
+            "`value` is for a heat map whose `y` is a parameter\nname the metric in `{key}`"
+        )));
+    }
+    let Some(field) = table.get(key) else { return Ok(default) };
+    let metric = metric::find(&field.text()?).map_err(|message| field.problem(message))?;
+    match (kind, metric.quantity()) {
+        (PlotKind::Box, None) => Err(field.problem(
+            "a box plot needs a number for each run\nuse nodes, duration, conflicts, steps or backtracks",
+        )),
+        (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::Nodes | Quantity::Duration)) => {
+            Err(field.problem("an ecdf shows the share solved within a budget\nuse nodes or duration"))
+        }
+        _ => Ok(metric),
+    }
+}
+
+fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Problem> {
+    let mut filter = Filter::default();
+    for condition in &field.table()?.all {
+        let wanted = values(condition)?;
+        if wanted.len() > limits::EXCLUSIONS {
+            return Err(condition.problem(format!(
+                "`where` may list at most {} values for a key\nlist fewer",
+                limits::EXCLUSIONS
+            )));
+        }
+        for value in wanted {
+            filter
+                .allow_existing(condition.key, &value.text, entries)
+                .map_err(|message| Problem::new(value.span, message))?;
+        }
+    }
+    if !entries.iter().any(|entry| filter.matches(entry)) {
+        return Err(field.problem("no setting has all these values\nremove one of them"));
+    }
+    Ok(filter)
+}
+
+fn size(table: &Fields) -> Result<[Option<u32>; 2], Problem> {
+    let sides = match (table.get("size"), [table.get("width"), table.get("height")]) {
+        (None, sides) => sides.map(Option::<&Field>::cloned),
+        (Some(size), [None, None]) if size.items().len() == 2 => {
+            std::array::from_fn(|side| Some(size.items()[side].clone()))
+        }
+        (Some(size), _) => {
+            return Err(size.problem(
+                "a figure's size is two numbers of pixels, given once\nfor example size = [900, 450]",
+            ));
+        }
+    };
+    let [width, height] = sides.map(|side| {
+        side.map(|side| side.integer(limits::FIGURE_PIXELS).map(|pixels| pixels as u32)).transpose()
+    });
+    Ok([width?, height?])
+}

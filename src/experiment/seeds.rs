@@ -1,0 +1,25 @@
+//! A run's seed depends on the experiment's seed and the repetition, and on nothing else.
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+const MASK: u32 = (1 << 31) - 1;
+
+/// A keyed permutation of the numbers below 2³¹, so no two repetitions share a seed.
+pub struct Seeds([u32; 4]);
+
+impl Seeds {
+    pub fn new(experiment_seed: u64) -> Self {
+        let mut keys = SplitMix64::seed_from_u64(experiment_seed);
+        Self(std::array::from_fn(|_| (keys.next_u64() >> 33) as u32))
+    }
+
+    #[inline]
+    pub fn of(&self, repetition: u32) -> u32 {
+        // A xor, an odd multiplier and a shifted xor can each be undone within 31 bits.
+        self.0.iter().fold(repetition & MASK, |bits, key| {
+            let mixed = (bits ^ key).wrapping_mul(0x2c1b_3c6d) & MASK;
+            mixed ^ mixed >> 15
+        })
+    }
+}

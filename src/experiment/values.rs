@@ -1,0 +1,134 @@
+//! The values that one key of a grid takes: a scalar, a list or a range.
+
+use std::ops::Range;
+
+use rust_decimal::Decimal;
+use toml::de::DeValue;
+
+use super::fields::{Field, Fields};
+use super::limits;
+use super::source::Problem;
+use crate::support::numbers::grouped;
+use crate::support::spelling;
+
+pub struct Written {
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+pub const DECIMAL_COMMA_HINT: &str = "if a comma here is a decimal comma, write a decimal point";
+
+pub fn values(field: &Field) -> Result<Vec<Written>, Problem> {
+    let items = field.items();
+    if items.is_empty() {
+        return Err(field
+            .problem(format!("the list for `{}` is empty\ngive it a value, or remove the key", field.key)));
+    }
+    if has_decimal_commas(&items) {
+        let remedy = "otherwise put a space after every comma";
+        return Err(
+            field.problem(format!("this list seems to have decimal commas\n{DECIMAL_COMMA_HINT}; {remedy}"))
+        );
+    }
+    let mut values = Vec::new();
+    for item in &items {
+        let texts = if matches!(item.value.get_ref(), DeValue::Table(_)) {
+            range(&item.table()?)?
+        } else {
+            vec![scalar(item)?]
+        };
+        values.extend(texts.into_iter().map(|text| Written { text, span: item.value.span() }));
+        if values.len() > limits::RANGE_LENGTH {
+            return Err(too_long(field.value.span()));
+        }
+    }
+    Ok(values)
+}
+
+pub fn scalar(item: &Field) -> Result<String, Problem> {
+    let text = item.text()?;
+    if text.len() > limits::VALUE_LENGTH {
+        return Err(item.problem(format!(
+            "a value may have at most {} bytes\nshorten it",
+            grouped(limits::VALUE_LENGTH)
+        )));
+    }
+    if !matches!(item.value.get_ref(), DeValue::Float(_)) {
+        return Ok(text);
+    }
+    // 0.90 and 9e-1 are one value, even for a parameter that nobody declared.
+    match (spelling::decimal(&text), text.parse::<f64>()) {
+        (Some(decimal), _) => Ok(decimal.to_string()),
+        (None, Ok(real)) if real.is_finite() => Ok(text),
+        _ => Err(item.problem(format!("`{}` cannot be `{text}`\ngive a finite number", item.key))),
+    }
+}
+
+/// Whether a list reads like `[0,5, 1,5]`, which TOML takes for four numbers.
+fn has_decimal_commas(items: &[Field]) -> bool {
+    let gap =
+        |index: usize| items[index + 1].value.span().start.saturating_sub(items[index].value.span().end);
+    items.len() >= 4
+        && items.len().is_multiple_of(2)
+        && items.iter().all(|item| matches!(item.value.get_ref(), DeValue::Integer(_)))
+        && (0..items.len() - 1).all(|index| (gap(index) == 1) == index.is_multiple_of(2))
+}
+
+fn too_long(span: Range<usize>) -> Problem {
+    let most = grouped(limits::RANGE_LENGTH);
+    Problem::new(
+        span,
+        format!("this has more than {most} values\nuse a larger `step`, or `times` for a geometric range"),
+    )
+}
+
+/// Decimal arithmetic keeps 0.1 + 0.2 at exactly 0.3.
+fn range(table: &Fields) -> Result<Vec<String>, Problem> {
+    table.allow_only(&["from", "to", "step", "times"], "range key")?;
+    let problem = |message: &str| Problem::new(table.span.clone(), message);
+    let number = |key: &str| {
+        let read = |field: &Field| {
+            let refusal = || {
+                field.problem(format!(
+                    "`{key}` is not a number that a range can use\ngive a finite one of at most 28 digits"
+                ))
+            };
+            spelling::decimal(&field.text()?).ok_or_else(refusal)
+        };
+        table.get(key).map(read).transpose()
+    };
+    let (Some(from), Some(to)) = (number("from")?, number("to")?) else {
+        return Err(problem("a range needs `from` and `to`\nfor example { from = 4, to = 16, step = 2 }"));
+    };
+    let (step, times) = match (number("step")?, number("times")?) {
+        (Some(_), Some(_)) => return Err(problem("a range cannot have both `step` and `times`\nremove one")),
+        (None, Some(times))
+            if times <= Decimal::ZERO
+                || times == Decimal::ONE
+                || from <= Decimal::ZERO
+                || to <= Decimal::ZERO =>
+        {
+            return Err(problem(
+                "this range never reaches `to`\nwith `times`, all three numbers must be above 0, and `times` not 1",
+            ));
+        }
+        (Some(step), None) if step.is_zero() => {
+            return Err(problem("a range cannot have a zero step\ngive a `step` other than 0"));
+        }
+        (None, Some(times)) => (Decimal::ZERO, times),
+        (step, None) => (step.unwrap_or(Decimal::ONE), Decimal::ONE),
+    };
+    let rises = step > Decimal::ZERO || times > Decimal::ONE;
+    let values = std::iter::successors(Some(from), |value| value.checked_mul(times)?.checked_add(step));
+    let values: Vec<Decimal> = values
+        .take_while(|&value| if rises { value <= to } else { value >= to })
+        .take(limits::RANGE_LENGTH + 1)
+        .collect();
+    match values.len() {
+        0 => Err(problem(
+            "this range is empty, because it leads away from `to`\nexchange `from` and `to`, or turn the step round",
+        )),
+        length if length > limits::RANGE_LENGTH => Err(too_long(table.span.clone())),
+        _ => Ok(values.iter().map(|value| value.normalize().to_string()).collect()),
+    }
+}

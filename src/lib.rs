@@ -1,0 +1,41 @@
+//! An experiment harness for N-Queens algorithms. Most people use the `nqbench` program; this library
+//! offers its three basic jobs: run an [`Experiment`], [`solve`] once, and [`count`].
+//!
+//! ```
+//! let outcome = nqbench::solve("tabu", 8, 1, &[("tabu_size", "32")])?;
+//! assert_eq!(outcome.status, nqbench::Status::Solved);
+//! assert_eq!(nqbench::count(8)?, 92);
+//! # Ok::<(), nqbench::Error>(())
+//! ```
+
+mod algorithms;
+mod analysis;
+mod api;
+mod cli;
+mod cluster;
+mod experiment;
+mod plot;
+mod queens;
+mod report;
+mod runner;
+mod stats;
+mod store;
+mod support;
+
+pub use algorithms::{Outcome, Status};
+pub use api::{Summary, count, solve};
+/// Public only for the binary, and not promised to stay.
+#[doc(hidden)]
+pub use cli::main;
+pub use experiment::Experiment;
+pub use support::error::Error;
+
+/// Property tests draw the same cases every time.
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

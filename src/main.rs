@@ -1,0 +1,5 @@
+//! The `nqbench` program.
+
+fn main() -> std::process::ExitCode {
+    nqbench::main()
+}

@@ -1,0 +1,121 @@
+//! Chooses figures for an experiment that names none.
+
+use crate::analysis::{Study, Subject, factors};
+use crate::experiment::metric::{self, Metric};
+use crate::experiment::{PlotKind, PlotSpec, SETTING};
+
+/// More levels than this call for a line, or a ranking, in place of bars.
+const MOST_BARS: usize = 6;
+const MOST_COLOURS: usize = 8;
+/// From this many board sizes on, n is the subject of the experiment.
+const MANY_SIZES: usize = 4;
+
+pub fn choose(study: &Study) -> Vec<PlotSpec> {
+    let all = study.measured();
+    let contenders: Vec<&Subject> = all.iter().copied().filter(|subject| !subject.is_baseline).collect();
+    let levels = |factor: &str| factors::by(&contenders, factor).len();
+    let mut varied = factors::varied(&contenders);
+    // Numbers go along the axis, and the factor with fewer levels gets the colours.
+    varied.sort_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
+    let is_product = varied
+        .iter()
+        .all(|factor| contenders.iter().all(|subject| factors::level(subject, factor).is_some()));
+    let mut plots = match &varied[..] {
+        _ if levels("n") >= MANY_SIZES && levels(SETTING) <= 2 * MOST_COLOURS => {
+            against(&all, PlotKind::Line, "n", Some(SETTING))
+        }
+        [] if all.len() == 1 => vec![solved_by(&all, None)],
+        [] if levels("n") > 1 => against(&all, PlotKind::Bar, "n", Some(SETTING)),
+        [] => against(&all, PlotKind::Bar, SETTING, None),
+        [x, series @ ..]
+            if is_product
+                && series.len() <= 1
+                && series.iter().all(|series| levels(series) <= MOST_COLOURS) =>
+        {
+            let kind = if levels(x) > MOST_BARS && is_numeric(&contenders, x) {
+                PlotKind::Line
+            } else {
+                PlotKind::Bar
+            };
+            against(&all, kind, x, series.first().map(String::as_str))
+        }
+        [first, second, rest @ ..] if is_product => many_factors(&all, [first, second], rest, levels),
+        _ => vec![ranking(&all), solved_by(&all, None)],
+    };
+    if all.iter().any(|subject| subject.entry.trace) {
+        plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
+    }
+    plots
+}
+
+fn is_numeric(subjects: &[&Subject], factor: &str) -> bool {
+    factors::by(subjects, factor).keys().all(|level| level.number().is_some())
+}
+
+fn has(subjects: &[&Subject], metric: &Metric) -> bool {
+    subjects.iter().any(|subject| subject.summary.get(metric).is_some())
+}
+
+fn any_failed(subjects: &[&Subject]) -> bool {
+    subjects.iter().any(|subject| subject.summary.failures > 0)
+}
+
+/// Failures, nodes and duration against one factor.
+fn against(all: &[&Subject], kind: PlotKind, x: &str, series: Option<&str>) -> Vec<PlotSpec> {
+    let is_random = all.iter().any(|subject| !subject.entry.setting.is_deterministic());
+    let wanted = [
+        ("failures", &metric::FAILURE_RATE),
+        ("nodes", &metric::MEAN_NODES),
+        ("duration", &metric::MEAN_DURATION),
+    ];
+    let shown = wanted.into_iter().filter(|(_, metric)| {
+        has(all, metric) && (*metric != &metric::FAILURE_RATE || is_random || any_failed(all))
+    });
+    shown
+        .map(|(name, metric)| PlotSpec {
+            x: Some(x.to_owned()),
+            series: series.map(str::to_owned),
+            ..PlotSpec::new(name, kind, metric)
+        })
+        .collect()
+}
+
+/// The metric that tells settings apart: how often they succeed or, if all always do, at what cost.
+fn headline(all: &[&Subject]) -> &'static Metric {
+    match any_failed(all) {
+        true => &metric::SUCCESS_RATE,
+        false if has(all, &metric::MEAN_NODES) => &metric::MEAN_NODES,
+        false => &metric::MEAN_DURATION,
+    }
+}
+
+fn ranking(all: &[&Subject]) -> PlotSpec {
+    PlotSpec::new("ranking", PlotKind::Ranking, headline(all))
+}
+
+fn solved_by(all: &[&Subject], series: Option<&String>) -> PlotSpec {
+    let cost = if has(all, &metric::ERT) { &metric::MEAN_NODES } else { &metric::MEAN_DURATION };
+    let name = series.map_or("solved".to_owned(), |factor| {
+        format!("solved-by-{}", factor.replace(|c: char| !c.is_alphanumeric(), "-"))
+    });
+    PlotSpec { series: series.cloned(), ..PlotSpec::new(&name, PlotKind::Ecdf, cost) }
+}
+
+fn many_factors(
+    all: &[&Subject],
+    [first, second]: [&String; 2],
+    rest: &[String],
+    levels: impl Fn(&str) -> usize,
+) -> Vec<PlotSpec> {
+    let two_way = |name: &str, kind| PlotSpec {
+        x: Some(first.clone()),
+        series: Some(second.clone()),
+        ..PlotSpec::new(name, kind, headline(all))
+    };
+    let facet = rest.first().filter(|_| levels("n") == 1).cloned();
+    let mut plots = vec![ranking(all), PlotSpec { facet, ..two_way("heatmap", PlotKind::Heatmap) }];
+    plots.extend((levels(second) <= MOST_COLOURS).then(|| two_way("interaction", PlotKind::Line)));
+    let coloured = [first, second].into_iter().chain(rest).filter(|factor| levels(factor) <= MOST_COLOURS);
+    plots.extend(coloured.take(3).map(|factor| solved_by(all, Some(factor))));
+    plots
+}

@@ -1,0 +1,82 @@
+//! A figure in the coordinates of its data, before any layout.
+
+use plotters::style::RGBColor;
+
+use super::axis::Axis;
+use super::theme::Pen;
+
+pub type Point = (f64, f64);
+
+pub struct Chart {
+    pub title: String,
+    /// Sentences under the title: what the marks mean, and what was pooled or left out.
+    pub notes: Vec<String>,
+    pub legend_title: Option<String>,
+    pub legend: Vec<(Key, String)>,
+    pub panels: Vec<Panel>,
+}
+
+/// A sample of a mark, for the legend.
+#[derive(Clone, Copy)]
+pub enum Key {
+    Swatch(RGBColor),
+    Line(Pen),
+    MarkedLine(Pen),
+    Marker { pen: Pen, hollow: bool },
+}
+
+pub struct Panel {
+    pub title: Option<String>,
+    pub x: Axis,
+    pub y: Axis,
+    pub marks: Vec<Mark>,
+}
+
+pub enum Mark {
+    Rectangle {
+        corners: [Point; 2],
+        colour: RGBColor,
+    },
+    Line {
+        points: Vec<Point>,
+        pen: Pen,
+    },
+    /// A see-through area, given by its outline.
+    Band {
+        outline: Vec<Point>,
+        colour: RGBColor,
+    },
+    /// A thin line with a cap at each end.
+    Whisker {
+        ends: [Point; 2],
+        colour: RGBColor,
+    },
+    Marker {
+        at: Point,
+        pen: Pen,
+        hollow: bool,
+    },
+    /// Centred on the point, or just above it. It is left out if it is wider than `room` along x.
+    Text {
+        at: Point,
+        text: String,
+        colour: RGBColor,
+        above: bool,
+        room: f64,
+    },
+}
+
+impl Mark {
+    pub fn points(&self) -> &[Point] {
+        match self {
+            Self::Rectangle { corners: points, .. } | Self::Whisker { ends: points, .. } => points,
+            Self::Line { points, .. } | Self::Band { outline: points, .. } => points,
+            Self::Marker { at, .. } | Self::Text { at, .. } => std::slice::from_ref(at),
+        }
+    }
+
+    /// Whether it shows a measured value, as opposed to the reach of an interval or the foot of a bar.
+    pub fn is_value(&self) -> bool {
+        matches!(self, Self::Line { .. } | Self::Marker { .. } | Self::Text { .. })
+    }
+}

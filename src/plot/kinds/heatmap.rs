@@ -1,0 +1,80 @@
+//! A metric in a grid of two parameters, with its value in each cell.
+
+use super::{LOG_SPREAD, failure_note, title};
+use crate::algorithms::Value;
+use crate::analysis::{self, factors};
+use crate::experiment::metric::Unit;
+use crate::experiment::{PlotSpec, SETTING};
+use crate::plot::axis::{Axis, Extent};
+use crate::plot::chart::{Chart, Key, Mark, Panel};
+use crate::plot::slices::Slices;
+use crate::plot::theme::{GRID, INK, ramp};
+
+const MOST_COLUMNS: usize = 48;
+
+pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
+    let (metric, across) = (spec.metric, slices.x.as_deref().unwrap_or(SETTING));
+    let mut columns: Vec<Value> =
+        factors::by(&slices.subjects().collect::<Vec<_>>(), across).into_keys().collect();
+    if columns.len() > MOST_COLUMNS {
+        columns.truncate(MOST_COLUMNS);
+        chart.notes.push(format!("Shows the first {MOST_COLUMNS} values of {across}."));
+    }
+    let cells_of = |panel| {
+        let mut cells = Vec::new();
+        for (row, pool) in slices.series_of(panel) {
+            let pools = factors::by(&pool, across);
+            let of_row =
+                columns.iter().enumerate().filter_map(|(column, level)| Some((column, pools.get(level)?)));
+            cells.extend(of_row.map(|(column, pool)| {
+                ((column as f64, row as f64), analysis::estimate(pool, metric).map(|found| found.value))
+            }));
+        }
+        cells
+    };
+    let cells: Vec<Vec<_>> = slices.panels.iter().map(cells_of).collect();
+    let extent = Extent::of(cells.iter().flatten().filter_map(|(_, value)| Some(((*value)?, true))));
+    let is_log = metric.unit() != Unit::Share && !extent.has_zero && extent.spread() > LOG_SPREAD;
+    let scale = Axis::measured(metric.title, metric.unit(), extent, extent.high, is_log);
+
+    let unit = if metric.unit() == Unit::Share { " (%)" } else { "" };
+    chart.title = title(&format!("{}{unit}", metric.title), &[&slices.series, &slices.x]);
+    chart.notes.extend(failure_note(metric, slices));
+    let baseline = slices
+        .panels
+        .iter()
+        .filter_map(|panel| panel.baseline)
+        .filter_map(|baseline| Some((baseline, baseline.summary.value(metric)?)));
+    let mut baselines: Vec<String> = baseline
+        .map(|(baseline, value)| {
+            format!("At n = {}, {} has {}.", baseline.entry.setting.n, baseline.name, metric.show(value))
+        })
+        .collect();
+    baselines.dedup();
+    chart.notes.append(&mut baselines);
+    chart.legend_title = Some(scale.title.clone());
+    chart.legend = scale
+        .ticks
+        .iter()
+        .map(|(value, label)| (Key::Swatch(ramp(scale.share(*value)).0), label.clone()))
+        .collect();
+    for (panel, cells) in slices.panels.iter().zip(cells) {
+        let marks = cells.into_iter().flat_map(|((x, y), value)| {
+            let (colour, ink) = value.map_or((GRID, INK), |value| ramp(scale.share(value)));
+            let text = value.map_or("none".to_owned(), |value| metric.show(value));
+            [
+                Mark::Rectangle { corners: [(x - 0.49, y - 0.48), (x + 0.49, y + 0.48)], colour },
+                Mark::Text { at: (x, y), text, colour: ink, above: false, room: 1.0 },
+            ]
+        });
+        chart.panels.push(Panel {
+            title: panel.title.clone(),
+            x: Axis::categories(across, columns.iter().map(Value::to_string)),
+            y: Axis::categories(
+                slices.series.as_deref().unwrap_or(""),
+                slices.series_levels.iter().map(Value::to_string),
+            ),
+            marks: marks.collect(),
+        });
+    }
+}

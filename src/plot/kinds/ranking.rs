@@ -1,0 +1,83 @@
+//! Settings sorted from best to worst, each with its interval.
+
+use super::{Measure, published};
+use crate::analysis::{self, factors};
+use crate::experiment::{PlotSpec, SETTING};
+use crate::plot::axis::{Axis, END, START};
+use crate::plot::chart::{Chart, Key, Mark, Panel};
+use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
+use crate::plot::theme::Pen;
+use crate::support::numbers::percent;
+
+pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
+    let metric = spec.metric;
+    chart.title = format!("{}: settings from best to worst", metric.title);
+    let (names, marks): (Vec<Vec<String>>, Vec<Vec<Mark>>) =
+        slices.panels.iter().map(|panel| rows(spec, slices, panel)).unzip();
+    if marks.iter().flatten().any(|mark| matches!(mark, Mark::Whisker { .. })) {
+        chart.notes.push("Whiskers are 95% intervals.".to_owned());
+    }
+    if names.iter().any(|names| names.len() == MOST_CATEGORIES) {
+        chart.notes.push(format!("Shows at most the best {MOST_CATEGORIES}."));
+    }
+    if metric.ignores_failures() && slices.subjects().any(|subject| subject.summary.failures > 0) {
+        chart.notes.push("Leaves out failed runs, which flatters the settings that have them.".to_owned());
+    }
+    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Key::Marker { pen, hollow: false }, name)));
+    let measure = Measure {
+        title: metric.title,
+        unit: metric.unit(),
+        log: spec.log_x.or(spec.log_y),
+        along: |point| point.0,
+    };
+    let axes = measure.axes(&marks, &mut chart.notes);
+    for (((panel, (x, _)), names), marks) in slices.panels.iter().zip(axes).zip(names).zip(marks) {
+        chart.panels.push(Panel { title: panel.title.clone(), x, y: Axis::categories("", names), marks });
+    }
+}
+
+fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Mark>) {
+    let metric = spec.metric;
+    let mut rows = Vec::new();
+    for (index, pool) in slices.series_of(panel) {
+        let settings = factors::by(&pool, SETTING).into_iter();
+        rows.extend(
+            settings
+                .map(|(name, pool)| (name, Pen::of_series(index), analysis::estimate(&pool, metric), pool)),
+        );
+    }
+    let direction = if metric.higher_is_better() { -1.0 } else { 1.0 };
+    let place = |estimate: &Option<crate::stats::Estimate>| {
+        estimate.map_or(f64::INFINITY, |estimate| direction * estimate.value)
+    };
+    rows.sort_by(|a, b| place(&a.2).total_cmp(&place(&b.2)));
+    rows.truncate(MOST_CATEGORIES);
+
+    let baseline = panel.baseline.and_then(|baseline| baseline.summary.value(metric));
+    let mut marks: Vec<Mark> = baseline
+        .map(|value| Mark::Line { points: vec![(value, START), (value, END)], pen: Pen::BASELINE })
+        .into_iter()
+        .collect();
+    let mut names = Vec::new();
+    for (name, pen, estimate, pool) in rows {
+        let y = names.len() as f64;
+        let failed = analysis::failure_rate(&pool);
+        names.push(if metric.ignores_failures() && failed > 0.0 {
+            format!("{name} ({}% failed)", percent(failed))
+        } else {
+            name.to_string()
+        });
+        marks.extend(
+            estimate
+                .and_then(|estimate| estimate.interval)
+                .map(|(low, high)| Mark::Whisker { ends: [(low, y), (high, y)], colour: pen.colour }),
+        );
+        marks.extend(estimate.map(|estimate| Mark::Marker { at: (estimate.value, y), pen, hollow: false }));
+        marks.extend(published(&pool, metric).map(|value| Mark::Marker {
+            at: (value, y),
+            pen: Pen::PUBLISHED,
+            hollow: false,
+        }));
+    }
+    (names, marks)
+}

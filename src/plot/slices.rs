@@ -1,0 +1,191 @@
+//! Sorts a figure's settings into panels and series, and says what that pools or leaves out.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::theme::Pen;
+use crate::algorithms::Value;
+use crate::analysis::{Study, Subject, factors};
+use crate::experiment::{PlotKind, PlotSpec, SETTING};
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped};
+
+const MOST_PANELS: usize = 12;
+const MOST_SERIES: usize = 48;
+pub const MOST_CATEGORIES: usize = 100;
+/// With more settings than colours, curves are pooled by a factor instead.
+const MOST_CURVES: usize = 8;
+
+pub type Pool<'s, 'a> = Vec<&'s Subject<'a>>;
+
+pub struct Slices<'s, 'a> {
+    pub x: Option<String>,
+    pub series: Option<String>,
+    /// Every series of the figure, so that each has one pen in all panels.
+    pub series_levels: Vec<Value>,
+    pub panels: Vec<Slice<'s, 'a>>,
+    pub notes: Vec<String>,
+}
+
+pub struct Slice<'s, 'a> {
+    pub title: Option<String>,
+    pub subjects: Pool<'s, 'a>,
+    pub baseline: Option<&'s Subject<'a>>,
+}
+
+impl<'s, 'a> Slices<'s, 'a> {
+    pub fn new(spec: &PlotSpec, study: &'s Study<'a>) -> Self {
+        let mut all: Pool = study.measured();
+        all.retain(|subject| spec.kind != PlotKind::Convergence || subject.entry.trace);
+        let mut subjects: Pool =
+            all.iter().copied().filter(|subject| spec.filter.matches(subject.entry)).collect();
+        let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
+        let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.to_owned()));
+        let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&subjects)).flatten());
+        let several_sizes = factors::by(&subjects, "n").len() > 1;
+        // Board sizes are never pooled unless the figure has no place left for them.
+        let facet = spec.facet.clone().or_else(|| {
+            (several_sizes && ![&x, &series].contains(&&Some("n".to_owned()))).then(|| "n".to_owned())
+        });
+        let used: Vec<&str> = [&x, &series, &facet].into_iter().flatten().map(String::as_str).collect();
+
+        let names_algorithms = used.iter().any(|factor| ["algorithm", "label", SETTING].contains(factor));
+        let stands_apart =
+            |subject: &&Subject| subject.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms);
+        let baselines: Pool = if subjects.iter().all(stands_apart) {
+            Vec::new()
+        } else {
+            subjects.extract_if(.., |subject| stands_apart(&&**subject)).collect()
+        };
+        let candidates = subjects.len();
+        subjects.retain(|subject| used.iter().all(|factor| factors::level(subject, factor).is_some()));
+        let mut notes = Vec::new();
+        if subjects.len() < candidates {
+            notes.push(format!(
+                "Leaves out {} with no value for {}.",
+                counted(candidates - subjects.len(), "setting"),
+                used.join(" or ")
+            ));
+        }
+        let series_levels = series
+            .as_ref()
+            .map(|series| keep_first(&mut subjects, series, MOST_SERIES, &mut notes))
+            .unwrap_or_default();
+        let groups: Vec<(Option<String>, Pool)> = match &facet {
+            Some(facet) => {
+                keep_first(&mut subjects, facet, MOST_PANELS, &mut notes);
+                factors::by(&subjects, facet)
+                    .into_iter()
+                    .map(|(level, pool)| (Some(panel_title(facet, &level)), pool))
+                    .collect()
+            }
+            None => vec![(None, subjects.clone())],
+        };
+        notes.insert(0, scope(&subjects, &all, &used));
+        notes.extend(pooling(&subjects, &used));
+        let panels: Vec<Slice> = groups
+            .into_iter()
+            .map(|(title, subjects)| Slice { baseline: baseline_of(&subjects, &baselines), title, subjects })
+            .collect();
+        if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
+            notes.push("Leaves out random sampling.".to_owned());
+        }
+        Self { x, series, series_levels, panels, notes }
+    }
+
+    /// A panel's series, each with its place among all series.
+    pub fn series_of(&self, panel: &Slice<'s, 'a>) -> Vec<(usize, Pool<'s, 'a>)> {
+        let Some(series) = &self.series else { return vec![(0, panel.subjects.clone())] };
+        let mut pools = factors::by(&panel.subjects, series);
+        self.series_levels
+            .iter()
+            .enumerate()
+            .filter_map(|(index, level)| Some((index, pools.swap_remove(level)?)))
+            .collect()
+    }
+
+    /// Each series' pen and name, if there is more than one.
+    pub fn named_pens(&self) -> impl Iterator<Item = (Pen, String)> {
+        let levels = if self.series_levels.len() > 1 { &self.series_levels[..] } else { &[] };
+        levels.iter().enumerate().map(|(index, level)| (Pen::of_series(index), level.to_string()))
+    }
+
+    pub fn subjects(&self) -> impl Iterator<Item = &'s Subject<'a>> {
+        self.panels.iter().flat_map(|panel| panel.subjects.iter().copied())
+    }
+}
+
+fn default_series(subjects: &[&Subject]) -> Option<String> {
+    let contenders: Pool = subjects.iter().copied().filter(|subject| !subject.is_baseline).collect();
+    if factors::by(subjects, SETTING).len() <= MOST_CURVES {
+        Some(SETTING.to_owned())
+    } else {
+        factors::varied(&contenders).into_iter().next()
+    }
+}
+
+/// Keeps the settings of a factor's first levels, and returns those levels.
+fn keep_first(subjects: &mut Pool, factor: &str, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
+    let mut levels: IndexSet<Value> = factors::by(subjects, factor).into_keys().collect();
+    if levels.len() > most {
+        notes.push(format!("Shows the first {most} of {} values of {factor}.", grouped(levels.len())));
+        levels.truncate(most);
+        subjects
+            .retain(|subject| factors::level(subject, factor).is_some_and(|level| levels.contains(&level)));
+    }
+    levels.into_iter().collect()
+}
+
+fn panel_title(facet: &str, level: &Value) -> String {
+    if ["algorithm", "label", SETTING].contains(&facet) {
+        level.to_string()
+    } else {
+        format!("{facet} = {level}")
+    }
+}
+
+/// The one baseline of a panel whose settings all have the same n.
+fn baseline_of<'s, 'a>(subjects: &[&Subject], baselines: &[&'s Subject<'a>]) -> Option<&'s Subject<'a>> {
+    let mut fitting = baselines.iter().filter(|baseline| {
+        subjects.iter().all(|subject| subject.entry.setting.n == baseline.entry.setting.n)
+    });
+    fitting.next().filter(|_| fitting.next().is_none()).copied()
+}
+
+/// What all the figure's settings have in common, and how many runs they had.
+fn scope(subjects: &[&Subject], all: &[&Subject], used: &[&str]) -> String {
+    let keys: IndexSet<String> =
+        ["algorithm", "n"].map(str::to_owned).into_iter().chain(factors::varied(all)).collect();
+    let constant = |key: &String| {
+        let levels = factors::by(subjects, key);
+        let (level, pool) = levels
+            .first()
+            .filter(|_| levels.len() == 1 && (key == "algorithm" || !used.contains(&key.as_str())))?;
+        let has_own_name = key == "label" && pool[0].entry.label.is_none();
+        (pool.len() == subjects.len() && !has_own_name).then(|| panel_title(key, level))
+    };
+    let runs = || subjects.iter().map(|subject| subject.summary.runs);
+    let count = match (runs().min(), runs().max()) {
+        (Some(fewest), Some(most)) if fewest < most => {
+            format!("{} to {} a setting", grouped(fewest), counted(most, "run"))
+        }
+        (Some(each), _) => format!("{} a setting", counted(each, "run")),
+        _ => "no runs to show yet".to_owned(),
+    };
+    format!("{}.", keys.iter().filter_map(constant).chain([count]).collect::<Vec<_>>().join(", "))
+}
+
+fn pooling(subjects: &[&Subject], used: &[&str]) -> Option<String> {
+    let mut marks: IndexMap<Vec<Option<Value>>, Pool> = IndexMap::new();
+    for &subject in subjects {
+        marks
+            .entry(used.iter().map(|factor| factors::level(subject, factor)).collect())
+            .or_default()
+            .push(subject);
+    }
+    let mut pooled = IndexSet::new();
+    for pool in marks.values().filter(|pool| pool.len() > 1) {
+        pooled.extend((factors::by(pool, "n").len() > 1).then(|| "n".to_owned()));
+        pooled.extend(factors::varied(pool));
+    }
+    (!pooled.is_empty()).then(|| format!("Pooled over {}.", listed(pooled)))
+}

@@ -1,0 +1,70 @@
+//! A board that knows how many queens stand on each line, so that a move is scored in constant time.
+
+#[derive(Default)]
+pub struct Lines {
+    board: Vec<u32>,
+    columns: Vec<u32>,
+    rising: Vec<u32>,
+    falling: Vec<u32>,
+    conflicts: u64,
+}
+
+impl Lines {
+    /// Starts again with the board that `fill` writes.
+    pub fn reset(&mut self, n: usize, fill: impl FnOnce(&mut [u32])) {
+        self.board.resize(n, 0);
+        fill(&mut self.board);
+        for counters in [&mut self.columns, &mut self.rising, &mut self.falling] {
+            counters.clear();
+            counters.resize(2 * n, 0);
+        }
+        self.conflicts = 0;
+        (0..n).for_each(|row| self.put(row));
+    }
+
+    pub fn board(&self) -> &[u32] {
+        &self.board
+    }
+
+    pub fn conflicts(&self) -> u64 {
+        self.conflicts
+    }
+
+    /// The other queens that would attack the queen of `row` in `column`.
+    #[inline]
+    pub fn threats(&self, row: usize, column: u32) -> u32 {
+        let own = if self.board[row] == column { 3 } else { 0 };
+        self.queens_through(row, column as usize) - own
+    }
+
+    /// The board's conflicts if the queen of `row` stood in `column`.
+    #[inline]
+    pub fn conflicts_after(&self, row: usize, column: u32) -> u64 {
+        self.conflicts + u64::from(self.threats(row, column)) - u64::from(self.threats(row, self.board[row]))
+    }
+
+    #[inline]
+    pub fn make_move(&mut self, row: usize, column: u32) {
+        self.counters(row).into_iter().for_each(|counter| *counter -= 1);
+        self.conflicts -= u64::from(self.queens_through(row, self.board[row] as usize));
+        self.board[row] = column;
+        self.put(row);
+    }
+
+    #[inline]
+    fn put(&mut self, row: usize) {
+        self.conflicts += u64::from(self.queens_through(row, self.board[row] as usize));
+        self.counters(row).into_iter().for_each(|counter| *counter += 1);
+    }
+
+    #[inline]
+    fn queens_through(&self, row: usize, column: usize) -> u32 {
+        self.columns[column] + self.rising[column + row] + self.falling[column + self.board.len() - row]
+    }
+
+    #[inline]
+    fn counters(&mut self, row: usize) -> [&mut u32; 3] {
+        let (n, column) = (self.board.len(), self.board[row] as usize);
+        [&mut self.columns[column], &mut self.rising[column + row], &mut self.falling[column + n - row]]
+    }
+}

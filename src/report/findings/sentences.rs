@@ -1,0 +1,151 @@
+//! What a comparison found, in plain words that claim no more than its tests do.
+
+use crate::analysis::Subject;
+use crate::analysis::compare::{Baseline, Comparison, Criterion, Factor};
+use crate::experiment::metric;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped, p_value, percent, rounded};
+
+/// A sentence names at most this many settings or levels.
+const MOST_NAMED: usize = 4;
+
+pub fn heading(comparison: &Comparison) -> String {
+    let size = comparison.n.map_or("All board sizes".to_owned(), |n| format!("n = {}", grouped(n)));
+    let most_nodes = comparison.subjects.iter().filter_map(|subject| subject.summary.most_nodes).max();
+    let budget =
+        most_nodes.map(|most| format!(", up to {} a run", counted(most, "node"))).unwrap_or_default();
+    format!(
+        "{size}: {} × {}{budget}",
+        counted(comparison.subjects.len(), "setting"),
+        counted(comparison.shared_seeds, "shared seed")
+    )
+}
+
+pub fn all(comparison: &Comparison) -> Vec<String> {
+    let mut sentences = vec![best(comparison)];
+    sentences.extend(comparison.baseline.as_ref().map(|found| baseline(found, comparison.criterion)));
+    sentences.extend(comparison.factors.iter().map(|found| factor(found, comparison.criterion)));
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
+}
+
+pub fn aim(criterion: Criterion) -> &'static str {
+    match criterion {
+        Criterion::Success => "runs solved",
+        Criterion::Nodes => "fewest nodes",
+        Criterion::Duration => "least time",
+    }
+}
+
+fn solved(subject: &Subject) -> String {
+    format!("{}%", percent(subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0)))
+}
+
+fn best(comparison: &Comparison) -> String {
+    let (subjects, aim) = (&comparison.subjects, aim(comparison.criterion));
+    let Some(best) = &comparison.best else {
+        return match subjects[..] {
+            [] => "No setting can be compared this way.".to_owned(),
+            [only] => {
+                let nodes = only
+                    .summary
+                    .nodes
+                    .map(|nodes| format!(", in {} nodes on average", rounded(nodes.mean.value)));
+                format!(
+                    "The one setting succeeds in {} of its runs{}; there is nothing to compare it with.",
+                    solved(only),
+                    nodes.unwrap_or_default()
+                )
+            }
+            _ if subjects.iter().all(|subject| subject.summary.successes() == 0) => {
+                "No run was solved, so no setting is best.".to_owned()
+            }
+            _ => String::new(),
+        };
+    };
+    let leader = best.tied[0].0;
+    match best.tied.len() {
+        1 => format!(
+            "The best setting by {aim} is {}, which solves {}; it is clearly ahead of every other.",
+            leader.name,
+            solved(leader)
+        ),
+        all if all == subjects.len() => format!("By {aim}, the data single out no best setting."),
+        tied => format!(
+            "By {aim}, {} settings are tied for best, led by {}, which solves {}.",
+            grouped(tied),
+            leader.name,
+            solved(leader)
+        ),
+    }
+}
+
+fn baseline(baseline: &Baseline, criterion: Criterion) -> String {
+    let Baseline { subject, worse, clearly_worse, clearly_better } = *baseline;
+    let by = if criterion == Criterion::Success { String::new() } else { format!("by {}, ", aim(criterion)) };
+    let verb = |count: usize| if count == 1 { "does" } else { "do" };
+    format!(
+        "Random sampling solves {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} clearly better.",
+        solved(subject),
+        counted(worse, "setting"),
+        verb(worse),
+        verb(clearly_better)
+    )
+}
+
+fn factor(factor: &Factor, criterion: Criterion) -> String {
+    let name = |level: usize| factor.levels[level].name.as_str();
+    let named = |levels: &[usize]| {
+        if levels.len() > MOST_NAMED {
+            format!("{} levels", levels.len())
+        } else {
+            listed(levels.iter().map(|&level| name(level)))
+        }
+    };
+    let (ranking, key, pairs) = (factor.ranking(), &factor.name, &factor.pairs);
+    if pairs.is_empty() {
+        return format!("The levels of {key} have no runs in common to compare.");
+    }
+    let identical: Vec<String> =
+        pairs.iter().filter(|(_, _, pair)| pair.is_identical).map(|&(a, b, _)| named(&[a, b])).collect();
+    let identity = match identical.len() {
+        0 => String::new(),
+        count if count == ranking.len() * (ranking.len() - 1) / 2 => {
+            format!("{} were identical in all runs", named(&Vec::from_iter(0..ranking.len())))
+        }
+        1..=2 => format!("{} were identical in all runs", identical.join(", and also ")),
+        count => format!("{count} pairs of levels were identical in all runs"),
+    };
+    let identity = if criterion == Criterion::Duration && !identity.is_empty() {
+        format!("durations aside, {identity}")
+    } else {
+        identity
+    };
+    let (leader, others) = (ranking[0], &ranking[1..]);
+    let beaten: Vec<usize> =
+        others.iter().copied().filter(|&other| factor.verdict(leader, other) == Some(1)).collect();
+    let rest: Vec<usize> = others.iter().copied().filter(|other| !beaten.contains(other)).collect();
+    let decided = pairs.iter().filter(|(_, _, pair)| pair.verdict() != 0).count();
+    let finding = match (beaten.len(), decided) {
+        (0, 0) if identical.len() == pairs.len() && criterion != Criterion::Duration => String::new(),
+        (0, 0) => format!(
+            "no level is clearly ahead of another{}",
+            factor.p.map(|p| format!(" (Friedman p = {})", p_value(p))).unwrap_or_default()
+        ),
+        (0, _) => format!(
+            "{} leads, but not clearly; {} of levels clearly differ",
+            name(leader),
+            counted(decided, "other pair")
+        ),
+        _ if rest.is_empty() => format!(
+            "{} beats {}",
+            name(leader),
+            if beaten.len() > 2 { "every other level".to_owned() } else { named(&beaten) }
+        ),
+        _ => format!("{} beats {}, but is not shown to beat {}", name(leader), named(&beaten), named(&rest)),
+    };
+    format!(
+        "For {key}, {}.",
+        [finding, identity].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+    )
+}

@@ -1,0 +1,74 @@
+//! Markdown as GitHub reads it.
+
+use crate::report::document::Block;
+use crate::support::names::one_line;
+
+fn escape(text: &str) -> String {
+    let letters: Vec<char> = one_line(text).trim().chars().collect();
+    let is_word = |index: Option<usize>| {
+        index.and_then(|index| letters.get(index)).is_some_and(|c| c.is_alphanumeric())
+    };
+    let mut escaped = String::new();
+    for (index, &c) in letters.iter().enumerate() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            // Inside a word an underscore means nothing.
+            '_' if is_word(index.checked_sub(1)) && is_word(Some(index + 1)) => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Also keeps text at the start of a line from becoming a list or a rule.
+fn escape_line(text: &str) -> String {
+    let mut escaped = escape(text);
+    let digits = escaped.len() - escaped.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    if escaped[digits..].starts_with(if digits == 0 { &['-', '+', '='][..] } else { &['.', ')'][..] }) {
+        escaped.insert(digits, '\\');
+    }
+    escaped
+}
+
+fn url_part(part: &str) -> String {
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    part.bytes().map(encode).collect()
+}
+
+pub fn block(block: &Block) -> String {
+    match block {
+        Block::Heading(level, text) => format!("{} {}\n", "#".repeat((*level).into()), escape(text)),
+        Block::Paragraph(text) => escape_line(text) + "\n",
+        Block::Notes(notes) => notes.iter().map(|note| format!("- Note: {}.\n", escape(note))).collect(),
+        Block::Prose(prose) => format!("{}\n", prose.trim_end()),
+        Block::Figure { title, link, .. } => format!(
+            "![{}]({})\n",
+            escape(title),
+            link.iter().map(|part| url_part(part)).collect::<Vec<_>>().join("/")
+        ),
+        Block::Code(code) => {
+            let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest_run.max(2) + 1);
+            format!("{fence}\n{}\n{fence}\n", code.trim_end())
+        }
+        Block::Table(table) => {
+            let mut lines = super::aligned(table, escape);
+            let rule = table.columns.iter().zip(&lines[0]).map(|(column, title)| {
+                "-".repeat(title.chars().count().max(3) - 1) + if column.is_numeric { ":" } else { "-" }
+            });
+            lines.insert(1, rule.collect());
+            let caption =
+                if table.caption.is_empty() { String::new() } else { escape_line(&table.caption) + "\n\n" };
+            caption + &lines.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect::<String>()
+        }
+    }
+}

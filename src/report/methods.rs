@@ -1,0 +1,173 @@
+//! How the results were made, and how to make them again.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use super::document::{Block, Cell, Document};
+use super::summary;
+use crate::algorithms::external::{COMMAND, FINGERPRINT};
+use crate::analysis::compare::Comparison;
+use crate::analysis::{Study, Subject, factors};
+use crate::experiment::{Entry, Experiment, keys_of};
+use crate::store::Layout;
+use crate::support::names::{listed, shell_word};
+use crate::support::numbers::{counted, grouped};
+
+/// A longer list of values is given by its ends. The experiment file below it has them all.
+const MOST_VALUES: usize = 16;
+
+pub fn add(document: &mut Document, study: &Study, layout: &Layout, comparisons: &[Comparison]) {
+    let experiment = study.experiment;
+    let failing: Vec<&Subject> =
+        study.subjects.iter().filter(|subject| subject.summary.failures > 0).collect();
+    if !failing.is_empty() {
+        let replay = |subject: &&Subject| {
+            let seed = subject.rows().find(|row| row.status.is_failure()).map_or(0, |row| row.seed);
+            Cell::text(solve_command(subject.entry, seed.into(), experiment.folder()))
+        };
+        let caption = "Each command replays its setting's first failure. For a built-in algorithm, add --html FILE to watch it step by step.";
+        document.push(Block::Heading(2, "Failures".to_owned()));
+        document.push(Block::Table(
+            summary::by_setting("replays", caption, &failing).column("Command", replay).done(),
+        ));
+    }
+    document.push(Block::Heading(2, "Methods".to_owned()));
+    document.push(Block::Paragraph(
+        [settings(study), seeds(study), statistics(comparisons), machines(study)].join(" "),
+    ));
+    document.push(Block::Paragraph(
+        "This command reproduces the results, durations aside, from the experiment file below it.".to_owned(),
+    ));
+    document.push(Block::Code(experiment_command("run", experiment, layout)));
+    document.push(Block::Code(experiment.text.clone()));
+}
+
+/// `nqbench COMMAND FILE`, with `--out` if it is needed.
+pub fn experiment_command(command: &str, experiment: &Experiment, layout: &Layout) -> String {
+    let out = if layout.out == Path::new(".") {
+        String::new()
+    } else {
+        format!(" --out {}", path_word(&layout.out))
+    };
+    format!("nqbench {command} {}{out}", path_word(&experiment.path))
+}
+
+fn path_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() })
+}
+
+/// The command that gives one run again. An external solver is started in `folder`.
+pub fn solve_command(entry: &Entry, seed: u64, folder: &Path) -> String {
+    let algorithm = entry.setting.algorithm;
+    let mut command = format!("nqbench solve {} -n {}", algorithm.name, entry.setting.n);
+    for (key, value) in entry.chosen() {
+        let (flag, value) = match algorithm.parameter(key) {
+            Some(_) => (key.replace('_', "-"), value.to_string()),
+            None => ("set".to_owned(), format!("{key}={value}")),
+        };
+        command +=
+            &format!(" --{flag}{}{}", if value.starts_with('-') { "=" } else { " " }, shell_word(&value));
+    }
+    if entry.setting.get(COMMAND.name).is_some() {
+        command += &format!(" --dir {}", path_word(folder));
+    }
+    format!("{command} --seed {seed}")
+}
+
+fn settings(study: &Study) -> String {
+    let subjects: Vec<&Subject> = study.subjects.iter().collect();
+    let families = factors::by(&subjects, "algorithm").into_iter().map(|(algorithm, members)| {
+        let keys = keys_of(members.iter().map(|subject| subject.entry))
+            .into_iter()
+            .filter(|key| !["algorithm", "label", FINGERPRINT].contains(&key.as_str()));
+        let values = keys.map(|key| {
+            let levels: Vec<String> =
+                factors::by(&members, &key).keys().map(|level| level.to_string()).collect();
+            let formula = members[0]
+                .entry
+                .setting
+                .algorithm
+                .default_max_nodes
+                .as_ref()
+                .filter(|_| key == "max_nodes")
+                .map(|limit| limit.formula);
+            let levels: Vec<&str> =
+                levels.iter().map(|level| formula.filter(|_| level == "default").unwrap_or(level)).collect();
+            match levels[..] {
+                [first, .., last] if levels.len() > MOST_VALUES => {
+                    format!("{key} = {} values from {first} to {last}", grouped(levels.len()))
+                }
+                _ => format!("{key} = {}", levels.join(", ")),
+            }
+        });
+        format!(
+            "{algorithm} ({}: {})",
+            counted(members.len(), "setting"),
+            values.collect::<Vec<_>>().join("; ")
+        )
+    });
+    let version =
+        study.results.manifest.as_ref().map_or(env!("CARGO_PKG_VERSION"), |manifest| &manifest.nqbench);
+    format!("nqbench {version} ran {}.", listed(families))
+}
+
+fn seeds(study: &Study) -> String {
+    let counts: IndexSet<u64> = study.subjects.iter().map(|subject| subject.summary.runs).collect();
+    let (fewest, most) =
+        (counts.iter().min().copied().unwrap_or(0), counts.iter().max().copied().unwrap_or(0));
+    let each = if fewest == most {
+        counted(most, "run")
+    } else {
+        format!("{} to {}", grouped(fewest), counted(most, "run"))
+    };
+    format!(
+        "Each setting had {each}, {} in all. A run's seed follows from the experiment's seed, {}, and its repetition alone, so all \
+         settings share their seeds. An independent checker confirmed every solved board.",
+        grouped(study.results.stored()),
+        study.experiment.seed
+    )
+}
+
+fn statistics(comparisons: &[Comparison]) -> String {
+    let mut text =
+        "Rates have Wilson 95% intervals, and means have t intervals over the runs that did not fail."
+            .to_owned();
+    let factors = || comparisons.iter().flat_map(|comparison| &comparison.factors);
+    let tests: IndexSet<&str> = factors()
+        .flat_map(|factor| &factor.pairs)
+        .filter(|(_, _, pair)| pair.p.is_some())
+        .map(|(_, _, pair)| pair.test)
+        .collect();
+    if !tests.is_empty() {
+        let plural = if tests.len() > 1 { "s" } else { "" };
+        let friedman = if factors().any(|factor| factor.p.is_some()) {
+            " Whole factors were tested with Friedman's test."
+        } else {
+            ""
+        };
+        text += &format!(
+            " Board sizes were analysed apart, with the seed as the unit.{friedman} Pairs of levels were compared with the two-sided {} \
+             test{plural} at the 5% level, with Holm's adjustment within each factor. The settings tied for best are those that the \
+             leader does not beat in an exact sign test, with Holm's adjustment.",
+            listed(tests)
+        );
+    }
+    text
+}
+
+fn machines(study: &Study) -> String {
+    let described = study.results.machines().map(|machine| {
+        format!(
+            "{} ({}, {}, {})",
+            machine.cpu,
+            machine.system,
+            machine.vectors,
+            counted(machine.threads, "thread")
+        )
+    });
+    let described: IndexSet<String> = described.collect();
+    let machines = if described.is_empty() { "an unrecorded machine".to_owned() } else { listed(described) };
+    format!("Durations cover the search alone, on {machines}.")
+}

@@ -1,0 +1,100 @@
+//! Tables in every format, the report, and the search viewer. Nothing here runs a search.
+
+mod document;
+pub mod findings;
+mod markup;
+mod methods;
+mod owned;
+pub mod plan;
+mod records;
+pub mod reference;
+pub mod summary;
+pub mod viewer;
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+pub use self::document::{Block, Document};
+pub use self::markup::Format;
+pub use self::methods::{experiment_command, solve_command};
+use self::owned::Owned;
+pub use self::records::{Records, row_as_json};
+use crate::analysis::Study;
+use crate::analysis::compare::{self, Criterion};
+use crate::plot;
+use crate::store::Layout;
+use crate::support::error::Result;
+use crate::support::files;
+
+/// Where a smaller share of the runs than this fails, the report compares costs instead.
+const RARE_FAILURES: f64 = 0.01;
+
+pub fn write_summary(study: &Study, layout: &Layout) -> Result<PathBuf> {
+    files::replace_with(&layout.summary(), summary::records(study).csv())?;
+    Ok(layout.summary())
+}
+
+/// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
+/// this one does not have. Returns the paths that a reader would open.
+pub fn write_report(study: &Study, layout: &Layout) -> Result<Vec<PathBuf>> {
+    let (figures, comparisons) =
+        rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), None, criterion));
+    let experiment = study.experiment;
+    let mut document = Document::default();
+    document.push(Block::Heading(1, experiment.title.clone()));
+    document.0.extend(
+        experiment
+            .description
+            .split("\n\n")
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| Block::Paragraph(text.to_owned())),
+    );
+    document.notes(compare::about_study(study));
+    document.push(Block::Heading(2, "Findings".to_owned()));
+    findings::add_overview(&mut document, &comparisons);
+    document.push(Block::Heading(2, "Figures".to_owned()));
+    for figure in &figures {
+        let link = ["..", "..", "plots", &experiment.name, &format!("{}.svg", figure.name)]
+            .map(str::to_owned)
+            .to_vec();
+        document.push(Block::Figure { title: figure.title.clone(), svg: figure.svg.clone(), link });
+    }
+    document.push(Block::Heading(2, "Results".to_owned()));
+    document.push(Block::Table(summary::table(study, false)));
+    document.0.extend(summary::published_table(study).map(Block::Table));
+    findings::add_evidence(&mut document, &comparisons);
+    methods::add(&mut document, study, layout, &comparisons);
+
+    let mut plots = Vec::from_iter(
+        figures.iter().map(|figure| Owned::markup(&format!("{}.svg", figure.name), &figure.svg)),
+    );
+    let pngs = figures.par_iter().map(|figure| Owned::png(&format!("{}.png", figure.name), &figure.svg));
+    plots.extend(pngs.collect::<Result<Vec<_>>>()?);
+    let pages = [
+        Owned::markup("report.html", &markup::html::page(&experiment.title, &document)),
+        Owned::markup("report.md", &document.render(Format::Markdown)),
+    ];
+    let tables: Vec<Owned> = document
+        .tables()
+        .map(|table| Owned::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
+        .collect();
+    let tables_folder = layout.results.join("tables");
+    owned::replace_all(&[(&layout.plots, &plots), (&layout.results, &pages), (&tables_folder, &tables)])?;
+    let mut paths = vec![
+        layout.results.join("report.html"),
+        layout.results.join("report.md"),
+        tables_folder.join("*.tex"),
+    ];
+    paths.extend(figures.iter().map(|figure| layout.plots.join(format!("{}.{{svg,png}}", figure.name))));
+    Ok(paths)
+}
+
+fn criterion(subjects: &[&crate::analysis::Subject]) -> Criterion {
+    let have_nodes = subjects.iter().all(|subject| subject.summary.nodes.is_some());
+    match crate::analysis::failure_rate(subjects) {
+        RARE_FAILURES.. => Criterion::Success,
+        _ if have_nodes => Criterion::Nodes,
+        _ => Criterion::Duration,
+    }
+}

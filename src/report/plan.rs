@@ -1,0 +1,42 @@
+//! What `nqbench run` would do.
+
+use serde_json::json;
+
+use super::document::{Block, Cell, Document};
+use super::records::{Records, setting_cells};
+use super::summary::by_setting;
+use crate::algorithms::external;
+use crate::analysis::{Study, Subject};
+use crate::runner::Missing;
+use crate::support::numbers::{counted, grouped, rounded};
+
+pub fn records(study: &Study, missing: &Missing) -> Records {
+    let keys = study.experiment.keys();
+    let rows = study.experiment.entries.iter().zip(&missing.repetitions);
+    let rows = rows
+        .map(|(entry, missing)| {
+            setting_cells(entry, &keys).chain([json!(entry.repetitions), json!(missing.len())]).collect()
+        })
+        .collect();
+    Records { rows, columns: [keys, vec!["runs".to_owned(), "missing".to_owned()]].concat() }
+}
+
+pub fn document(study: &Study, missing: &Missing) -> Document {
+    let (experiment, subjects) = (study.experiment, study.subjects.iter().collect::<Vec<&Subject>>());
+    let (settings, runs) = (counted(subjects.len(), "setting"), counted(experiment.total_runs(), "run"));
+    let caption = format!("{}: {settings}, {runs}, {} to do.", experiment.name, grouped(missing.total()));
+    let mut to_do = missing.repetitions.iter().map(Vec::len);
+    let command = |subject: &&Subject| {
+        let setting = &subject.entry.setting;
+        if setting.algorithm.is_external() {
+            Cell::text(external::join(&external::arguments(setting, None)))
+        } else {
+            Cell::default()
+        }
+    };
+    let table = by_setting("plan", &caption, &subjects)
+        .column("Runs", |subject| Cell::number(Some(subject.entry.repetitions.into()), rounded))
+        .column("To do", |_| Cell::number(to_do.next().map(|count| count as f64), rounded))
+        .column("Command", command);
+    Document(vec![Block::Table(table.done())])
+}

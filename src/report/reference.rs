@@ -1,0 +1,108 @@
+//! The algorithms' reference, made from their declarations.
+
+use serde_json::json;
+
+use super::document::{Block, Cell, Document, Table, TableOf};
+use super::records::Records;
+use crate::algorithms::{Algorithm, Kind, MAX_NODES, Parameter, TIMEOUT};
+use crate::support::numbers::grouped;
+
+fn default(algorithm: &Algorithm, parameter: &Parameter) -> Option<String> {
+    let limit = algorithm.default_max_nodes.as_ref().filter(|_| parameter.name == MAX_NODES.name);
+    limit.map(|limit| limit.formula.to_owned()).or(parameter.default().map(|value| value.to_string()))
+}
+
+/// A parameter's help, with when it applies.
+pub fn meaning(parameter: &Parameter) -> String {
+    let condition =
+        parameter.only_with.map(|(other, values)| format!(" (only with {other} = {})", values.join(" or ")));
+    format!("{}{}", parameter.help, condition.unwrap_or_default())
+}
+
+fn parameter_table(parameters: &[&Parameter]) -> Table {
+    TableOf::new("parameters", "", parameters)
+        .column("Parameter", |parameter| Cell::text(parameter.name))
+        .column("Default", |parameter| parameter.default().map(Cell::text).unwrap_or_default())
+        .column("Takes", |parameter| Cell::text(parameter.allowed()))
+        .column("Meaning", |parameter| Cell::text(meaning(parameter)))
+        .done()
+}
+
+/// A terminal is too narrow for the table, so there each parameter gets two lines.
+fn parameter_block(parameters: &[&Parameter], as_table: bool) -> Block {
+    let lines = |parameter: &&Parameter| {
+        let default = parameter.default().map(|value| format!(" = {value}")).unwrap_or_default();
+        format!("  {}{default}  ({})\n      {}\n", parameter.name, parameter.allowed(), meaning(parameter))
+    };
+    if as_table {
+        Block::Table(parameter_table(parameters))
+    } else {
+        Block::Code(parameters.iter().map(lines).collect())
+    }
+}
+
+fn facts(algorithm: &Algorithm) -> String {
+    let counts =
+        [("A node", algorithm.node), ("A step", algorithm.step), ("A backtrack", algorithm.backtrack)];
+    let mut facts: Vec<String> =
+        counts.into_iter().filter_map(|(what, meaning)| Some(format!("{what} is {}.", meaning?))).collect();
+    facts.push(format!("It takes n from 0 to {}.", grouped(algorithm.max_n)));
+    facts.extend(default(algorithm, &MAX_NODES).map(|formula| format!("`max_nodes` defaults to {formula}.")));
+    for parameter in algorithm.parameters {
+        let Kind::Choice(choices) = parameter.kind else { continue };
+        let aliases: Vec<String> =
+            choices.iter().flat_map(|names| names[1..].iter().map(|alias| format!("`{alias}`"))).collect();
+        facts.extend(
+            (!aliases.is_empty()).then(|| format!("`{}` also reads {}.", parameter.name, aliases.join(", "))),
+        );
+    }
+    facts.join(" ")
+}
+
+pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) -> Document {
+    let mut document = Document::default();
+    for algorithm in algorithms {
+        if with_methods {
+            document.push(Block::Heading(2, algorithm.name.to_owned()));
+            let gap = if algorithm.method.contains('\n') { "\n" } else { " " };
+            document.0.extend(
+                [format!("{}.{gap}{}", algorithm.about, algorithm.method), facts(algorithm)]
+                    .map(Block::Prose),
+            );
+        } else {
+            document.push(Block::Heading(
+                2,
+                format!("{}: {} (n up to {})", algorithm.name, algorithm.about, grouped(algorithm.max_n)),
+            ));
+        }
+        if !algorithm.parameters.is_empty() {
+            document.push(parameter_block(&algorithm.parameters.iter().collect::<Vec<_>>(), as_tables));
+        }
+    }
+    document.push(Block::Heading(2, "Limits that every algorithm takes".to_owned()));
+    document.push(parameter_block(&[&MAX_NODES, &TIMEOUT], as_tables));
+    document
+}
+
+pub fn records(algorithms: &[&Algorithm]) -> Records {
+    let rows = algorithms.iter().flat_map(|algorithm| {
+        algorithm.parameters_and_limits().map(move |parameter| {
+            let texts = [
+                Some(parameter.name.to_owned()),
+                default(algorithm, parameter),
+                Some(parameter.allowed()),
+                Some(meaning(parameter)),
+            ];
+            [json!(algorithm.name), json!(algorithm.max_n)]
+                .into_iter()
+                .chain(texts.map(|text| json!(text)))
+                .collect()
+        })
+    });
+    Records {
+        columns: ["algorithm", "max_n", "parameter", "default", "takes", "meaning"]
+            .map(str::to_owned)
+            .to_vec(),
+        rows: rows.collect(),
+    }
+}

@@ -1,0 +1,144 @@
+//! One row for each setting.
+
+use serde_json::Value as Json;
+
+use super::document::{Cell, Table, TableOf};
+use super::records::{self, Records};
+use crate::analysis::{Study, Subject, Summary, factors};
+use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
+use crate::stats::Estimate;
+use crate::support::numbers::{percent, rounded};
+
+/// With more varied parameters than this, one column names the setting.
+const MOST_KEY_COLUMNS: usize = 5;
+
+pub fn records(study: &Study) -> Records {
+    let keys = study.experiment.keys();
+    let row = |subject: &Subject| -> Vec<Json> {
+        let figures = SUMMARY_COLUMNS.map(|column| records::number(figure(&subject.summary, column)));
+        records::setting_cells(subject.entry, &keys).chain(figures).collect()
+    };
+    Records {
+        rows: study.subjects.iter().map(row).collect(),
+        columns: [keys.clone(), SUMMARY_COLUMNS.map(str::to_owned).to_vec()].concat(),
+    }
+}
+
+/// The value in one of [`SUMMARY_COLUMNS`].
+pub fn figure(summary: &Summary, column: &str) -> Option<f64> {
+    let estimate = |name: &str| summary.get(metric::find(name).ok()?);
+    let described =
+        |name: &str| summary.described(if name == "nodes" { Quantity::Nodes } else { Quantity::Duration });
+    match (column.split_once('_').unwrap_or((column, "")), column.rsplit_once('_')) {
+        (("runs", _), _) => Some(summary.runs as f64),
+        (("failures", _), _) => Some(summary.failures as f64),
+        (("timeouts", _), _) => Some(summary.timeouts as f64),
+        (("errors", _), _) => Some(summary.errors as f64),
+        (("sd", name), _) => described(name)?.deviation,
+        (("q1", name), _) => Some(described(name)?.quartiles[0]),
+        (("q3", name), _) => Some(described(name)?.quartiles[2]),
+        (_, Some((name, "low"))) => Some(estimate(name)?.interval?.0),
+        (_, Some((name, "high"))) => Some(estimate(name)?.interval?.1),
+        _ => Some(estimate(column)?.value),
+    }
+}
+
+/// A value with its interval: `35.6 [34.7, 36.6]`.
+pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Cell {
+    let interval = estimate
+        .and_then(|estimate| estimate.interval)
+        .map(|(low, high)| format!(" [{}, {}]", show(low), show(high)));
+    Cell::number(estimate.map(|estimate| estimate.value), |value| show(value) + &interval.unwrap_or_default())
+}
+
+pub fn measured(subject: &Subject, metric: &Metric) -> Cell {
+    match metric.unit() {
+        // Repeats of a deterministic search leave nothing to estimate.
+        Unit::Share if !subject.entry.setting.is_deterministic() => {
+            with_interval(subject.summary.get(metric), percent)
+        }
+        _ => Cell::number(subject.summary.value(metric), |value| metric.show(value)),
+    }
+}
+
+fn published(subject: &Subject, metric: &Metric) -> Cell {
+    Cell::number(subject.entry.published.as_ref().and_then(|published| published.get(metric)), |value| {
+        metric.show(value)
+    })
+}
+
+/// A table that starts with the columns that tell these settings apart.
+pub fn by_setting<'i, 's, 'a>(
+    name: &str,
+    caption: &str,
+    subjects: &'i [&'s Subject<'a>],
+) -> TableOf<'i, &'s Subject<'a>> {
+    let level = |subject: &Subject, key: &str| {
+        factors::level(subject, key)
+            .map_or(Cell::default(), |level| Cell { text: level.to_string(), value: level.number() })
+    };
+    let mut keys = factors::varied(subjects);
+    if keys.is_empty() || keys.len() > MOST_KEY_COLUMNS {
+        keys = vec![crate::experiment::SETTING.to_owned()];
+    }
+    let place = usize::from(["algorithm", "label", crate::experiment::SETTING].contains(&keys[0].as_str()));
+    keys.insert(place, "n".to_owned());
+    keys.iter().fold(TableOf::new(name, caption, subjects), |table, key| {
+        table.column(key, |subject| level(subject, key))
+    })
+}
+
+/// The summary for people. `with_published` puts each published figure beside ours.
+pub fn table(study: &Study, with_published: bool) -> Table {
+    let subjects: Vec<&Subject> = study.subjects.iter().collect();
+    let any_failed = subjects.iter().any(|subject| subject.summary.failures > 0);
+    let caption = if any_failed {
+        "Means are over the runs that did not fail. ERT is the nodes of all runs per success."
+    } else {
+        "No run failed."
+    };
+    let caption = format!("{}. {caption}", study.experiment.title.trim_end_matches(['.', '?', '!']));
+    let mut table = by_setting("summary", &caption, &subjects)
+        .column("Runs", |subject| Cell::number(Some(subject.summary.runs as f64), rounded));
+    let columns = [
+        ("Failed, % [95%]", &metric::FAILURE_RATE),
+        ("Mean nodes", &metric::MEAN_NODES),
+        ("ERT", &metric::ERT),
+        ("Backtracks", &metric::MEAN_BACKTRACKS),
+        ("Solutions", &metric::SOLUTIONS),
+        ("Mean time", &metric::MEAN_DURATION),
+    ];
+    for (title, metric) in columns.into_iter().filter(|(_, metric)| any_failed || *metric != &metric::ERT) {
+        table = table.column(title, |subject| measured(subject, metric));
+        if with_published {
+            table = table.column("Published", |subject| published(subject, metric));
+        }
+    }
+    table.done()
+}
+
+pub fn published_table(study: &Study) -> Option<Table> {
+    let subjects: Vec<&Subject> =
+        study.subjects.iter().filter(|subject| subject.entry.published.is_some()).collect();
+    let has = |metric: &&Metric| {
+        *metric != &metric::SUCCESS_RATE
+            && subjects.iter().any(|subject| published(subject, metric).value.is_some())
+    };
+    let metrics: Vec<&Metric> = metric::ALL.into_iter().filter(has).collect();
+    let has_durations = metrics.iter().any(|metric| metric.unit() == Unit::Microseconds);
+    let caption = format!(
+        "Measured against published.{}",
+        if has_durations { " The published durations are from other hardware." } else { "" }
+    );
+    let table = metrics.iter().fold(by_setting("published", &caption, &subjects), |table, metric| {
+        let title = if metric.unit() == Unit::Share {
+            format!("{}, % [95%]", metric.title)
+        } else {
+            metric.title.to_owned()
+        };
+        table
+            .column(title, |subject| measured(subject, metric))
+            .column("Published", |subject| published(subject, metric))
+    });
+    (!metrics.is_empty()).then(|| table.done())
+}

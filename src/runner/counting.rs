@@ -1,0 +1,120 @@
+//! Counts and lists solutions outside an experiment.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::thread_pool;
+use crate::algorithms::complete::{BACKTRACKING, FIXED, Tree};
+use crate::algorithms::count::{self, COUNT, Counter};
+use crate::algorithms::{Algorithm, Halt, Run, Setting};
+use crate::queens::{Square, symmetry};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+
+/// Which solutions are meant.
+pub struct Puzzle<'a> {
+    pub n: usize,
+    /// Queens placed beforehand, as squares.
+    pub fixed: &'a str,
+    /// Only one for each symmetry class: its first that holds the fixed queens.
+    pub fundamental: bool,
+}
+
+impl Puzzle<'_> {
+    fn setting(&self, algorithm: &'static Algorithm) -> Result<Setting> {
+        Ok(Setting::parse(algorithm, &[("n", &self.n.to_string()), (FIXED.name, self.fixed)])?)
+    }
+
+    /// `None` if it was cancelled. `progress` hears how many parts are done, and of how many.
+    pub fn count(
+        &self,
+        threads: Option<usize>,
+        cancel: &Cancel,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<Option<u64>> {
+        let setting = self.setting(&COUNT)?;
+        let fixed = setting.squares(&FIXED);
+        if self.fundamental && !fixed.is_empty() {
+            // Fixed queens break the symmetry that Burnside's lemma needs.
+            let mut listing = self.list(&[], cancel)?;
+            return Ok(std::iter::from_fn(|| listing.advance().map(|found| found.map(|_| 1)).transpose())
+                .sum::<Result<u64, Halt>>()
+                .ok());
+        }
+        let tasks: Vec<_> = count::tasks(self.n, &fixed).collect();
+        let (pool, next) = (thread_pool(threads)?, AtomicU64::new(0));
+        let work = |_| -> Result<u64, Halt> {
+            let (mut counter, mut run) = (Counter::new(self.n), Run::new(&setting, cancel));
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(task) = tasks.get(index as usize)
+            {
+                counter.count(task, &mut run)?;
+                progress(index + 1, tasks.len() as u64);
+            }
+            Ok(run.nodes)
+        };
+        let all = pool
+            .install(|| (0..pool.current_num_threads()).into_par_iter().map(work).sum::<Result<u64, Halt>>());
+        Ok(all
+            .and_then(|all| {
+                if self.fundamental { count::classes(all, &mut Run::new(&setting, cancel)) } else { Ok(all) }
+            })
+            .ok())
+    }
+
+    /// The solutions in lexicographic order, with the backtracks of each of these complete searches.
+    pub fn list(&self, searches: &[&'static Algorithm], cancel: &Cancel) -> Result<Listing> {
+        if let Some(other) = searches.iter().find(|algorithm| algorithm.backtrack.is_none()) {
+            return Err(Error::BadInput(format!(
+                "{} makes no backtracks; choose among backtracking, forward_checking, dac and mac",
+                other.name
+            )));
+        }
+        let algorithms = if searches.is_empty() { &[&BACKTRACKING][..] } else { searches };
+        let settings: Vec<Setting> =
+            algorithms.iter().map(|algorithm| self.setting(algorithm)).collect::<Result<_>>()?;
+        Ok(Listing {
+            class_leaders_with: self.fundamental.then(|| settings[0].squares(&FIXED)),
+            searches: settings
+                .iter()
+                .map(|setting| (Tree::new(setting), Run::new(setting, cancel)))
+                .collect(),
+            solution: Vec::new(),
+        })
+    }
+}
+
+/// Searches that go from solution to solution in step.
+pub struct Listing {
+    searches: Vec<(Tree, Run)>,
+    class_leaders_with: Option<Vec<Square>>,
+    solution: Vec<u32>,
+}
+
+impl Listing {
+    pub fn advance(&mut self) -> Result<Option<&[u32]>, Halt> {
+        loop {
+            let mut found = false;
+            for (tree, run) in &mut self.searches {
+                if let Some(solution) = tree.next_solution(run)? {
+                    solution.clone_into(&mut self.solution);
+                    found = true;
+                }
+            }
+            if !found
+                || self
+                    .class_leaders_with
+                    .as_ref()
+                    .is_none_or(|fixed| symmetry::leads_its_class(&self.solution, fixed))
+            {
+                return Ok(found.then_some(&self.solution[..]));
+            }
+        }
+    }
+
+    /// Each search's backtracks so far.
+    pub fn backtracks(&self) -> impl Iterator<Item = u64> {
+        self.searches.iter().map(|(_, run)| run.backtracks)
+    }
+}

@@ -1,0 +1,166 @@
+//! Rechecks stored rows.
+
+use rayon::prelude::*;
+
+use super::{Job, Solver, thread_pool};
+use crate::algorithms::Status;
+use crate::experiment::Entry;
+use crate::queens::check;
+use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs};
+use crate::support::error::Result;
+use crate::support::numbers::counted;
+
+/// Runs of each setting that are replayed when its checksum holds.
+const SAMPLE: u32 = 20;
+/// Runs that one solver replays in turn.
+const CHUNK: usize = 256;
+
+#[derive(Clone, Copy)]
+pub struct Depth {
+    pub replay_all: bool,
+    /// Whether external solvers' commands may be executed.
+    pub replay_external: bool,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub checked: u64,
+    pub replayed: u64,
+    pub faults: Vec<String>,
+}
+
+pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
+    let entries = &job.experiment.entries;
+    let mut verdict = Verdict { checked: results.stored(), ..Verdict::default() };
+    for repeat in &results.repeats {
+        let setting = entries[repeat.entry].describe();
+        verdict.faults.push(format!(
+            "{setting}, repetition {}: doubled at line {} of runs.csv",
+            repeat.repetition, repeat.line
+        ));
+    }
+    if results.newly_spare_rows > 0 {
+        let rows = counted(results.newly_spare_rows, "row");
+        verdict
+            .faults
+            .push(format!("runs.csv has {rows} with a setting or seed that the experiment does not ask for"));
+    }
+    if depth.replay_external {
+        job.check_programs()?;
+    }
+    let checksums: foldhash::HashSet<&String> =
+        results.manifest.iter().flat_map(|manifest| &manifest.checksums).collect();
+    let pool = thread_pool(job.threads)?;
+    let of_entries = entries.par_iter().zip(&results.runs);
+    let verdicts: Vec<Verdict> = pool.install(|| {
+        of_entries
+            .map(|(entry, runs)| verify_entry(job, entry, runs, depth, checksums.contains(&runs.checksum())))
+            .collect()
+    });
+    for Verdict { replayed, faults, .. } in verdicts {
+        verdict.replayed += replayed;
+        verdict.faults.extend(faults);
+    }
+    Ok(verdict)
+}
+
+fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved: bool) -> Verdict {
+    let at = |repetition: u32, fault: &str| format!("{}, repetition {repetition}: {fault}", entry.describe());
+    let mut faults = Vec::new();
+    let mut absent = (1..=entry.repetitions).filter(|&repetition| runs.get(repetition).is_none());
+    if let Some(first) = absent.next() {
+        let others = absent.count();
+        faults.push(at(
+            first,
+            &if others == 0 {
+                "missing".to_owned()
+            } else {
+                format!("missing, with {}", counted(others, "later run"))
+            },
+        ));
+    }
+    let stride = if depth.replay_all || !is_as_saved { 1 } else { entry.repetitions.div_ceil(SAMPLE) };
+    let may_replay = depth.replay_external || !entry.setting.algorithm.is_external();
+    let mut to_replay = Vec::new();
+    for row in runs.iter() {
+        match contradiction(entry, &row) {
+            Some(fault) => faults.push(at(row.repetition, &fault)),
+            None if may_replay
+                && (row.repetition - 1) % stride == 0
+                && !matches!(row.status, Status::Timeout | Status::Error) =>
+            {
+                to_replay.push(row.repetition);
+            }
+            None => {}
+        }
+    }
+    let replay_chunk = |chunk: &[u32]| {
+        let (mut solver, mut text) =
+            (Solver::new(entry, job.experiment.folder(), job.cancel), RowText::default());
+        let mut replay = |stored: Row| {
+            let replayed =
+                Row::new(stored.repetition, stored.seed, solver.solve(stored.seed.into())?, &mut text);
+            // A slower machine may time out where the first did not. That proves nothing.
+            (replayed.status != Status::Timeout)
+                .then(|| difference(&stored, &replayed).map(|fault| at(stored.repetition, &fault)))
+        };
+        chunk.iter().filter_map(|&repetition| replay(runs.get(repetition)?)).collect::<Vec<_>>()
+    };
+    let replays: Vec<Option<String>> = to_replay.par_chunks(CHUNK).flat_map_iter(replay_chunk).collect();
+    let replayed = replays.len() as u64;
+    faults.extend(replays.into_iter().flatten());
+    Verdict { checked: runs.len(), replayed, faults }
+}
+
+/// What a row says against itself or its setting.
+fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
+    let setting = &entry.setting;
+    if setting.n <= MAX_STORED_BOARD && (row.conflicts.is_some() || !row.board.is_empty()) {
+        let board: Option<Vec<u32>> =
+            row.board.split_whitespace().map(|column| column.parse().ok()).collect();
+        match board.filter(|board| board.len() == setting.n).and_then(|board| check::conflicts(&board)) {
+            None => return Some(format!("`{}` is not a board of {} queens", row.board, setting.n)),
+            Some(conflicts) if Some(conflicts) != row.conflicts => {
+                return Some(format!(
+                    "the board has {}, but the row says {}",
+                    counted(conflicts, "conflict"),
+                    shown(row.conflicts)
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+    let timed_out = |timeout: std::time::Duration| {
+        row.nanoseconds.is_some_and(|took| u128::from(took) >= timeout.as_nanos())
+    };
+    let holds = match row.status {
+        Status::Solved => row.conflicts == Some(0) || (row.conflicts.is_none() && row.solutions > Some(0)),
+        Status::NoSolution => row.conflicts.is_none() && row.solutions.unwrap_or(0) == 0,
+        Status::Failed => row.conflicts != Some(0),
+        Status::NodeLimit => {
+            !row.note.is_empty()
+                || setting.max_nodes().is_some_and(|most| row.nodes.is_none_or(|nodes| nodes >= most))
+        }
+        Status::Timeout => setting.timeout().is_some_and(timed_out),
+        Status::Error => !row.note.is_empty(),
+    };
+    (!holds).then(|| format!("the status `{}` does not fit the rest of the row", row.status))
+}
+
+fn shown(count: Option<u64>) -> String {
+    count.map_or("nothing".to_owned(), |count| count.to_string())
+}
+
+fn difference(stored: &Row, replayed: &Row) -> Option<String> {
+    if (stored.repeatable(), stored.trace) == (replayed.repeatable(), replayed.trace) {
+        return None;
+    }
+    let cells = |row: &Row| {
+        let (status, counts, board) = row.repeatable();
+        [&[status.to_string()], &counts.map(shown)[..], &[board.to_owned(), row.trace.to_owned()]].concat()
+    };
+    let columns = ["status", "conflicts", "nodes", "steps", "backtracks", "solutions", "board", "trace"];
+    let (column, (stored, replayed)) =
+        columns.into_iter().zip(cells(stored).into_iter().zip(cells(replayed))).find(|(_, (a, b))| a != b)?;
+    Some(format!("{column} is {stored}, but a replay gives {replayed}"))
+}

@@ -1,0 +1,28 @@
+//! The centre and spread of a sample.
+
+use super::intervals::{Estimate, deviation, mean};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Description {
+    pub mean: Estimate,
+    pub deviation: Option<f64>,
+    pub quartiles: [f64; 3],
+}
+
+impl Description {
+    /// Reorders `values`.
+    pub fn of(values: &mut [f64]) -> Option<Self> {
+        let mean = mean(values)?;
+        let deviation = deviation(values, mean.value);
+        Some(Self { mean, deviation, quartiles: [0.25, 0.5, 0.75].map(|share| quantile(values, share)) })
+    }
+}
+
+/// Interpolates between order statistics, as R and NumPy do by default. Reorders `values`, which
+/// must not be empty.
+pub fn quantile(values: &mut [f64], share: f64) -> f64 {
+    let place = share * (values.len() - 1) as f64;
+    let (_, &mut below, higher) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = higher.iter().copied().reduce(f64::min).unwrap_or(below);
+    below + (above - below) * place.fract()
+}

@@ -1,0 +1,105 @@
+//! Estimates with 95% intervals.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+use super::ALPHA;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    pub fn exact(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+
+    /// The estimate of `f` of the same quantity. `f` must be monotonic.
+    pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|(low, high)| (f(low).min(f(high)), f(low).max(f(high))));
+        Self { value: f(self.value), interval }
+    }
+}
+
+fn normal_quantile() -> f64 {
+    Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)
+}
+
+fn t_quantile(freedom: f64) -> f64 {
+    if freedom < 1000.0 {
+        return StudentsT::new(0.0, 1.0, freedom).expect("positive freedom").inverse_cdf(1.0 - ALPHA / 2.0);
+    }
+    // The Cornish-Fisher expansion is good to nine digits here, where the inverse beta function loses some.
+    let z = normal_quantile();
+    z + (z.powi(3) + z) / (4.0 * freedom)
+        + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
+}
+
+/// A share, with Wilson's score interval.
+pub fn wilson(hits: u64, trials: u64) -> Option<Estimate> {
+    let (k, n, z) = (hits as f64, trials as f64, normal_quantile());
+    let centre = (k + z * z / 2.0) / (n + z * z);
+    let reach = z * (k * (n - k) / n + z * z / 4.0).sqrt() / (n + z * z);
+    let low = if hits == 0 { 0.0 } else { centre - reach };
+    let high = if hits == trials { 1.0 } else { centre + reach };
+    (trials > 0).then_some(Estimate { value: k / n, interval: Some((low, high)) })
+}
+
+/// The sample standard deviation about `mean`.
+pub(super) fn deviation(values: &[f64], mean: f64) -> Option<f64> {
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (values.len() > 1).then(|| (squares / (values.len() - 1) as f64).sqrt())
+}
+
+fn t_interval(centre: f64, deviation: f64, count: usize) -> (f64, f64) {
+    let reach = t_quantile(count as f64 - 1.0) * deviation / (count as f64).sqrt();
+    (centre - reach, centre + reach)
+}
+
+/// The mean, with Student's t interval.
+pub fn mean(values: &[f64]) -> Option<Estimate> {
+    let value = values.iter().sum::<f64>() / values.len() as f64;
+    let interval = deviation(values, value).map(|deviation| t_interval(value, deviation, values.len()));
+    (!values.is_empty()).then_some(Estimate { value, interval })
+}
+
+/// The same mean and interval, for values that are not kept.
+#[derive(Clone, Copy, Default)]
+pub struct Moments {
+    count: usize,
+    mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    /// Welford's update.
+    pub fn add(&mut self, value: f64) {
+        self.count += 1;
+        let surprise = value - self.mean;
+        self.mean += surprise / self.count as f64;
+        self.squares += surprise * (value - self.mean);
+    }
+
+    pub fn mean(&self) -> Option<Estimate> {
+        let interval = (self.count > 1)
+            .then(|| t_interval(self.mean, (self.squares / (self.count - 1) as f64).sqrt(), self.count));
+        (self.count > 0).then_some(Estimate { value: self.mean, interval })
+    }
+}
+
+/// Σy / Σx over independent units `(y, x)`, with a t interval by the delta method.
+pub fn ratio(units: &[(f64, f64)]) -> Option<Estimate> {
+    let (y, x) = units.iter().fold((0.0, 0.0), |(y, x), unit| (y + unit.0, x + unit.1));
+    if x == 0.0 {
+        return None;
+    }
+    let (value, mean_x) = (y / x, x / units.len() as f64);
+    let residuals: Vec<f64> = units.iter().map(|(y, x)| (y - value * x) / mean_x).collect();
+    // One unit with a denominator fits the ratio exactly, and says nothing of its spread.
+    let informative = units.iter().filter(|unit| unit.1 > 0.0).count() > 1;
+    let interval = deviation(&residuals, 0.0)
+        .filter(|_| informative)
+        .map(|deviation| t_interval(value, deviation, units.len()));
+    Some(Estimate { value, interval })
+}

@@ -1,0 +1,108 @@
+//! Holds every test and interval against SciPy and statsmodels. `tests/fixtures/make_statistics.py` makes the fixture.
+
+use serde_json::Value;
+
+use super::*;
+
+fn cases(kind: &str) -> Vec<Value> {
+    let fixture: Value = serde_json::from_str(include_str!("../../tests/fixtures/statistics.json")).unwrap();
+    let cases = fixture[kind].as_array().unwrap().clone();
+    assert!(cases.len() >= 3);
+    cases
+}
+
+fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_matches(ours: &[f64], case: &Value) {
+    let expected = numbers(&case["expected"]);
+    assert_eq!(ours.len(), expected.len());
+    for (ours, expected) in ours.iter().zip(expected) {
+        assert!((ours - expected).abs() <= 1e-6 * expected.abs(), "{ours:e} is not {expected:e} in {case}");
+    }
+}
+
+fn flat(estimate: Estimate) -> [f64; 3] {
+    let (low, high) = estimate.interval.unwrap();
+    [estimate.value, low, high]
+}
+
+#[test]
+fn wilson_intervals() {
+    for case in cases("wilson") {
+        let counts = numbers(&case["input"]);
+        assert_matches(&flat(wilson(counts[0] as u64, counts[1] as u64).unwrap()), &case);
+    }
+    assert_eq!(wilson(0, 0), None);
+}
+
+#[test]
+fn descriptions() {
+    for case in cases("describe") {
+        let mut values = numbers(&case["input"]).repeat(case["repeat"].as_u64().unwrap() as usize);
+        let mut moments = Moments::default();
+        values.iter().for_each(|&value| moments.add(value));
+        let found = Description::of(&mut values).unwrap();
+        for mean in [found.mean, moments.mean().unwrap()] {
+            assert_matches(&[&flat(mean)[..], &[found.deviation.unwrap()], &found.quartiles].concat(), &case);
+        }
+    }
+    assert!(Description::of(&mut []).is_none());
+    assert_eq!(Description::of(&mut [3.0]).unwrap().mean, Estimate::exact(3.0));
+}
+
+#[test]
+fn ratios() {
+    for case in cases("ratio") {
+        let units: Vec<(f64, f64)> =
+            numbers(&case["input"][0]).into_iter().zip(numbers(&case["input"][1])).collect();
+        assert_matches(&flat(ratio(&units).unwrap()), &case);
+    }
+}
+
+#[test]
+fn sign_tests() {
+    for case in cases("sign") {
+        let counts = numbers(&case["input"]);
+        assert_matches(&[sign_test(counts[0] as u64, counts[1] as u64)], &case);
+    }
+    assert_eq!(sign_test(0, 0), 1.0);
+}
+
+#[test]
+fn signed_rank_tests() {
+    for case in cases("signed_rank") {
+        assert_matches(&[signed_rank_test(&numbers(&case["input"]))], &case);
+    }
+    assert_eq!(signed_rank_test(&[0.0; 70]), 1.0);
+}
+
+#[test]
+fn t_tests() {
+    for case in cases("t") {
+        assert_matches(&[t_test(&numbers(&case["input"])).unwrap()], &case);
+    }
+    assert_eq!(t_test(&[0.1; 7]), None);
+}
+
+#[test]
+fn friedman_tests() {
+    for case in cases("friedman") {
+        let mut blocks: Vec<Vec<f64>> = case["input"].as_array().unwrap().iter().map(numbers).collect();
+        let mut test = Friedman::new(blocks[0].len());
+        blocks.iter_mut().for_each(|block| test.add(block));
+        assert_matches(&[test.p()], &case);
+    }
+    let mut all_tied = Friedman::new(3);
+    all_tied.add(&mut [1.0; 3]);
+    assert_eq!(all_tied.p(), 1.0);
+}
+
+#[test]
+fn holm_adjustments() {
+    for case in cases("holm") {
+        assert_matches(&holm(&numbers(&case["input"])), &case);
+    }
+}

@@ -1,0 +1,89 @@
+//! Names as people type them, and text for messages.
+
+use std::fmt::Display;
+
+/// The spelling that nqbench uses: `Tabu-Size` and `tabu size` are `tabu_size`.
+pub fn canonical(name: &str) -> String {
+    let words =
+        name.split(|c: char| c.is_whitespace() || c == '-' || c == '_').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+/// Whether two names differ only in letter case and separators, as `tabuSize` and `tabu_size` do.
+pub fn same(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| !c.is_whitespace() && !"-_".contains(*c)).flat_map(char::to_lowercase)
+    }
+    letters(a).eq(letters(b))
+}
+
+/// Says that `name` is no `what`, which allowed name is nearest, and what is allowed.
+pub fn unknown(what: &str, name: &str, allowed: &[impl AsRef<str>]) -> String {
+    let name = shortened(name, 60);
+    let typed = canonical(&name);
+    let allowed: Vec<&str> = allowed.iter().map(AsRef::as_ref).collect();
+    let nearest = allowed.iter().map(|known| (strsim::jaro_winkler(&typed, known), known));
+    let guess = nearest
+        .filter(|(likeness, _)| *likeness >= 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(String::new(), |(_, known)| format!("; did you mean `{known}`?"));
+    format!("unknown {what} `{name}`{guess}\nallowed: {}", allowed.join(", "))
+}
+
+/// `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The text with line breaks and other control characters as single spaces.
+pub fn one_line(text: &str) -> String {
+    let unprintable =
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    text.split(unprintable).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// One line of at most `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    let text = one_line(text);
+    if text.chars().count() <= most {
+        return text;
+    }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or(String::new(), |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// The text as one word of a POSIX shell command.
+pub fn shell_word(text: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+./:=@".contains(c);
+    if !text.is_empty() && text.chars().all(plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_name_is_offered_only_when_it_is_near() {
+        let allowed = ["width", "heuristic"];
+        assert!(unknown("key", "Widht", &allowed).contains("did you mean `width`?"));
+        assert_eq!(unknown("key", "zzz", &allowed), "unknown key `zzz`\nallowed: width, heuristic");
+    }
+
+    #[test]
+    fn a_shell_reads_a_quoted_word_back() {
+        for word in ["", "plain", "two words", "it's", "$(x) `y` \"z\" \\ %j", "line\nbreak", "#", "~"] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Numbers for people to read. Files hold them unrounded.
+
+/// `1,234,567`.
+pub fn grouped(number: impl itoa::Integer) -> String {
+    group_digits(itoa::Buffer::new().format(number))
+}
+
+fn group_digits(number: &str) -> String {
+    let mut text = number.to_owned();
+    let first_digit = usize::from(number.starts_with('-'));
+    let mut end = number.find('.').unwrap_or(number.len());
+    while end > first_digit + 3 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}
+
+/// `1 run`, `2,000 runs`.
+pub fn counted(count: impl itoa::Integer, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// At least three significant digits, and every digit before the point.
+pub fn rounded(value: f64) -> String {
+    if value.is_infinite() {
+        return "∞".to_owned();
+    }
+    let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
+    group_digits(&format!("{value:.*}", decimals.clamp(0.0, 12.0) as usize))
+}
+
+/// A share from 0 to 1 in percent. Only none reads as 0 and only all as 100.
+pub fn percent(share: f64) -> String {
+    let distance = (100.0 * share).abs().min((100.0 - 100.0 * share).abs());
+    let decimals = if distance < 1e-9 { 1.0 } else { (-distance.log10() - 1e-6).ceil().max(1.0) };
+    let text = format!("{:.*}", decimals as usize, 100.0 * share);
+    if text == "-0.0" { "0.0".to_owned() } else { text }
+}
+
+/// Microseconds in the unit that suits them.
+pub fn duration(microseconds: f64) -> String {
+    match microseconds {
+        ..999.5 => format!("{} µs", rounded(microseconds)),
+        ..999_500.0 => format!("{} ms", rounded(microseconds / 1e3)),
+        _ => format!("{} s", rounded(microseconds / 1e6)),
+    }
+}
+
+pub fn p_value(p: f64) -> String {
+    match p {
+        ..1e-300 => "<1e-300".to_owned(),
+        ..0.001 => format!("{p:.1e}"),
+        // Rounding must not hide which side of 5% a value lies on.
+        0.0495..0.0505 => format!("{p:.5}"),
+        _ => format!("{p:.3}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_keeps_what_matters() {
+        assert_eq!(
+            [0.0, 0.012345, 12.345, 1665.4, -1234567.0].map(rounded),
+            ["0", "0.0123", "12.3", "1,665", "-1,234,567"]
+        );
+        assert_eq!(
+            [0.0, 0.0001, 0.3563, 0.9999, 1.0].map(percent),
+            ["0.0", "0.01", "35.6", "99.99", "100.0"]
+        );
+        assert_eq!([0.5, 999.9, 2.5e6].map(duration), ["0.500 µs", "1.000 ms", "2.50 s"]);
+        assert_eq!([0.0, 4e-10, 0.0499, 1.0].map(p_value), ["<1e-300", "4.0e-10", "0.04990", "1.000"]);
+    }
+}

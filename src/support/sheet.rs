@@ -1,0 +1,161 @@
+//! CSV files, as nqbench writes them and as spreadsheets save them again.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use csv::{ByteRecord, Reader, ReaderBuilder};
+
+use super::error::{Error, Result, cannot};
+use super::{files, names};
+
+/// How far into a file its header may stand.
+const HEADER_REACH: u64 = 1 << 16;
+/// Read after the file's last byte. It joins the last row only if that has no line break.
+const END_MARK: &[u8] = b"\x1a\x04";
+
+pub struct Sheet {
+    path: PathBuf,
+    reader: Reader<Box<dyn Read>>,
+    pub delimiter: u8,
+    pub header: Vec<String>,
+    /// Whether the row just read is the last, and lacks its line break.
+    pub is_unterminated: bool,
+}
+
+impl Sheet {
+    /// Finds the delimiter and the header: the first row that `is_header` accepts.
+    pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
+        let mut rest = files::open_text(path).map_err(cannot("read", path))?;
+        let mut start = Vec::new();
+        (&mut rest).take(HEADER_REACH).read_to_end(&mut start).map_err(cannot("read", path))?;
+        let found = b",;\t|".iter().find_map(|&delimiter| {
+            let mut rows =
+                reader(delimiter, &start[..]).into_byte_records().map_while(Result::ok).enumerate();
+            rows.find_map(|(index, row)| {
+                let cells: Vec<String> = row.iter().map(|cell| text(cell).into_owned()).collect();
+                is_header(&cells).then_some((delimiter, index, cells))
+            })
+        });
+        let Some((delimiter, index, header)) = found else { return Ok(None) };
+        let mut reader =
+            reader(delimiter, Box::new(Cursor::new(start).chain(rest).chain(END_MARK)) as Box<dyn Read>);
+        reader.byte_records().nth(index);
+        let sheet = Self { path: path.to_owned(), reader, delimiter, header, is_unterminated: false };
+        for (index, name) in sheet.header.iter().enumerate() {
+            if !name.is_empty() && sheet.column(name) != Some(index) {
+                let problem = format!("two columns are named `{name}`; rename or remove one");
+                return Err(Error::BadInput(format!("{}: {problem}", path.display())));
+            }
+        }
+        Ok(Some(sheet))
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.header.iter().position(|cell| names::same(cell, name))
+    }
+
+    /// Reads the next row that holds data. Empty rows and repeats of the header hold none.
+    pub fn next(&mut self, row: &mut ByteRecord) -> Result<bool> {
+        loop {
+            let more = self
+                .reader
+                .read_byte_record(row)
+                .map_err(|error| cannot("read", &self.path)(error.into()))?;
+            self.is_unterminated = row.as_slice().ends_with(END_MARK);
+            if self.is_unterminated {
+                let cell = &row[row.len() - 1];
+                let cell = cell.strip_suffix(END_MARK).unwrap_or(cell).to_vec();
+                row.truncate(row.len() - 1);
+                row.push_field(&cell);
+            }
+            let is_empty = || row.as_slice().iter().all(u8::is_ascii_whitespace);
+            let is_header = || {
+                row.len() == self.header.len()
+                    && row.iter().zip(&self.header).all(|(cell, name)| cell == name.as_bytes())
+            };
+            if !more || !(is_empty() || is_header()) {
+                return Ok(more);
+            }
+        }
+    }
+
+    /// Checks that a row fills the named columns and no more.
+    pub fn check_width(&self, row: &ByteRecord) -> Result<(), String> {
+        let named = self.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        if row.iter().skip(self.header.len()).any(|cell| !cell.trim_ascii().is_empty()) {
+            let cause = "a decimal comma or a comma in a text needs quotes";
+            return Err(format!("the row has {} cells, but the header has {named}; {cause}", row.len()));
+        }
+        Ok(())
+    }
+
+    pub fn error(&self, row: &ByteRecord, problem: impl Display) -> Error {
+        Error::BadInput(format!("{}:{}: {problem}", self.path.display(), line(row)))
+    }
+}
+
+pub fn line(row: &ByteRecord) -> u64 {
+    row.position().map_or(0, csv::Position::line)
+}
+
+fn reader<R: Read>(delimiter: u8, source: R) -> Reader<R> {
+    ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(1 << 16)
+        .from_reader(source)
+}
+
+/// A cell as it was typed. Spreadsheets on Windows save in a code page unless told otherwise.
+pub fn verbatim(cell: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(cell)
+        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(cell).0, Cow::Borrowed)
+}
+
+/// A cell's text, trimmed, and without the apostrophe that [`guarded`] adds.
+pub fn text(cell: &[u8]) -> Cow<'_, str> {
+    let cell = cell.trim_ascii();
+    let bare = cell.strip_prefix(b"'").filter(|rest| looks_like_formula(rest)).unwrap_or(cell);
+    match verbatim(bare) {
+        Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
+        Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
+    }
+}
+
+fn looks_like_formula(text: &[u8]) -> bool {
+    text.iter()
+        .find(|byte| **byte != b'\'' && !byte.is_ascii_whitespace())
+        .is_some_and(|first| b"=+-@".contains(first))
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if looks_like_formula(text.as_bytes()) && !text.parse::<f64>().is_ok_and(f64::is_finite) {
+        return Cow::Owned(format!("'{text}"));
+    }
+    Cow::Borrowed(text)
+}
+
+/// Appends one cell, in quotes if it needs them.
+pub fn push_cell(line: &mut Vec<u8>, cell: &str) {
+    if cell.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        line.extend(format!("\"{}\"", cell.replace('"', "\"\"")).bytes());
+    } else {
+        line.extend_from_slice(cell.as_bytes());
+    }
+}
+
+/// One line of guarded cells, with its line break.
+pub fn line_of(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
+    let mut line = Vec::new();
+    for cell in cells {
+        push_cell(&mut line, &guarded(cell.as_ref()));
+        line.push(b',');
+    }
+    line.pop();
+    line.push(b'\n');
+    line
+}
