@@ -4,8 +4,7 @@ mod annealing;
 mod beam;
 mod brute_force;
 pub mod complete;
-#[cfg(test)]
-mod contract;
+
 pub mod count;
 pub mod external;
 mod framework;

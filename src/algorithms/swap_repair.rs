@@ -1,9 +1,12 @@
 //! Sosič and Gu's method for huge boards.
 
+use std::ops::Range;
+
 use super::{Algorithm, DefaultLimit, Ending, Frame, Halt, Run, Search, Status};
 
 /// Rows handled between looks at the clock, where no nodes are counted.
 const STRETCH: usize = 1 << 16;
+const WINDOW: usize = 6;
 /// Swaps tried for one queen before a restart: this many a row, up to a most.
 const SWAPS_A_ROW: usize = 4;
 const MOST_SWAPS: usize = 10_000;
@@ -11,7 +14,7 @@ const MOST_SWAPS: usize = 10_000;
 pub static SWAP_REPAIR: Algorithm = Algorithm {
     name: "swap_repair",
     about: "Build a permutation greedily, then swap attacked queens away",
-    method: "Shuffles the columns, and gives each row in turn the first unused one whose diagonals are free. A row \
+    method: "Shuffles the columns, and gives each row in turn the next unused one whose diagonals are free. A row \
              with none waits. Each waiting queen then exchanges columns with random placed ones until both stand \
              free. After 4n tries for one queen, or 10,000, the search restarts. It needs under 5 bytes a queen, \
              and so keeps no best board on the way. After Sosič and Gu (1994).",
@@ -56,7 +59,9 @@ impl SwapRepair {
             run.poll()?;
             let rows = start..run.n.min(start + STRETCH);
             self.board.extend(rows.clone().map(|row| row as u32));
-            rows.for_each(|row| self.board.swap(row, run.rng.below(row + 1)));
+            // Drawing first lets the processor wait for many distant columns at once.
+            let partners: Vec<u32> = rows.clone().map(|row| run.rng.below(row + 1) as u32).collect();
+            rows.zip(partners).for_each(|(row, partner)| self.board.swap(row, partner as usize));
         }
         Ok(())
     }
@@ -64,14 +69,19 @@ impl SwapRepair {
     fn place_greedily(&mut self, run: &mut Run) -> Result<(), Halt> {
         self.diagonals.clear(run.n);
         self.waiting.clear();
-        for row in 0..run.n {
-            let unused = &mut self.board[row..];
-            let free = unused.iter().position(|&column| self.diagonals.are_free(row, column));
-            run.count(free.map_or(unused.len(), |skipped| skipped + 1) as u64)?;
+        let (n, mut cursor) = (run.n, 0);
+        for row in 0..n {
+            // The scan goes on where it stopped, so that columns that fit badly are not tried for every row.
+            let start = if (row..n).contains(&cursor) { cursor } else { row };
+            let free = self.first_free(row, start..n).or_else(|| self.first_free(row, row..start));
+            let tried =
+                free.map_or(n - row, |place| place + 1 + if place < start { n - row } else { 0 } - start);
+            run.count(tried as u64)?;
             match free {
-                Some(skipped) => {
-                    unused.swap(0, skipped);
-                    self.diagonals.toggle(row, unused[0]);
+                Some(place) => {
+                    self.board.swap(row, place);
+                    self.diagonals.toggle(row, self.board[row]);
+                    cursor = place + 1;
                 }
                 None => self.waiting.push(row),
             }
@@ -84,6 +94,23 @@ impl SwapRepair {
             });
         }
         Ok(())
+    }
+
+    /// The first of these places whose column is free in `row`. Testing several at once leaves one
+    /// branch to predict, and fetches the next rows' diagonals early.
+    #[inline(always)]
+    fn first_free(&self, row: usize, places: Range<usize>) -> Option<usize> {
+        let (windows, rest) = self.board[places.clone()].as_chunks::<WINDOW>();
+        for (index, window) in windows.iter().enumerate() {
+            let free = (0..WINDOW)
+                .fold(0u32, |free, i| free | u32::from(self.diagonals.are_free(row, window[i])) << i);
+            if free != 0 {
+                return Some(places.start + index * WINDOW + free.trailing_zeros() as usize);
+            }
+        }
+        rest.iter()
+            .position(|&column| self.diagonals.are_free(row, column))
+            .map(|i| places.end - rest.len() + i)
     }
 
     /// Whether every waiting queen found a free square.

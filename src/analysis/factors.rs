@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Subject;
 use crate::algorithms::external::{COMMAND, FINGERPRINT};
-use crate::algorithms::{Kind, Value};
+use crate::algorithms::{BASELINE, Kind, Value};
 use crate::experiment::{Entry, SETTING, keys_of};
 use crate::support::names::one_line;
 
@@ -28,6 +28,11 @@ pub fn level(subject: &Subject, factor: &str) -> Option<Value> {
     } else {
         entry_level(subject.entry, factor)
     }
+}
+
+/// Whether a factor's levels are names that need no `key =` before them.
+pub fn is_naming(factor: &str) -> bool {
+    ["algorithm", "label", SETTING].contains(&factor)
 }
 
 /// Groups items by a factor: numbers in ascending order, other levels as they first appear.
@@ -83,6 +88,8 @@ pub fn varied(subjects: &[&Subject]) -> Vec<String> {
 /// For each entry, the fewest words that tell it from the others of its size.
 pub fn names(entries: &[Entry]) -> Vec<String> {
     let families = group(entries.iter().enumerate(), |(_, entry)| entry.level("label"));
+    // Beside a baseline alone, a family goes without saying.
+    let contenders = families.values().filter(|members| members[0].1.setting.algorithm != BASELINE).count();
     let mut names = vec![String::new(); entries.len()];
     for (family, members) in &families {
         let family_entries: Vec<&Entry> = members.iter().map(|(_, entry)| *entry).collect();
@@ -91,7 +98,12 @@ pub fn names(entries: &[Entry]) -> Vec<String> {
             family_entries.iter().any(|entry| entry.setting.algorithm != family_entries[0].setting.algorithm);
         for &(index, entry) in members {
             let mut parts = Vec::new();
-            parts.extend((families.len() > 1 || keys.is_empty()).then(|| family.to_string()));
+            parts.extend(
+                (contenders > 1
+                    || keys.is_empty()
+                    || (families.len() > 1 && entry.setting.algorithm == BASELINE))
+                    .then(|| family.to_string()),
+            );
             parts.extend(mixes_algorithms.then(|| entry.setting.algorithm.name.to_owned()));
             parts.extend(
                 keys.iter().filter_map(|key| Some(part(entry, key, &entry_level(entry, key)?, &keys))),

@@ -45,7 +45,7 @@ const fn metric(names: &'static [&'static str], title: &'static str, statistic: 
 
 pub static FAILURE_RATE: Metric = metric(&["failure_rate"], "Failure rate", Statistic::FailureRate);
 pub static SUCCESS_RATE: Metric =
-    metric(&["success_rate", "success", "solved"], "Solved", Statistic::SuccessRate);
+    metric(&["success_rate", "success", "solved"], "Success rate", Statistic::SuccessRate);
 pub static MEAN_NODES: Metric =
     metric(&["mean_nodes", "nodes"], "Mean nodes", Statistic::Mean(Quantity::Nodes));
 pub static MEAN_DURATION: Metric = metric(

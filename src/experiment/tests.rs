@@ -1,1 +1,83 @@
+use std::collections::HashSet;
+use std::path::Path;
 
+use proptest::prelude::*;
+
+use super::{Experiment, Seeds};
+
+fn column(text: &str, key: &str) -> Vec<String> {
+    let experiment = Experiment::parse(Path::new("test.toml"), text.to_owned()).unwrap();
+    experiment
+        .entries
+        .iter()
+        .map(|entry| entry.get(key).map(|value| value.to_string()).unwrap_or_default())
+        .collect()
+}
+
+#[test]
+fn ranges_are_exact_and_include_their_end_when_they_reach_it() {
+    let values = |range: &str| {
+        column(&format!("[[grid]]\nalgorithm = 'annealing'\nn = 8\ntemperature = {range}"), "temperature")
+    };
+    assert_eq!(values("{ from = 0.1, to = 0.3, step = 0.1 }"), ["0.1", "0.2", "0.3"]);
+    assert_eq!(values("{ from = 4, to = 20, times = 2 }"), ["4", "8", "16"]);
+    assert_eq!(values("{ from = 1, to = 1e-2, times = 0.1 }"), ["1", "0.1", "0.01"]);
+    assert_eq!(values("[9, { from = 3, to = 1, step = -1 }]"), ["9", "3", "2", "1"]);
+}
+
+#[test]
+fn an_irrelevant_parameter_is_blank_and_makes_no_duplicates() {
+    let text = "n = 8\n[[grid]]\nalgorithm = 'genetic'\nselection = ['fps', 'roulette', 'tournament']\ntournament_size = [2, 3]";
+    assert_eq!(column(text, "tournament_size"), ["", "2", "3"]);
+    assert_eq!(column(text, "scaling"), ["raw", "", ""]);
+}
+
+#[test]
+fn cases_vary_keys_together_and_exclude_comes_before_the_checks() {
+    let text = "n = 8\n[[grid]]\nalgorithm = ['genetic', 'beam']\nelite = [1, 10]\nexclude = [{ population = 10, elite = 10 }]\n\
+                cases = [{ population = 10, generations = 200 }, { population = 50, generations = 40 }]";
+    assert_eq!(column(text, "algorithm"), ["genetic", "beam", "genetic", "genetic"]);
+    assert_eq!(column(text, "generations"), ["200", "", "40", "40"]);
+    assert_eq!(column(text, "elite"), ["1", "", "1", "10"]);
+}
+
+#[test]
+fn seeds_are_distinct_below_2_to_the_31_and_unrelated_between_experiments() {
+    let first =
+        |seed| (1..=200_000).map(|repetition| Seeds::new(seed).of(repetition)).collect::<HashSet<u32>>();
+    let (one, two) = (first(1), first(2));
+    assert_eq!((one.len(), two.len()), (200_000, 200_000));
+    assert!(one.iter().all(|&seed| seed < 1 << 31));
+    // Two independent sets of this size share 19 numbers on average.
+    assert!(one.intersection(&two).count() < 50);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases())]
+
+    #[test]
+    fn a_grid_is_its_product_less_exclusions_and_repeats(
+        sizes in prop::collection::vec(4..9u32, 1..5),
+        (from, length, step) in (1..9u32, 1..20u32, 1..5u32),
+        excluded in (4..9u32, 1..12u32),
+    ) {
+        let text = format!(
+            "[[grid]]\nalgorithm = 'beam'\nwidth = {{ from = {from}, to = {}, step = {step} }}\nties = ['first', 'random']\nn = {sizes:?}\n\
+             exclude = [{{ n = {}, width = {}, ties = 'random' }}]",
+            from + length, excluded.0, excluded.1,
+        );
+        let mut expected = Vec::new();
+        for &n in &sizes {
+            for width in (from..=from + length).step_by(step as usize) {
+                for ties in ["first", "random"] {
+                    let setting = format!("{n} {width} {ties}");
+                    if !expected.contains(&setting) && ((n, width), ties) != (excluded, "random") {
+                        expected.push(setting);
+                    }
+                }
+            }
+        }
+        let [n, width, ties] = ["n", "width", "ties"].map(|key| column(&text, key));
+        prop_assert_eq!((0..n.len()).map(|i| format!("{} {} {}", n[i], width[i], ties[i])).collect::<Vec<_>>(), expected);
+    }
+}

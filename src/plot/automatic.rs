@@ -113,7 +113,9 @@ fn many_factors(
         ..PlotSpec::new(name, kind, headline(all))
     };
     let facet = rest.first().filter(|_| levels("n") == 1).cloned();
-    let mut plots = vec![ranking(all), PlotSpec { facet, ..two_way("heatmap", PlotKind::Heatmap) }];
+    // Three panels side by side need more than the usual width for level labels.
+    let width = facet.as_ref().filter(|facet| levels(facet) > 2).map(|_| 1100);
+    let mut plots = vec![ranking(all), PlotSpec { facet, width, ..two_way("heatmap", PlotKind::Heatmap) }];
     plots.extend((levels(second) <= MOST_COLOURS).then(|| two_way("interaction", PlotKind::Line)));
     let coloured = [first, second].into_iter().chain(rest).filter(|factor| levels(factor) <= MOST_COLOURS);
     plots.extend(coloured.take(3).map(|factor| solved_by(all, Some(factor))));

@@ -97,7 +97,7 @@ impl Axis {
             let high = if extent.high > 0.0 { extent.high } else { 1.0 };
             Self::linear(extent.low.min(0.0), high, scale, extent.is_whole && unit == Unit::Count)
         };
-        axis.title = format!("{title}{suffix}");
+        axis.title = format!("{title}{suffix}{}", if is_log { ", log scale" } else { "" });
         axis.ceiling = axis.span.end;
         if extent.has_infinity {
             axis.span.end += (axis.span.end - axis.span.start) / 7.0;
@@ -185,6 +185,11 @@ impl Axis {
             })
             .collect();
         let mut span = libm::log10(ticks[0].0)..libm::log10(ticks[ticks.len() - 1].0);
+        // Data that only just pass a power of ten do not need the whole next decade.
+        if ticks.len() > 3 && ticks[ticks.len() - 1].0 > 3.0 * extent.high {
+            ticks.pop();
+            span.end = libm::log10(1.2 * extent.high);
+        }
         if extent.has_zero {
             span.start -= (span.end - span.start) / 7.0;
             ticks.insert(0, (0.0, "0".to_owned()));
@@ -273,10 +278,7 @@ mod tests {
     #[test]
     fn ticks_are_round() {
         assert_eq!(labels(&[0.356], Unit::Share, false), ["0", "10", "20", "30", "40"]);
-        assert_eq!(
-            labels(&[0.0, 30.0, 2e4], Unit::Count, true),
-            ["0", "10", "100", "1,000", "10,000", "100,000"]
-        );
+        assert_eq!(labels(&[0.0, 30.0, 2e4], Unit::Count, true), ["0", "10", "100", "1,000", "10,000"]);
         assert_eq!(labels(&[2.0, f64::INFINITY], Unit::Count, false), ["0", "1", "2", "∞"]);
     }
 

@@ -112,10 +112,11 @@ fn place_panels(panels: &[Panel], room: f64, mut top: f64, height: Option<f64>) 
         panels.iter().flat_map(|panel| &panel.y.ticks).map(|(_, label)| TICK.width(label).min(LONGEST_LABEL));
     let tick_room = labels.fold(0.0, f64::max) + 9.0;
     let title_room = if first.y.title.is_empty() { 0.0 } else { AXIS_TITLE };
-    let inner_room = PANEL_GAP + if shares_y { 0.0 } else { tick_room };
+
     let last_labels =
         panels.iter().filter(|panel| !panel.x.is_categorical).filter_map(|panel| panel.x.ticks.last());
     let overhang = last_labels.map(|(_, label)| TICK.width(label) / 2.0 - 8.0).fold(0.0, f64::max);
+    let inner_room = PANEL_GAP + overhang + if shares_y { 0.0 } else { tick_room };
     let width_with = |columns: usize| {
         (room - overhang - title_room - tick_room - (columns - 1) as f64 * inner_room) / columns as f64
     };

@@ -9,7 +9,7 @@ use super::axis::{Axis, END, START};
 use super::canvas::{Canvas, DETAIL, Type, units};
 use super::chart::{Chart, Key, Mark, Panel, Point};
 use super::layout::{Frame, KEY_WIDTH, LABEL, LONGEST_LABEL, Layout, TICK, TICK_LINE};
-use super::theme::{GRID, MUTED, NOTE_SIZE, PAPER};
+use super::theme::{GRID, MUTED, PAPER, VALUE_SIZE};
 
 pub fn svg(chart: &Chart, width: Option<u32>, height: Option<u32>) -> String {
     let layout = Layout::new(chart, width.map(f64::from), height.map(f64::from));
@@ -145,7 +145,7 @@ fn draw_mark(canvas: &Canvas, mark: &Mark, pixel: impl Fn(Point) -> Point) {
         Mark::Text { at, text, colour, above, room } => {
             let style = Type {
                 colour: *colour,
-                ..if *above { Type::new(NOTE_SIZE) } else { TICK }.aligned(HPos::Center)
+                ..if *above { Type::new(VALUE_SIZE) } else { TICK }.aligned(HPos::Center)
             };
             if style.width(text) <= pixel((at.0 + room / 2.0, at.1)).0 - pixel((at.0 - room / 2.0, at.1)).0 {
                 canvas.text(text, (points[0].0, points[0].1 - if *above { 12.0 } else { 0.0 }), style);

@@ -48,7 +48,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         });
         let used: Vec<&str> = [&x, &series, &facet].into_iter().flatten().map(String::as_str).collect();
 
-        let names_algorithms = used.iter().any(|factor| ["algorithm", "label", SETTING].contains(factor));
+        let names_algorithms = used.iter().any(|factor| factors::is_naming(factor));
         let stands_apart =
             |subject: &&Subject| subject.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms);
         let baselines: Pool = if subjects.iter().all(stands_apart) {
@@ -136,11 +136,7 @@ fn keep_first(subjects: &mut Pool, factor: &str, most: usize, notes: &mut Vec<St
 }
 
 fn panel_title(facet: &str, level: &Value) -> String {
-    if ["algorithm", "label", SETTING].contains(&facet) {
-        level.to_string()
-    } else {
-        format!("{facet} = {level}")
-    }
+    if factors::is_naming(facet) { level.to_string() } else { format!("{facet} = {level}") }
 }
 
 /// The one baseline of a panel whose settings all have the same n.

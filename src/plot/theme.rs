@@ -11,6 +11,7 @@ pub const TITLE_SIZE: f64 = 17.0;
 pub const LABEL_SIZE: f64 = 13.0;
 pub const TICK_SIZE: f64 = 12.0;
 pub const NOTE_SIZE: f64 = 11.0;
+pub const VALUE_SIZE: f64 = 10.0;
 pub const LINE_HEIGHT: f64 = 1.35;
 
 /// Okabe and Ito's palette for colour-blind readers, with a wine red for its faint yellow.

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
 use crate::analysis::{Study, Subject, Summary, factors};
+use crate::experiment::SETTING;
 use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
 use crate::stats::Estimate;
 use crate::support::numbers::{percent, rounded};
@@ -79,9 +80,9 @@ pub fn by_setting<'i, 's, 'a>(
     };
     let mut keys = factors::varied(subjects);
     if keys.is_empty() || keys.len() > MOST_KEY_COLUMNS {
-        keys = vec![crate::experiment::SETTING.to_owned()];
+        keys = vec![SETTING.to_owned()];
     }
-    let place = usize::from(["algorithm", "label", crate::experiment::SETTING].contains(&keys[0].as_str()));
+    let place = usize::from(factors::is_naming(&keys[0]));
     keys.insert(place, "n".to_owned());
     keys.iter().fold(TableOf::new(name, caption, subjects), |table, key| {
         table.column(key, |subject| level(subject, key))

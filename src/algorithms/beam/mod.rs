@@ -48,10 +48,10 @@ struct Beam<B: Packed> {
     table: Table<B>,
     shortlist: Shortlist,
     lines: Lines,
-    scored: Vec<(u64, usize)>,
     seen: HashSet<B>,
-    level: Vec<B>,
-    parents: Vec<B>,
+    /// Boards with their scores, the best first.
+    level: Vec<(B, u32)>,
+    parents: Vec<(B, u32)>,
 }
 
 impl<B: Packed> Search for Beam<B> {
@@ -63,9 +63,11 @@ impl<B: Packed> Search for Beam<B> {
             }
             let (n, depth) = (run.n, run.steps);
             run.show(|| {
-                let level =
-                    Detail::boards(format!("Level {depth}"), self.level.iter().map(|board| board.rows(n)));
-                Frame::new(self.level[0].rows(n), "The best board of the level").with(level)
+                let level = Detail::boards(
+                    format!("Level {depth}"),
+                    self.level.iter().map(|(board, _)| board.rows(n)),
+                );
+                Frame::new(self.level[0].0.rows(n), "The best board of the level").with(level)
             });
             self.expand_level(run)?;
             self.keep_the_unseen_best(run)?;
@@ -84,7 +86,7 @@ impl<B: Packed> Beam<B> {
             table: Table::new(setting.n),
             shortlist: Shortlist::new(width, setting.choice::<Ties>(&TIES) == Ties::Random),
             lines: Lines::default(),
-            scored: Vec::new(),
+
             seen: HashSet::default(),
             level: Vec::new(),
             parents: Vec::new(),
@@ -97,9 +99,8 @@ impl<B: Packed> Beam<B> {
         run.offer(self.lines.conflicts(), self.lines.board());
         run.show(|| Frame::new(self.lines.board(), "A random board"));
         let origin = B::pack(self.lines.board());
-        self.parents.clear();
-        self.scored.clear();
-        while run.best() > 0 && self.parents.len() < self.width {
+        self.level.clear();
+        while run.best() > 0 && self.level.len() < self.width {
             run.steps = 1;
             run.count(1)?;
             let (board, conflicts, score) = if self.start == FirstLevel::Nearby {
@@ -116,22 +117,22 @@ impl<B: Packed> Beam<B> {
                 (B::pack(self.lines.board()), self.lines.conflicts(), self.lines.conflicts())
             };
             run.offer(conflicts, board.rows(n));
-            self.scored.push((score, self.parents.len()));
-            self.parents.push(board);
+            self.level.push((board, score as u32));
         }
-        self.scored.sort_unstable();
-        self.level.clear();
-        self.level.extend(self.scored.iter().map(|&(_, index)| self.parents[index].clone()));
+        self.level.sort_by_key(|&(_, score)| score);
         self.seen.clear();
-        self.seen.extend(self.level.iter().cloned());
+        self.seen.extend(self.level.iter().map(|(board, _)| board.clone()));
         Ok(())
     }
 
     fn expand_level(&mut self, run: &mut Run) -> Result<(), Halt> {
         run.steps += 1;
-        self.shortlist.clear();
+        // Each board's n moves that change nothing keep its conflicts, so the first few boards bound the cut.
+        let bounding =
+            self.level.get((self.width - 1) / run.n).filter(|_| self.measure == Measure::Conflicts);
+        self.shortlist.start(bounding.map_or(u32::MAX, |(_, conflicts)| conflicts + 1));
         let (mut fewest, mut best) = (run.best(), None);
-        for (parent, board) in (0..).zip(&self.level) {
+        for (parent, (board, _)) in (0..).zip(&self.level) {
             run.count((run.n * run.n) as u64)?;
             self.table.fill(board, Measure::Conflicts);
             if let Some((step, conflicts)) = self.table.best_under(fewest) {
@@ -157,10 +158,10 @@ impl<B: Packed> Beam<B> {
         }
         std::mem::swap(&mut self.parents, &mut self.level);
         self.level.clear();
-        for Candidate { parent, step } in self.shortlist.take(&mut run.rng) {
-            let board = self.parents[parent as usize].after(step);
+        for (Candidate { parent, step }, score) in self.shortlist.take(&mut run.rng) {
+            let board = self.parents[parent as usize].0.after(step);
             if self.seen.insert(board.clone()) {
-                self.level.push(board);
+                self.level.push((board, score));
             }
         }
         run.poll()

@@ -11,18 +11,30 @@ pub struct Shortlist {
     best: usize,
     worst: usize,
     len: usize,
+    /// A limit that is known beforehand to leave enough candidates.
+    ceiling: u32,
 }
 
 impl Shortlist {
     pub fn new(width: usize, draws_ties: bool) -> Self {
-        Self { width, draws_ties, buckets: vec![Vec::new()], best: usize::MAX, worst: 0, len: 0 }
+        Self {
+            width,
+            draws_ties,
+            buckets: vec![Vec::new()],
+            best: usize::MAX,
+            worst: 0,
+            len: 0,
+            ceiling: u32::MAX,
+        }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    pub fn clear(&mut self) {
+    /// Starts a level. At least `width` of its candidates must score under `ceiling`, or all of them.
+    pub fn start(&mut self, ceiling: u32) {
+        self.ceiling = ceiling;
         self.buckets[self.best.min(self.worst)..=self.worst].iter_mut().for_each(Vec::clear);
         (self.best, self.worst, self.len) = (usize::MAX, 0, 0);
     }
@@ -30,7 +42,7 @@ impl Shortlist {
     /// The score that a candidate must be under to stand a chance.
     #[inline(always)]
     pub fn limit(&self) -> u32 {
-        if self.len < self.width { u32::MAX } else { self.worst as u32 + u32::from(self.draws_ties) }
+        if self.len < self.width { self.ceiling } else { self.worst as u32 + u32::from(self.draws_ties) }
     }
 
     /// Adds a candidate that is under the limit, and returns the new limit.
@@ -51,12 +63,15 @@ impl Shortlist {
     }
 
     /// The `width` best, in score order.
-    pub fn take(&mut self, rng: &mut Rng) -> impl Iterator<Item = Candidate> + use<'_> {
+    pub fn take(&mut self, rng: &mut Rng) -> impl Iterator<Item = (Candidate, u32)> + use<'_> {
         let tied = &mut self.buckets[self.worst];
         let surplus = self.len.saturating_sub(self.width);
         if self.draws_ties && surplus > 0 {
             (0..tied.len() - surplus).for_each(|place| rng.draw_into(tied, place));
         }
-        self.buckets[self.best..=self.worst].iter().flatten().take(self.width).copied()
+        let buckets = self.buckets[self.best..=self.worst].iter().zip(self.best as u32..);
+        buckets
+            .flat_map(|(bucket, score)| bucket.iter().map(move |&candidate| (candidate, score)))
+            .take(self.width)
     }
 }

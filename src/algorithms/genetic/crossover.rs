@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::population::Gene;
+use super::small;
 use crate::algorithms::{Rng, choices};
+use crate::support::simd;
 
 choices! {
     pub enum Crossover {
@@ -30,6 +34,7 @@ pub struct Crosser {
     /// For each position, the next one that holds the same column.
     next: Vec<u16>,
     marks: Vec<u16>,
+    level: Level,
 }
 
 impl Crosser {
@@ -43,6 +48,7 @@ impl Crosser {
             first: vec![0; n],
             next: vec![0; n],
             marks: Vec::with_capacity(n),
+            level: simd::level(),
         }
     }
 
@@ -62,9 +68,32 @@ impl Crosser {
         }
     }
 
+    /// Writes the child of `a` and `b`. All three have their padding.
+    #[inline(always)]
+    pub fn cross(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        let (n, segment) = (self.first.len(), self.segment.clone());
+        if let (Ok(a), Ok(b), Ok(child)) = (a.try_into(), b.try_into(), (&mut *child).try_into()) {
+            match self.crossover {
+                Crossover::Pmx => {
+                    return dispatch!(self.level, simd => small::pmx(simd, a, b, segment, child));
+                }
+                Crossover::Cycle => return dispatch!(self.level, simd => small::cycle(simd, a, b, n, child)),
+                Crossover::Order => {
+                    return dispatch!(self.level, simd => small::order(simd, a, b, n, segment, child));
+                }
+                Crossover::Uniform => {
+                    return dispatch!(self.level, simd => small::blend(simd, a, b, !self.coins[0], child));
+                }
+                Crossover::SinglePoint | Crossover::Arithmetic => {}
+            }
+        }
+        child.copy_from_slice(a);
+        self.cross_copy(&a[..n], &b[..n], &mut child[..n]);
+    }
+
     /// Turns `child`, a copy of `a`, into the child of `a` and `b`.
     #[inline]
-    pub fn cross(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+    fn cross_copy(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
         match self.crossover {
             Crossover::Pmx => self.pmx(a, b, child),
             Crossover::Cycle => self.cycle(a, b, child),
@@ -121,16 +150,16 @@ impl Crosser {
     fn cycle(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
         self.index(a, 0..a.len());
         let mut source = [a, b];
-        for start in 0..a.len() {
+        for (start, &home) in a.iter().enumerate() {
             // All earlier positions are visited, so an unvisited one is the first to hold its column.
-            if usize::from(self.first[usize::from(a[start])]) != start {
+            if usize::from(self.first[usize::from(home)]) != start {
                 continue;
             }
-            let mut wanted = a[start];
+            let mut wanted = home;
             while let Some(position) = self.use_up(wanted) {
                 child[position] = source[0][position];
                 wanted = b[position];
-                if wanted == a[start] {
+                if wanted == home {
                     break;
                 }
             }

@@ -4,12 +4,13 @@ mod crossover;
 mod mutation;
 mod population;
 mod selection;
+mod small;
 #[cfg(test)]
 mod tests;
 
 use self::crossover::{Crosser, Crossover};
 use self::mutation::{Mutation, Repairer};
-use self::population::{Gene, Population, Scorer};
+use self::population::{Population, Scorer};
 use self::selection::{Scaling, Selection, Selector};
 use super::start::Start;
 use super::{
@@ -47,6 +48,8 @@ const STOP_AT_SOLUTION: Parameter =
 
 /// The most queens that a population may hold.
 const MAX_GENES: u64 = 50_000_000;
+/// Up to this n, scoring a child costs about as much as finding out that it equals its parent.
+const SCORED_ANYWAY: usize = 16;
 
 pub static GENETIC: Algorithm = Algorithm {
     name: "genetic",
@@ -166,7 +169,7 @@ impl Genetic {
         self.children.clear();
         while self.wants_more(run) {
             run.count(1)?;
-            self.start.draw(&mut run.rng, self.children.next_mut());
+            self.start.draw(&mut run.rng, &mut self.children.next_mut()[..self.n]);
             let conflicts = self.scorer.conflicts(self.children.next_mut());
             self.admit(conflicts, run);
         }
@@ -187,7 +190,8 @@ impl Genetic {
         // With fewer than two rows there is nothing to cut or swap.
         let can_vary = self.n >= 2;
         while self.wants_more(run) {
-            let [a, b] = [(); 2].map(|()| self.selector.pick(self.parents.conflicts(), &mut run.rng));
+            let a = self.selector.pick(self.parents.conflicts(), &mut run.rng);
+            let b = self.selector.pick(self.parents.conflicts(), &mut run.rng);
             let crossed = can_vary && run.rng.chance(self.crossover_probability);
             if crossed {
                 self.crosser.draw(&mut run.rng);
@@ -198,17 +202,20 @@ impl Genetic {
                 }
                 run.count(1)?;
                 let (parent, child) = (self.parents.board(first), self.children.next_mut());
-                child.copy_from_slice(parent);
                 if crossed {
                     self.crosser.cross(parent, self.parents.board(second), child);
+                } else {
+                    child.copy_from_slice(parent);
                 }
                 if can_vary && run.rng.chance(self.mutation_probability) {
-                    self.mutation.apply(child, &mut run.rng);
+                    self.mutation.apply(&mut child[..self.n], &mut run.rng);
                 }
                 if let Some(repairer) = &mut self.repairer {
-                    repairer.repair(child, &mut run.rng);
+                    repairer.repair(&mut child[..self.n], &mut run.rng);
                 }
-                let conflicts = self.scorer.conflicts(child);
+                let is_copy = self.n > SCORED_ANYWAY && child == parent;
+                let conflicts =
+                    if is_copy { self.parents.conflicts()[first] } else { self.scorer.conflicts(child) };
                 self.admit(conflicts, run);
             }
         }
@@ -217,7 +224,7 @@ impl Genetic {
 
     #[inline(always)]
     fn admit(&mut self, conflicts: u32, run: &mut Run) {
-        run.offer(conflicts.into(), self.children.next_mut());
+        run.offer(conflicts.into(), &self.children.next_mut()[..self.n]);
         self.children.admit(conflicts);
     }
 
@@ -242,7 +249,7 @@ impl Genetic {
         let generation = run.steps;
         run.show(|| {
             let (best, mean, worst) = self.fitness().unwrap_or_default();
-            let board: &[Gene] = self.children.board(self.children.fittest());
+            let board = &self.children.board(self.children.fittest())[..self.n];
             Frame::new(board, "The fittest board of the generation").with(Detail::Fitness {
                 generation,
                 best,

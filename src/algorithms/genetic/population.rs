@@ -1,16 +1,23 @@
 //! The boards of one generation, side by side in one buffer.
 
+use fearless_simd::{Level, dispatch};
+
+use super::small;
+use crate::support::simd;
+
 pub type Gene = u16;
 
 pub struct Population {
-    n: usize,
+    /// How far apart the boards start. A small one is padded to a whole vector.
+    stride: usize,
     genes: Vec<Gene>,
     conflicts: Vec<u32>,
 }
 
 impl Population {
     pub fn new(n: usize, size: usize) -> Self {
-        Self { n, genes: vec![0; n * size], conflicts: Vec::with_capacity(size) }
+        let stride = n.max(small::ROWS);
+        Self { stride, genes: vec![small::NO_QUEEN; stride * size], conflicts: Vec::with_capacity(size) }
     }
 
     pub fn len(&self) -> usize {
@@ -25,15 +32,16 @@ impl Population {
         &self.conflicts
     }
 
+    /// A board with its padding.
     #[inline(always)]
     pub fn board(&self, index: usize) -> &[Gene] {
-        &self.genes[index * self.n..][..self.n]
+        &self.genes[index * self.stride..][..self.stride]
     }
 
     /// The place of the board that [`Self::admit`] adds next.
     #[inline(always)]
     pub fn next_mut(&mut self) -> &mut [Gene] {
-        &mut self.genes[self.conflicts.len() * self.n..][..self.n]
+        &mut self.genes[self.conflicts.len() * self.stride..][..self.stride]
     }
 
     #[inline(always)]
@@ -66,17 +74,23 @@ impl Population {
 
 /// Counts a board's conflicts.
 pub struct Scorer {
+    n: usize,
     lines: Vec<u16>,
+    level: Level,
 }
 
 impl Scorer {
     pub fn new(n: usize) -> Self {
-        Self { lines: vec![0; 5 * n] }
+        Self { n, lines: vec![0; 5 * n], level: simd::level() }
     }
 
-    #[inline]
+    /// `board` has its padding.
+    #[inline(always)]
     pub fn conflicts(&mut self, board: &[Gene]) -> u32 {
-        let n = board.len();
+        let n = self.n;
+        if let Ok(board) = board.try_into() {
+            return dispatch!(self.level, simd => small::conflicts(simd, board, n));
+        }
         self.lines.fill(0);
         let mut conflicts = 0;
         for (row, column) in board.iter().map(|&column| usize::from(column)).enumerate() {

@@ -69,8 +69,13 @@ impl Selector {
     pub fn pick(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
         match self.selection {
             Selection::Tournament => {
-                let entrants = (0..self.tournament_size).map(|_| rng.below(conflicts.len()));
-                entrants.min_by_key(|&entrant| conflicts[entrant]).unwrap_or(0)
+                let (mut winner, mut fewest) = (0, u32::MAX);
+                for _ in 0..self.tournament_size {
+                    let entrant = rng.below(conflicts.len());
+                    winner = std::hint::select_unpredictable(conflicts[entrant] < fewest, entrant, winner);
+                    fewest = fewest.min(conflicts[entrant]);
+                }
+                winner
             }
             Selection::Roulette | Selection::Rank => {
                 let pointer = rng.below_u64(self.wheel[self.wheel.len() - 1]);

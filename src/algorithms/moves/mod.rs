@@ -2,6 +2,8 @@
 //! a board at once. A search is written once, for any [`Packed`] board, and [`for_size!`] picks the
 //! smallest that fits.
 
+mod by_lines;
+mod by_patterns;
 mod packed;
 mod table;
 

@@ -2,8 +2,12 @@
 
 use std::hash::Hash;
 
-use fearless_simd::{Simd, prelude::*, u8x64, u16x32};
+use fearless_simd::{prelude::*, u8x64, u16x32};
 use num_traits::{AsPrimitive, FromPrimitive, PrimInt, WrappingAdd, WrappingSub};
+
+use super::by_lines::ByLines;
+use super::by_patterns::ByPatterns;
+use super::table::Scorer;
 
 /// Puts one row's queen in a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,41 +27,34 @@ impl Move {
 pub trait Cell:
     PrimInt + WrappingAdd + WrappingSub + FromPrimitive + AsPrimitive<usize> + Into<u32> + Send
 {
-    fn truncated(value: usize) -> Self;
+    /// The cells that fill 64 bytes.
+    type Block<S: Simd>: SimdBase<S, Element = Self>;
 
-    /// One bit for each cell under `limit`.
-    fn under<S: Simd>(simd: S, cells: &[Self; 64], limit: Self) -> u64;
+    fn truncated(value: usize) -> Self;
 }
 
 impl Cell for u8 {
+    type Block<S: Simd> = u8x64<S>;
+
     #[inline(always)]
     fn truncated(value: usize) -> Self {
         value as u8
     }
-
-    #[inline(always)]
-    fn under<S: Simd>(simd: S, cells: &[Self; 64], limit: Self) -> u64 {
-        u8x64::from_slice(simd, cells).simd_lt(limit).to_bitmask()
-    }
 }
 
 impl Cell for u16 {
+    type Block<S: Simd> = u16x32<S>;
+
     #[inline(always)]
     fn truncated(value: usize) -> Self {
         value as u16
-    }
-
-    #[inline(always)]
-    fn under<S: Simd>(simd: S, cells: &[Self; 64], limit: Self) -> u64 {
-        let low = u16x32::from_slice(simd, &cells[..32]).simd_lt(limit).to_bitmask();
-        let high = u16x32::from_slice(simd, &cells[32..]).simd_lt(limit).to_bitmask();
-        low | high << 32
     }
 }
 
 /// A board. An array's cells past row n stay zero.
 pub trait Packed: Clone + Eq + Hash + Send + AsRef<[Self::Cell]> + AsMut<[Self::Cell]> + 'static {
     type Cell: Cell;
+    type Scorer: Scorer<Self>;
 
     fn blank(n: usize) -> Self;
 
@@ -89,26 +86,60 @@ pub trait Packed: Clone + Eq + Hash + Send + AsRef<[Self::Cell]> + AsMut<[Self::
         board
     }
 
-    /// The one move that turns this board into `other`, if there is one.
+    /// Whether the boards differ in one row at most.
     #[inline(always)]
-    fn move_to(&self, other: &Self) -> Option<Move> {
-        let differences = || self.as_ref().iter().zip(other.as_ref()).map(|(own, its)| own != its);
-        let count: u16 = differences().map(u16::from).sum();
-        if count == 1 { differences().position(|differs| differs).map(|row| other.queen(row)) } else { None }
+    fn is_near(&self, other: &Self) -> bool {
+        self.as_ref().iter().zip(other.as_ref()).map(|(own, its)| u16::from(own != its)).sum::<u16>() <= 1
+    }
+
+    fn first_difference(&self, other: &Self) -> Option<usize> {
+        self.as_ref().iter().zip(other.as_ref()).position(|(own, its)| own != its)
+    }
+}
+
+/// Sixteen bytes are one integer, so these boards never leave the processor's registers.
+impl Packed for [u8; 16] {
+    type Cell = u8;
+    type Scorer = ByPatterns;
+
+    fn blank(_: usize) -> Self {
+        [0; 16]
+    }
+
+    #[inline(always)]
+    fn after(&self, Move { row, column }: Move) -> Self {
+        let change = self[usize::from(row % 16)] ^ column as u8;
+        (u128::from_le_bytes(*self) ^ u128::from(change) << (row % 16 * 8)).to_le_bytes()
+    }
+
+    #[inline(always)]
+    fn is_near(&self, other: &Self) -> bool {
+        let difference = u128::from_le_bytes(*self) ^ u128::from_le_bytes(*other);
+        let (low, high) = (difference as u64, (difference >> 64) as u64);
+        let either = low | high;
+        (low.min(high) == 0) & (either.wrapping_shr(either.trailing_zeros() & !7) <= 0xff)
+    }
+
+    #[inline(always)]
+    fn first_difference(&self, other: &Self) -> Option<usize> {
+        let difference = u128::from_le_bytes(*self) ^ u128::from_le_bytes(*other);
+        (difference != 0).then_some(difference.trailing_zeros() as usize / 8)
     }
 }
 
 /// Bytes serve up to 128 rows, where a move changes the conflicts by at most 127 either way.
-impl<const ROWS: usize> Packed for [u8; ROWS] {
+impl Packed for [u8; 128] {
     type Cell = u8;
+    type Scorer = ByLines<u8>;
 
     fn blank(_: usize) -> Self {
-        [0; ROWS]
+        [0; 128]
     }
 }
 
 impl Packed for Vec<u16> {
     type Cell = u16;
+    type Scorer = ByLines<u16>;
 
     fn blank(n: usize) -> Self {
         vec![0; n]

@@ -1,15 +1,10 @@
-//! The scores of all moves from one board.
-//!
-//! With the queens of each line counted, the scores of one row's moves are the sum of three
-//! contiguous slices and a constant: a few vector adds.
+//! The scores of all moves from one board, and quick ways to pick among them.
 
-use fearless_simd::{Level, dispatch};
-use num_traits::{AsPrimitive, Bounded, One, WrappingAdd, WrappingSub, Zero};
+use fearless_simd::{Level, dispatch, prelude::*};
+use num_traits::{AsPrimitive, Bounded};
 
 use super::packed::{Cell, Move, Packed};
 use crate::support::simd;
-
-const LANES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -19,72 +14,71 @@ pub enum Measure {
     Threats,
 }
 
+/// How far apart the table's rows start.
+pub fn stride(n: usize) -> usize {
+    n.next_power_of_two().max(8)
+}
+
+/// What keeps a change in conflicts from being negative.
+pub fn bias(n: usize) -> usize {
+    n.saturating_sub(1)
+}
+
+pub trait Scorer<B: Packed>: Send {
+    fn new(n: usize) -> Self;
+
+    /// Writes each move's threats, or its change in conflicts plus the bias. Cells off the board keep
+    /// the largest value.
+    fn score(&mut self, board: &B, measure: Measure, cells: &mut [B::Cell]) -> Scored;
+}
+
+pub struct Scored {
+    pub conflicts: usize,
+    /// The lowest of the cells.
+    pub lowest: usize,
+}
+
 pub struct Table<B: Packed> {
     n: usize,
-    /// Rows start this power of two apart.
     row_shift: u32,
+    scorer: B::Scorer,
     /// Scores less `base`. The largest value marks padding and forbidden moves.
     cells: Vec<B::Cell>,
     base: i64,
-    /// Queens per column, rising diagonal and falling diagonal, each in a third of the vector.
-    lines: Vec<B::Cell>,
-    /// Zero for each real column, and all ones past it.
-    padding: Vec<B::Cell>,
+    lowest: u32,
     level: Level,
 }
 
+type Block<B, S> = <<B as Packed>::Cell as Cell>::Block<S>;
+
 impl<B: Packed> Table<B> {
+    const LANES: usize = 64 / size_of::<B::Cell>();
+
     pub fn new(n: usize) -> Self {
-        let stride = n.next_power_of_two().max(8);
-        let (zero, max) = (B::Cell::zero(), B::Cell::max_value());
-        let width = n.next_multiple_of(LANES);
+        let cells = vec![B::Cell::max_value(); n.max(stride(n).min(16)).next_multiple_of(2) * stride(n)];
         Self {
             n,
-            row_shift: stride.ilog2(),
-            // The last row's vector may reach past its end.
-            cells: vec![max; (n * stride).next_multiple_of(64) + LANES],
+            row_shift: stride(n).ilog2(),
+            scorer: Scorer::new(n),
+            cells,
             base: 0,
-            lines: vec![zero; 6 * width],
-            padding: (0..width).map(|column| if column < n { zero } else { max }).collect(),
+            lowest: 0,
             level: simd::level(),
         }
     }
 
     /// Scores every move from `board`, the n that change nothing too, and returns its conflicts.
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, board: &B, measure: Measure) -> u32 {
-        let (n, width) = (self.n, self.padding.len());
-        let board = board.rows(n);
-        self.lines.fill(B::Cell::zero());
-        let (columns, diagonals) = self.lines.split_at_mut(2 * width);
-        let (rising, falling) = diagonals.split_at_mut(2 * width);
-        for (row, column) in board.iter().map(|column| column.as_()).enumerate() {
-            for queens in [&mut columns[column], &mut rising[column + row], &mut falling[column + n - row]] {
-                *queens = queens.wrapping_add(&B::Cell::one());
-            }
-        }
-        let bias = n.saturating_sub(1);
-        let mut all_threats = 0;
-        for (row, column) in board.iter().map(|column| column.as_()).enumerate() {
-            let (rising, falling) = (&rising[row..][..width], &falling[n - row..][..width]);
-            let threats = columns[column].as_() + rising[column].as_() + falling[column].as_() - 3;
-            all_threats += threats;
-            let offset = B::Cell::truncated(if measure == Measure::Conflicts { bias - threats } else { 0 });
-            let cells = &mut self.cells[row << self.row_shift..][..width];
-            for start in (0..width).step_by(LANES) {
-                let [a, b, c, padding] =
-                    [&*columns, rising, falling, &self.padding].map(|line| &line[start..][..LANES]);
-                let scores: [B::Cell; LANES] = std::array::from_fn(|i| {
-                    a[i].wrapping_add(&b[i]).wrapping_add(&c[i]).wrapping_add(&offset) | padding[i]
-                });
-                cells[start..][..LANES].copy_from_slice(&scores);
-            }
-            // A queen is no threat to itself, on any of its three lines.
-            cells[column] = cells[column].wrapping_sub(&B::Cell::truncated(3));
-        }
-        let conflicts = all_threats / 2;
-        self.base = if measure == Measure::Conflicts { conflicts as i64 - bias as i64 } else { 0 };
+        let Scored { conflicts, lowest } = self.scorer.score(board, measure, &mut self.cells);
+        self.base = if measure == Measure::Conflicts { conflicts as i64 - bias(self.n) as i64 } else { 0 };
+        self.lowest = (lowest as i64 + self.base) as u32;
         conflicts as u32
+    }
+
+    /// The lowest score of any move, forbidden or not.
+    pub fn lowest(&self) -> u32 {
+        self.lowest
     }
 
     /// Hides a move until the next [`Self::fill`].
@@ -94,50 +88,83 @@ impl<B: Packed> Table<B> {
             B::Cell::max_value();
     }
 
+    /// The earliest of the best moves, if it scores under `limit`. No move may be forbidden.
+    #[inline(always)]
+    pub fn best_under(&self, limit: u64) -> Option<(Move, u32)> {
+        let mut best = None;
+        if u64::from(self.lowest) < limit {
+            self.scan(self.lowest + 1, |step, score| {
+                best = Some((step, score));
+                0
+            });
+        }
+        best
+    }
+
+    /// Fills `tied` with the best moves that are not forbidden, in order, and returns their score.
+    pub fn all_best(&self, tied: &mut Vec<Move>) -> Option<u32> {
+        tied.clear();
+        let mut score = self.lowest;
+        loop {
+            let next = self.each_with(score, |step| tied.push(step));
+            if !tied.is_empty() {
+                return Some(score);
+            }
+            score = next?;
+        }
+    }
+
     /// Visits the moves that score under `limit`, rows in order and columns in order. Each visit
     /// returns the limit from there on, which must not rise.
     #[inline(always)]
     pub fn scan(&self, mut limit: u32, mut visit: impl FnMut(Move, u32) -> u32) {
-        let highest: usize = B::Cell::max_value().as_();
+        if self.lowest >= limit {
+            return;
+        }
         dispatch!(self.level, simd => {
-            for (block_index, block) in self.cells.as_chunks::<64>().0.iter().enumerate() {
-                let mut unvisited = u64::MAX;
-                loop {
-                    let cell_limit = B::Cell::truncated((i64::from(limit) - self.base).clamp(0, highest as i64) as usize);
-                    let under = Cell::under(simd, block, cell_limit) & unvisited;
-                    if under == 0 {
-                        break;
+            for (block, cells) in self.cells.chunks_exact(Self::LANES).enumerate() {
+                let mut under = Block::<B, _>::from_slice(simd, cells).simd_lt(self.cell_for(limit)).to_bitmask();
+                while under != 0 {
+                    let lane = under.trailing_zeros() as usize % Self::LANES;
+                    let score = (cells[lane].as_() as i64 + self.base) as u32;
+                    under &= under - 1;
+                    if score < limit {
+                        limit = visit(self.move_at(block, lane), score);
                     }
-                    let lane = under.trailing_zeros() as usize;
-                    unvisited = under & (under - 1);
-                    let index = block_index * 64 + lane;
-                    let step = Move::new(index >> self.row_shift, index & ((1 << self.row_shift) - 1));
-                    limit = visit(step, (block[lane].as_() as i64 + self.base) as u32);
                 }
             }
         });
     }
 
-    /// The earliest of the best moves, if it scores under `limit`.
+    /// Visits the moves with this score in order, and returns the next higher score that a move has.
     #[inline(always)]
-    pub fn best_under(&self, limit: u64) -> Option<(Move, u32)> {
-        let mut best = None;
-        self.scan(limit.min(u32::MAX.into()) as u32, |step, score| {
-            best = Some((step, score));
-            score
+    pub fn each_with(&self, score: u32, mut visit: impl FnMut(Move)) -> Option<u32> {
+        let (wanted, none) = (self.cell_for(score), B::Cell::max_value());
+        let next = dispatch!(self.level, simd => {
+            let mut next = Block::<B, _>::simd_from(simd, none);
+            for (block, cells) in self.cells.chunks_exact(Self::LANES).enumerate() {
+                let cells = Block::<B, _>::from_slice(simd, cells);
+                next = cells.simd_gt(wanted).select(next.min(cells), next);
+                let mut equal = cells.simd_eq(wanted).to_bitmask();
+                while equal != 0 {
+                    visit(self.move_at(block, equal.trailing_zeros() as usize));
+                    equal &= equal - 1;
+                }
+            }
+            next.reduce_min()
         });
-        best
+        (next != none).then(|| (next.as_() as i64 + self.base) as u32)
     }
 
-    /// Fills `tied` with the best moves in order, and returns their score.
-    #[inline]
-    pub fn all_best(&self, tied: &mut Vec<Move>) -> Option<u32> {
-        let (_, best) = self.best_under(u64::MAX)?;
-        tied.clear();
-        self.scan(best + 1, |step, _| {
-            tied.push(step);
-            best + 1
-        });
-        Some(best)
+    #[inline(always)]
+    fn cell_for(&self, score: u32) -> B::Cell {
+        let highest: usize = B::Cell::max_value().as_();
+        Cell::truncated((i64::from(score) - self.base).clamp(0, highest as i64) as usize)
+    }
+
+    #[inline(always)]
+    fn move_at(&self, block: usize, lane: usize) -> Move {
+        let index = block * Self::LANES + lane;
+        Move::new(index >> self.row_shift, index & ((1 << self.row_shift) - 1))
     }
 }

@@ -70,10 +70,8 @@ impl<B: Packed> Frontier<B> {
         self.banned.extend_from_slice(banned);
         self.len += (self.n * self.n - banned.len()) as u64;
         self.in_table = parent;
-        if let Some((_, score)) = table.best_under(u64::MAX) {
-            self.tier(score).waiting.push(parent);
-            self.lowest = self.lowest.min(score as usize);
-        }
+        self.tier(table.lowest()).waiting.push(parent);
+        self.lowest = self.lowest.min(table.lowest() as usize);
     }
 
     /// Removes `count` candidates, or all that are left, each drawn among the best. Returns the last
@@ -109,16 +107,10 @@ impl<B: Packed> Frontier<B> {
                 self.banned[banned.clone()].iter().for_each(|&step| table.forbid(step));
                 self.in_table = parent;
             }
-            let (before, mut next) = (tier.candidates.len(), u32::MAX);
-            table.scan(next, |step, score| {
-                if score as usize == lowest {
-                    tier.candidates.push(Candidate { parent, step });
-                } else if score as usize > lowest {
-                    next = score;
-                }
-                next
-            });
-            if next != u32::MAX {
+            let before = tier.candidates.len();
+            if let Some(next) =
+                table.each_with(lowest as u32, |step| tier.candidates.push(Candidate { parent, step }))
+            {
                 self.tier(next).waiting.push(parent);
             }
             self.written += tier.candidates.len() - before;

@@ -140,11 +140,11 @@ impl<B: Packed> Tabu<B> {
         }
         // The list is shorter than the neighbourhood, so each entry is held against the board.
         self.banned.clear();
-        for listed in &self.list {
-            if listed == board {
-                self.banned.extend((0..run.n).map(|row| board.queen(row)));
+        for listed in self.list.iter().filter(|listed| board.is_near(listed)) {
+            match board.first_difference(listed) {
+                Some(row) => self.banned.push(listed.queen(row)),
+                None => self.banned.extend((0..run.n).map(|row| board.queen(row))),
             }
-            self.banned.extend(board.move_to(listed));
         }
         self.banned.iter().for_each(|&step| self.table.forbid(step));
         Ok(())

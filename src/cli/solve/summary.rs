@@ -29,10 +29,11 @@ pub fn text(
     if !outcome.board.is_empty() && chessboard::width(setting.n) <= room {
         text += &chessboard::draw(&outcome.board, ascii);
     }
-    let values: Vec<String> = setting.values().map(|(key, value)| format!("{key} = {value}")).collect();
+    let values: Vec<String> =
+        setting.values().map(|(key, value)| one_line(&format!("{key} = {value}"))).collect();
     let mut lines = vec![
         ("algorithm", format!("{}, n = {}", setting.algorithm.name, grouped(setting.n))),
-        ("parameters", values.join(", ")),
+        ("parameters", values.chunks(3).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")),
     ];
     lines.push(("status", outcome.status.to_string()));
     if let Some(conflicts) = outcome.conflicts {
@@ -58,9 +59,10 @@ pub fn text(
     ]);
     lines.retain(|(_, value)| !value.is_empty());
     let margin = lines.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let indent = " ".repeat(margin + 2);
     text + &lines
         .iter()
-        .map(|(name, value)| format!("{name:margin$}  {}\n", one_line(value)))
+        .map(|(name, value)| format!("{name:margin$}  {}\n", value.replace('\n', &format!("\n{indent}"))))
         .collect::<String>()
 }
 

@@ -1,6 +1,6 @@
 //! A metric in a grid of two parameters, with its value in each cell.
 
-use super::{LOG_SPREAD, failure_note, title};
+use super::{LOG_SPREAD, axis_title, failure_note, title};
 use crate::algorithms::Value;
 use crate::analysis::{self, factors};
 use crate::experiment::metric::Unit;
@@ -47,7 +47,12 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         .filter_map(|baseline| Some((baseline, baseline.summary.value(metric)?)));
     let mut baselines: Vec<String> = baseline
         .map(|(baseline, value)| {
-            format!("At n = {}, {} has {}.", baseline.entry.setting.n, baseline.name, metric.show(value))
+            format!(
+                "Baseline at n = {}: {} for {}.",
+                baseline.entry.setting.n,
+                metric.show(value),
+                baseline.name
+            )
         })
         .collect();
     baselines.dedup();
@@ -69,9 +74,9 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         });
         chart.panels.push(Panel {
             title: panel.title.clone(),
-            x: Axis::categories(across, columns.iter().map(Value::to_string)),
+            x: Axis::categories(axis_title(across), columns.iter().map(Value::to_string)),
             y: Axis::categories(
-                slices.series.as_deref().unwrap_or(""),
+                slices.series.as_deref().map_or("", axis_title),
                 slices.series_levels.iter().map(Value::to_string),
             ),
             marks: marks.collect(),

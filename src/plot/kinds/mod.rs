@@ -9,7 +9,7 @@ use super::axis::{Axis, Extent};
 use super::chart::{Chart, Key, Mark, Point};
 use super::slices::Slices;
 use super::theme::Pen;
-use crate::analysis::{self, Study, Subject};
+use crate::analysis::{self, Study, Subject, factors};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 use crate::support::numbers::percent;
@@ -21,10 +21,7 @@ const SHARED_SPREAD: f64 = 4.0;
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let slices = Slices::new(spec, study);
-    let has_plain_names = slices
-        .series
-        .as_ref()
-        .is_none_or(|series| ["algorithm", "label", SETTING].contains(&series.as_str()));
+    let has_plain_names = slices.series.as_ref().is_none_or(|series| factors::is_naming(series));
     let legend_title = slices.series.clone().filter(|_| !has_plain_names && slices.series_levels.len() > 1);
     let mut chart = Chart {
         title: String::new(),
@@ -64,6 +61,10 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     chart
 }
 
+fn axis_title(factor: &str) -> &str {
+    if factors::is_naming(factor) { "" } else { factor }
+}
+
 /// The title for a metric against some factors.
 fn title(subject: &str, factors: &[&Option<String>]) -> String {
     let mut named: Vec<&str> =
@@ -79,7 +80,7 @@ fn title(subject: &str, factors: &[&Option<String>]) -> String {
 fn failure_note(metric: &Metric, slices: &Slices) -> Option<String> {
     let worst = slices.subjects().map(|subject| analysis::failure_rate(&[subject])).fold(0.0, f64::max);
     (metric.ignores_failures() && worst > 0.0)
-        .then(|| format!("Leaves out failed runs: up to {}% of a setting's.", percent(worst)))
+        .then(|| format!("Failed runs are left out (up to {}% of a setting).", percent(worst)))
 }
 
 /// The published value of a mark that stands for one setting. Durations are from other hardware.
@@ -113,12 +114,13 @@ impl Measure<'_> {
             self.unit != Unit::Share && panels.iter().any(|marks| value_spread(marks) > LOG_SPREAD),
         );
         let is_shared = is_log
+            || self.unit == Unit::Share
             || own
                 .iter()
                 .all(|extent| !extent.high.is_finite() || extent.high * SHARED_SPREAD >= common.high);
         notes.extend((!is_shared).then(|| "Each panel has its own scale.".to_owned()));
-        let title = if is_log { format!("{}, log scale", self.title) } else { self.title.to_owned() };
-        let axis = |extent: Extent| (Axis::measured(&title, self.unit, extent, common.high, is_log), extent);
+        let axis =
+            |extent: Extent| (Axis::measured(self.title, self.unit, extent, common.high, is_log), extent);
         own.into_iter().map(|extent| axis(if is_shared { common } else { extent })).collect()
     }
 }

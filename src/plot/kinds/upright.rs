@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::{Measure, failure_note, published, title};
+use super::{Measure, axis_title, failure_note, published, title};
 use crate::algorithms::Value;
 use crate::analysis::{self, Subject, factors};
 use crate::experiment::metric::{Metric, Unit};
@@ -136,8 +136,7 @@ fn panel_marks(
 
 fn x_axis(spec: &PlotSpec, factor: &str, levels: &[Value], numbers: Option<Vec<f64>>) -> Axis {
     let Some(numbers) = numbers else {
-        let title = if ["algorithm", "label", SETTING].contains(&factor) { "" } else { factor };
-        return Axis::categories(title, levels.iter().map(Value::to_string));
+        return Axis::categories(axis_title(factor), levels.iter().map(Value::to_string));
     };
     let extent = Extent::of(numbers.iter().map(|&number| (number, true)));
     // Values that double each time crowd the left end of a linear axis.
@@ -169,13 +168,20 @@ fn bar(spot: &Spot, metric: &Metric, colour: RGBColor, labelled: bool, marks: &m
         .into_iter()
         .flatten()
         .fold(estimate.value, f64::max);
+    // A label on top of a whisker that dwarfs its bar would seem to name the whisker's end.
+    let labelled = labelled && estimate.value > 0.0;
+    marks.extend((estimate.value == 0.0).then_some(Mark::Marker {
+        at: (x, 0.0),
+        pen: Pen { colour, ..Pen::of_series(0) },
+        hollow: false,
+    }));
     // An empty label still tells the axis of the value.
     let text = if labelled && top.is_finite() && metric.unit() != Unit::Microseconds {
         metric.show(estimate.value)
     } else {
         String::new()
     };
-    marks.push(Mark::Text { at: (x, top), text, colour: INK, above: true, room: 1.1 * width });
+    marks.push(Mark::Text { at: (x, top), text, colour: INK, above: true, room: width });
 }
 
 fn line(spots: &[Spot], metric: &Metric, pen: Pen, marks: &mut Vec<Mark>) {
