@@ -186,9 +186,9 @@ impl Axis {
             .collect();
         let mut span = libm::log10(ticks[0].0)..libm::log10(ticks[ticks.len() - 1].0);
         // Data that only just pass a power of ten do not need the whole next decade.
-        if ticks.len() > 3 && ticks[ticks.len() - 1].0 > 3.0 * extent.high {
+        if ticks.len() > 3 && ticks[ticks.len() - 1].0 > 3.0 * high / scale {
             ticks.pop();
-            span.end = libm::log10(1.2 * extent.high);
+            span.end = libm::log10(1.2 * high / scale);
         }
         if extent.has_zero {
             span.start -= (span.end - span.start) / 7.0;

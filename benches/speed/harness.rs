@@ -1,0 +1,142 @@
+//! What nqbench costs around the searches.
+
+use std::time::{Duration, Instant};
+
+use crate::measure::{Bench, Cost, ROUNDS, Target, alternate, median, number, report};
+
+const BEAM: &str = include_str!("../../experiments/beam.toml");
+
+/// Eight settings of runs that take well under a microsecond.
+fn tiny_runs(runs: u64) -> String {
+    format!(
+        "algorithm = 'annealing'; n = 8; max_nodes = [1, 2]; cooling = [0.8, 0.9]; temperature = [1, 2]; repetitions = {}",
+        runs / 8
+    )
+}
+
+fn beam(bench: &Bench, flags: &str) -> Cost {
+    bench.cost("init beam");
+    bench.prepare(&BEAM.replace("published/", "experiments/published/"));
+    bench.cost(&format!("run e.toml {flags}"))
+}
+
+fn report_time_and_memory(work: &str, cost: Cost, seconds: f64, megabytes: f64) {
+    report(work, cost.seconds, " s", Target::AtMost(seconds), "");
+    report(&format!("{work}, memory"), cost.megabytes, " MB", Target::AtMost(megabytes), "");
+}
+
+pub fn whole_jobs(bench: &Bench) {
+    let [whole] = alternate(ROUNDS, [&|| beam(bench, "--threads 2")]);
+    report_time_and_memory("The beam experiment with its report, two threads", whole, 2.0, 100.0);
+    let overhead = median((0..ROUNDS).map(|_| {
+        let seconds = bench.grid(&tiny_runs(1_000_000)).seconds;
+        seconds - bench.rows("runs.csv").map(|row| number(&row, "duration_us")).sum::<f64>() / 1e6
+    }));
+    report("Harness time a run, on 10⁶ tiny runs", overhead, " µs", Target::AtMost(1.0), "");
+    bench.grid("algorithm = 'beam'; n = 6; width = [2, 3, 4, 5]; heuristic = ['global', 'local', 'moved']; ties = ['first', 'random']; start = ['nearby', 'random']; repetitions = 20834");
+    let [success, nodes] =
+        alternate(3, [&|| bench.cost("compare e.toml"), &|| bench.cost("compare e.toml --metric nodes")]);
+    report_time_and_memory(
+        "`compare` on 10⁶ runs of 48 settings, by the slower metric",
+        if success.seconds > nodes.seconds { success } else { nodes },
+        3.0,
+        500.0,
+    );
+}
+
+pub fn threads(bench: &Bench) {
+    let mixed = |flags: &str| {
+        bench.prepare(&format!(
+            "[[grid]]; algorithm = 'count'; n = 17; repetitions = 6; [[grid]];{}",
+            tiny_runs(200_000)
+        ));
+        bench.cost(&format!("run e.toml {flags}"))
+    };
+    let speedup = |work: &str, rounds: usize, job: &dyn Fn(&str) -> Cost| {
+        let [one, two] = alternate(rounds, [&|| job("--threads 1"), &|| job("--threads 2")]);
+        report(
+            &format!("Two threads over one, {work}"),
+            one.seconds / two.seconds,
+            "×",
+            Target::AtLeast(1.8),
+            "",
+        );
+    };
+    speedup("`count 17`", ROUNDS, &|flags| bench.cost(&format!("count 17 {flags}")));
+    speedup("the beam experiment, `--no-report`", 3 * ROUNDS, &|flags| {
+        beam(bench, &format!("--no-report {flags}"))
+    });
+    speedup("the beam experiment with its report", 3 * ROUNDS, &|flags| beam(bench, flags));
+    speedup("tiny runs among long ones", ROUNDS, &|flags| mixed(&format!("--no-report {flags}")));
+}
+
+pub fn growth(bench: &Bench) {
+    let stages = |runs: u64| {
+        bench.prepare(&format!("[[grid]];{}", tiny_runs(runs).replace("n = 8", "n = 4")));
+        ["run e.toml --no-report", "run e.toml --no-report", "report e.toml"]
+            .map(|command| bench.cost(command))
+    };
+    let rounds: Vec<[[Cost; 3]; 2]> = (0..3).map(|_| [stages(1_000_000), stages(10_000_000)]).collect();
+    for (stage, name) in ["`run`", "Resuming", "`report`"].into_iter().enumerate() {
+        let [small, large] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size][stage].seconds)));
+        report(
+            &format!("{name}, 10⁷ runs over 10⁶"),
+            large / small,
+            "×",
+            Target::AtMost(12.0),
+            &format!("{large:.1} s against {small:.2} s"),
+        );
+    }
+    let most = rounds.iter().flatten().flatten().map(|cost| cost.megabytes).fold(0.0, f64::max);
+    report("Memory with 10⁷ runs, the most of the three", most, " MB", Target::AtMost(1000.0), "");
+}
+
+pub fn stopping(bench: &Bench) {
+    let wide = ["n", "population", "generations", "elite", "tournament_size"]
+        .map(|key| format!("{key} = {{ from = 1, to = 1e4 }};"))
+        .concat();
+    let too_much = [
+        "n = { from = 1, to = 1e12 }",
+        &wide,
+        "n = { from = 1, to = 5 }; generations = { from = 1, to = 1e4 }; repetitions = 2001",
+    ];
+    let costs = too_much.map(|keys| {
+        bench.prepare(&format!("[[grid]]; algorithm = 'genetic';{keys}"));
+        Bench::try_cost(&mut bench.nqbench("run e.toml"), 2).expect("it is refused")
+    });
+    let worst = costs
+        .into_iter()
+        .reduce(|a, b| Cost { seconds: a.seconds.max(b.seconds), megabytes: a.megabytes.max(b.megabytes) });
+    report_time_and_memory(
+        "Refusing too long a range, too many settings or too many runs",
+        worst.expect("three cases"),
+        1.0,
+        100.0,
+    );
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process};
+        let grids = [
+            "algorithm = 'count'; n = 30",
+            "algorithm = 'swap_repair'; n = 2e8",
+            "algorithm = 'beam'; n = 1024; width = 1e4",
+            &tiny_runs(50_000_000),
+        ];
+        let delays = grids.map(|grid| {
+            bench.prepare(&format!("[[grid]];{grid}"));
+            let mut child = bench.nqbench("run e.toml").spawn().expect("the program starts");
+            std::thread::sleep(Duration::from_secs(2));
+            let signalled = Instant::now();
+            kill_process(Pid::from_child(&child), Signal::INT).expect("the child is ours");
+            assert_eq!(child.wait().expect("the child ends").code(), Some(130));
+            signalled.elapsed().as_secs_f64()
+        });
+        report(
+            "Stopping at Ctrl-C, the slowest of four grids",
+            delays.into_iter().fold(0.0, f64::max),
+            " s",
+            Target::AtMost(1.0),
+            "",
+        );
+    }
+}

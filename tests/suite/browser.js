@@ -1,0 +1,29 @@
+const all = (selector) => [...document.querySelectorAll(selector)];
+const one = (selector) => document.querySelector(selector);
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+const queens = () => all("#board .target").map((target) => +target.getAttribute("x"));
+
+function pairsIn(board) {
+  const attack = (a, b) => board[a] === board[b] || Math.abs(board[a] - board[b]) === b - a;
+  return board.flatMap((_, b) => board.filter((_, a) => a < b && attack(a, b))).length;
+}
+
+function same(found, expected) {
+  if (JSON.stringify(found) !== JSON.stringify(expected)) throw new Error(`${found} is not ${expected}`);
+}
+
+function has(selector, text) {
+  if (!one(selector).textContent.includes(text)) throw new Error(`${text} is not in ${one(selector).textContent}`);
+}
+
+async function drive(script) {
+  try {
+    await script();
+    same(faults, []);
+    same(performance.getEntriesByType("resource"), []);
+    document.body.dataset.verdict = "passed";
+  } catch (error) {
+    document.body.dataset.verdict = error.message;
+  }
+}

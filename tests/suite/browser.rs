@@ -1,0 +1,132 @@
+//! Drives the viewer and the report in headless Chromium. Each script runs inside the page, after
+//! `browser.js`, and throws if something is wrong.
+
+use std::process::Command;
+
+use crate::report::{NASTY, nasty_lab};
+use crate::support::Lab;
+
+#[track_caller]
+fn drive(lab: &Lab, page: &str, width: u32, script: &str) {
+    let driver =
+        format!("<script>{}\ndrive(async () => {{ {script} }});</script></body>", include_str!("browser.js"));
+    let watcher = "<head><script>window.faults = []; onerror = (message) => faults.push(message); alert = onerror;</script>";
+    lab.write("driven.html", lab.read(page).replacen("<head>", watcher, 1).replace("</body>", &driver));
+    let mut chromium = Command::new(std::env::var("CHROMIUM").unwrap_or("chromium".to_owned()));
+    chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
+    chromium.args(["--dump-dom", "--virtual-time-budget=20000", &format!("--window-size={width},900")]);
+    #[cfg(unix)]
+    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    let output = chromium
+        .arg(format!("--user-data-dir={}", lab.path("profile").display()))
+        .arg(lab.path("driven.html"))
+        .output()
+        .unwrap();
+    let dom = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(
+        dom.split_once("data-verdict=\"").and_then(|(_, rest)| rest.split('"').next()),
+        Some("passed"),
+        "{script}"
+    );
+}
+
+fn view(solve: &str, script: &str) {
+    let lab = Lab::new();
+    let row = lab.ok(&format!("solve {solve} --html run.html --format json"));
+    drive(&lab, "run.html", 1100, &format!("const row = {row}; {script}"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_viewer_plays_steps_and_explains() {
+    view(
+        "hill_climbing -n 8 --seed 1",
+        r##"
+        const first = queens();
+        same(all("#board .attack").length, pairsIn(first));
+        press("ArrowRight");
+        same(queens().filter((column, row) => column !== first[row]).length, 1);
+        same([all("#board .moved").length, one("#slider").value], [1, "1"]);
+        same(one("#charts h2").textContent.trim(), `Conflicts:  ${pairsIn(queens())}`);
+        one("#back").click();
+        same(queens(), first);
+
+        one('.target[data-row="3"]').dispatchEvent(new PointerEvent("pointermove", { bubbles: true }));
+        const scores = first.map((_, column) => pairsIn(first.with(3, column)));
+        same(all('[data-name="global"] td').map((cell) => +cell.textContent), scores);
+        same(all('[data-name="local"] td').map((cell) => +cell.textContent), scores.map((score) => 2 * score));
+        same(all(".queen.threat").length, pairsIn(first) - pairsIn(first.with(3, 99)));
+
+        const cursor = one(".cursor").getAttribute("x1");
+        press(" ");
+        await sleep(700);
+        press(" ");
+        await sleep(2000);
+        same([one("#slider").value, one(".cursor").getAttribute("x1") === cursor], ["1", false]);
+        one("#play").click();
+        await sleep(9000);
+        same([queens().join(" "), one("#play").textContent, +one("#slider").value], [row.board, "Play", row.steps + 1]);
+        one("#slider").value = 0;
+        one("#slider").dispatchEvent(new Event("input"));
+        same(queens(), first);
+
+        const paper = () => getComputedStyle(document.body).backgroundColor;
+        const before = paper();
+        press("t");
+        same(paper() === before, false);
+        "##,
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn each_search_shows_what_is_particular_to_it() {
+    for (solve, check) in [
+        (
+            "beam --width 5",
+            r##"has("#detail", "Level 1: 5 boards"); same(all(".boards figure").length, 5);"##,
+        ),
+        ("tabu", r##"has("#detail", "Tabu list");"##),
+        ("annealing", r##"has("#charts", "Temperature:  10");"##),
+        (
+            "genetic -n 12",
+            r##"has("#detail", "Generation 1"); ["best", "mean", "worst"].forEach((name) => has("#charts", name));"##,
+        ),
+        (
+            "forward_checking",
+            r##"has("#detail", "Backtracks: 0"); same(one(".pruned").getAttribute("d").split("M").length - 1, 14);"##,
+        ),
+        ("brute_force -n 9 --goal all", r##"has("#thinned", "is thinned");"##),
+        ("mac -n 0", ""),
+    ] {
+        view(
+            &format!("{solve} --seed 1"),
+            &format!(
+                r#"press("ArrowRight"); {check} press("End"); same(queens().join(" "), row.board ?? "");"#
+            ),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_report_sorts_fits_a_narrow_window_and_runs_no_users_text() {
+    let script = r##"
+        same(all("figure svg").length, 7);
+        same(document.documentElement.scrollWidth <= innerWidth, true);
+        const header = all("#summary th").find((header) => header.textContent === "Mean nodes");
+        const column = () => all("#summary tbody tr").map((row) => +row.cells[header.cellIndex].textContent.replace(",", ""));
+        const ascending = column().sort((a, b) => a - b);
+        header.click();
+        same(column(), ascending);
+        header.click();
+        same(column(), ascending.reverse());
+    "##;
+    let title = serde_json::Value::from(NASTY).to_string().replace('<', "\\u003c");
+    drive(
+        &nasty_lab(),
+        "results/e/report.html",
+        500,
+        &format!(r#"same(one("h1").textContent, {title}); {script}"#),
+    );
+}

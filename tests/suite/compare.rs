@@ -1,0 +1,185 @@
+use crate::support::{Lab, RUNS, Row, SMALL, assert_has, number, parse_csv};
+
+/// The wide beam is the planted winner. It stands in the middle, so no fixed order can pass.
+const PLANTED: &str = "repetitions = 200\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [2, 40, 6]\nheuristic = ['local', 'global']\n\
+                       [[plot]]\nname = 'ranking'\nkind = 'ranking'";
+
+fn pairs(lab: &Lab, flags: &str) -> Vec<Row> {
+    parse_csv(&lab.ok(&format!("compare e.toml --format csv {flags}")))
+}
+
+#[test]
+fn a_planted_winner_wins_in_the_sentences_the_table_and_the_figure() {
+    let lab = Lab::with(PLANTED);
+    lab.ok("run e.toml");
+    for text in [lab.ok("compare e.toml"), lab.read("results/e/report.md").replace("&gt;", ">")] {
+        assert_has(
+            &text,
+            &[
+                "2 settings are tied for best, led by width = 40",
+                "For width, 40 beats 6 and 2.",
+                ") > 6 (",
+                ") > 2 (",
+            ],
+        );
+    }
+    let table = pairs(&lab, "--by width");
+    assert_eq!(
+        table.iter().map(|row| format!("{}-{}", row["a"], row["b"])).collect::<Vec<_>>(),
+        ["2-6", "2-40", "6-40"]
+    );
+    assert!(table.iter().all(|row| number(row, "high") < 0.0 && number(row, "p_holm") < 1e-6));
+
+    let svg = lab.read("plots/e/ranking.svg");
+    let figure = roxmltree::Document::parse(&svg).unwrap();
+    let place = |node: roxmltree::Node, name: &str| node.attribute(name).unwrap().parse::<i32>().unwrap();
+    let height_of = |name: &str| {
+        place(
+            figure
+                .descendants()
+                .find(|node| node.is_element() && node.text().is_some_and(|text| text.trim() == name))
+                .unwrap(),
+            "y",
+        )
+    };
+    let dot_at = |y: i32| {
+        place(
+            figure.descendants().find(|node| node.has_tag_name("circle") && place(*node, "cy") == y).unwrap(),
+            "cx",
+        )
+    };
+    let heights = ["40", "6", "2"].map(|width| height_of(&format!("width = {width}, local")));
+    assert!(heights.is_sorted() && heights.map(|y| -dot_at(y)).is_sorted());
+}
+
+#[test]
+fn effects_follow_from_the_rows() {
+    let lab = Lab::with(&SMALL.replace("20", "300"));
+    let rows = lab.run("600");
+    let cost = |row: &Row| if row["status"] == "solved" { number(row, "nodes") } else { f64::INFINITY };
+    let mean_of = |score: &dyn Fn(f64, f64) -> f64| {
+        (0..300).map(|seed| score(cost(&rows[seed]), cost(&rows[300 + seed]))).sum::<f64>() / 300.0
+    };
+    let (success, nodes) = (&pairs(&lab, "")[0], &pairs(&lab, "--metric nodes")[0]);
+    assert!(
+        (number(success, "effect") - mean_of(&|a, b| f64::from(a.is_finite()) - f64::from(b.is_finite())))
+            .abs()
+            < 1e-12
+    );
+    assert!(
+        (number(nodes, "effect") - mean_of(&|a, b| if a == b { 0.5 } else { f64::from(a < b) })).abs()
+            < 1e-12
+    );
+    assert_eq!([&success["test"], &nodes["test"], &nodes["seeds"]], ["exact McNemar", "exact sign", "300"]);
+}
+
+#[test]
+fn local_and_global_were_identical() {
+    let lab = Lab::with(PLANTED);
+    lab.run("1,200");
+    assert_has(
+        &lab.ok("compare e.toml --by heuristic"),
+        &["For heuristic, local and global were identical in all runs."],
+    );
+    let pair = &pairs(&lab, "--by heuristic --metric nodes")[0];
+    assert_eq!([&pair["effect"], &pair["p"]], ["0.5", "1"]);
+}
+
+#[test]
+fn a_budget_gives_what_a_rerun_with_that_limit_gives() {
+    let grid = "repetitions = 100\n[[grid]]\nalgorithm = ['beam', 'genetic']\nn = 9\nwidth = [4, 20]\nmutation = ['swap', 'inversion']";
+    let (free, limited) = (Lab::with(grid), Lab::with(&format!("max_nodes = 1500\n{grid}")));
+    free.run("400");
+    limited.run("400");
+    for metric in ["success", "nodes"] {
+        assert_eq!(
+            pairs(&free, &format!("--budget 1500 --metric {metric}")),
+            pairs(&limited, &format!("--metric {metric}"))
+        );
+    }
+    assert_ne!(pairs(&free, "--budget 1500"), pairs(&free, ""));
+}
+
+#[test]
+fn by_and_where_take_any_factor() {
+    let lab = Lab::with(
+        "repetitions = 30\nn = [6, 8]\n[[grid]]\nalgorithm = 'beam'\nwidth = [2, 4, 8]\nlabel = 'a, b'\n[[grid]]\nalgorithm = 'tabu'",
+    );
+    lab.run("240");
+    for (flags, count) in [
+        ("--by algorithm", 2),
+        ("--by label", 2),
+        ("--by n", 1),
+        ("--by setting", 12),
+        ("--by Width --where n=8", 3),
+    ] {
+        assert_eq!(pairs(&lab, flags).len(), count, "{flags}");
+    }
+    assert_eq!(pairs(&lab, "--where width=2,8 --where 'label=a, b' --where n=6").len(), 1);
+    assert_has(&lab.ends(2, "compare e.toml --by heuristic").stderr, &["only one value"]);
+}
+
+#[test]
+fn an_order_that_flips_is_flagged() {
+    let lab = Lab::with(
+        "repetitions = 300\n[[grid]]\nalgorithm = 'genetic'\nn = 10\ncrossover = ['cycle', 'single_point']\nrepair = [false, true]\nstart = 'random'",
+    );
+    let mut rows = lab.run("1,200");
+    for row in &mut rows {
+        let wins = (row["crossover"] == "cycle") == (row["repair"] == "true");
+        row.insert("status".to_owned(), if wins { "solved" } else { "failed" }.to_owned());
+    }
+    lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
+    assert_has(
+        &lab.ok("compare e.toml"),
+        &["cycle beats single_point with repair = true, but loses with false", "crossover × repair 100.0"],
+    );
+}
+
+#[test]
+fn awkward_experiments_get_true_statements_in_every_format() {
+    let beam = "[[grid]]\nalgorithm = 'beam'\n";
+    for (experiment, flags, statement) in [
+        (format!("{beam}n = 8\nwidth = [4, 8]"), "", "with 1 seed in common, no test can find a difference"),
+        (format!("{beam}n = 3\nwidth = [4, 8]\nrepetitions = 9"), "", "No run was solved"),
+        (format!("{beam}n = 1\nwidth = [4, 8]\nrepetitions = 9"), "--metric nodes", "identical in all runs"),
+        (format!("{beam}n = 8\nrepetitions = 9"), "", "nothing to compare"),
+        (
+            format!(
+                "repetitions = 9\n{beam}n = 8\nwidth = [4, 8]\nties = ['first', 'random']\nexclude = [{{ width = 4, ties = 'random' }}]"
+            ),
+            "",
+            "leave out 1 setting",
+        ),
+        (
+            format!(
+                "repetitions = 9\n{beam}n = 8\ncases = [{{ width = 4, ties = 'random' }}, {{ width = 8 }}]"
+            ),
+            "",
+            "width changes together with ties",
+        ),
+        (
+            format!(
+                "{beam}n = 8\ncases = [{{ width = 4, repetitions = 9 }}, {{ width = 8, repetitions = 40 }}]"
+            ),
+            "",
+            "the 9 seeds that all settings have",
+        ),
+        (
+            "[[grid]]\nalgorithm = ['dac', 'mac', 'count']\nn = 8\nrepetitions = 40".to_owned(),
+            "--metric nodes",
+            "none (deterministic)",
+        ),
+    ] {
+        let lab = Lab::with(&experiment);
+        lab.ok("run e.toml");
+        assert_has(&lab.ok(&format!("compare e.toml {flags}")), &[statement]);
+        let formats = ["text", "csv", "json", "markdown", "latex"]
+            .map(|format| lab.ok(&format!("compare e.toml {flags} --format {format}")));
+        assert!(!(formats.concat() + &lab.read("results/e/report.md")).contains("NaN"), "{experiment}");
+    }
+    let lab = Lab::with(SMALL);
+    let rows = lab.run("40");
+    lab.write_rows(RUNS, &rows[5..30], &csv::WriterBuilder::new());
+    assert_has(&lab.ok("compare e.toml"), &["2 settings × 5 shared seeds", "25 of its 40 runs are stored"]);
+}

@@ -1,0 +1,24 @@
+//! Tests through the real binary. They are one crate, so that they link once.
+
+mod bad_input;
+mod browser;
+mod commands;
+mod compare;
+mod contract;
+mod counting;
+mod docs;
+mod edits;
+#[cfg(unix)]
+mod external;
+#[cfg(unix)]
+mod faults;
+mod promises;
+mod published;
+mod report;
+mod saved_again;
+mod shards;
+#[cfg(unix)]
+mod slurm;
+mod support;
+mod twins;
+mod verify;

@@ -1,0 +1,140 @@
+//! Files as editors and spreadsheets save them.
+
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+
+use crate::support::{Lab, RUNS, SMALL, assert_has};
+
+const CLEAN: &str = "repetitions = 10\nmax_nodes = 10000\n[[grid]]\nalgorithm = 'genetic'\nn = 8\n\
+                     crossover = 'single_point'\nmutation_probability = [0.25, 0.125]\nrepair = true\n";
+
+fn utf_16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn an_experiment_means_the_same_however_it_is_saved_or_typed() {
+    let lab = Lab::with(CLEAN);
+    let rows = lab.run("20");
+    let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+    let retyped = [
+        ("[[grid]]", "[Grid]"),
+        ("'genetic'", "'GENETIC'"),
+        ("single_point", "Single Point"),
+        ("mutation_probability", "Mutation-Probability"),
+        ("mutation_probability", "mutation probability"),
+        ("max_nodes = 10000", "\"Max Nodes\" = 1e4"),
+        ("n = 8", "N = 8.0"),
+        ("n = 8", "n = \"8\""),
+        ("true", "'TRUE'"),
+    ];
+    let encodings = [
+        marked.clone().into_bytes(),
+        utf_16(&marked, u16::to_le_bytes),
+        utf_16(&marked, u16::to_be_bytes),
+        utf_16(CLEAN, u16::to_le_bytes),
+    ];
+    for variant in retyped.map(|(from, to)| CLEAN.replace(from, to).into_bytes()).into_iter().chain(encodings)
+    {
+        lab.write("e.toml", variant);
+        assert_eq!(lab.run("0"), rows);
+    }
+}
+
+#[test]
+fn runs_that_a_spreadsheet_saved_again_are_the_same_runs() {
+    let lab = Lab::with(CLEAN);
+    let clean = lab.run("20");
+    for (delimiter, quotes) in
+        [(b';', QuoteStyle::Necessary), (b'\t', QuoteStyle::Necessary), (b',', QuoteStyle::Always)]
+    {
+        let mut rows = clean.clone();
+        rows.reverse();
+        rows.iter_mut()
+            .flat_map(|row| row.values_mut())
+            .for_each(|cell| *cell = cell.replace('.', ",").replace("true", "TRUE"));
+        lab.write_rows(
+            RUNS,
+            &rows,
+            WriterBuilder::new().delimiter(delimiter).quote_style(quotes).terminator(Terminator::CRLF),
+        );
+        let empty_row = String::from(char::from(delimiter)).repeat(5);
+        let saved =
+            format!("\u{feff}My results, December{empty_row}\r\n\r\n{}{empty_row}\r\n", lab.read(RUNS));
+        lab.write(
+            RUNS,
+            if delimiter == b'\t' { utf_16(&saved, u16::to_le_bytes) } else { saved.into_bytes() },
+        );
+        lab.ok("verify e.toml --all");
+        assert_eq!(lab.run("0"), clean);
+    }
+}
+
+#[test]
+fn a_column_of_the_users_own_outlives_runs_and_edits() {
+    let lab = Lab::with(SMALL);
+    let mut rows = lab.run("40");
+    rows.iter_mut()
+        .enumerate()
+        .for_each(|(index, row)| drop(row.insert("order".to_owned(), format!("=A{index}, \"mine\""))));
+    lab.write_rows(RUNS, &rows, &WriterBuilder::new());
+    lab.edit("e.toml", "[4, 8]", "[4, 5]");
+    assert_eq!(lab.run("20")[..20], rows[..20]);
+    lab.write("e.toml", SMALL);
+    assert_eq!(lab.run("0"), rows);
+}
+
+#[test]
+fn damaged_runs_are_named_and_left_as_they_are() {
+    let lab = Lab::with(SMALL);
+    let clean = lab.run("40");
+    let with = |column: &str, cell: &str| {
+        let mut rows = clean.clone();
+        rows[2].insert(column.to_owned(), cell.to_owned());
+        rows
+    };
+    let without_width: Vec<_> = clean
+        .iter()
+        .cloned()
+        .map(|row| row.into_iter().filter(|(column, _)| column != "width").collect())
+        .collect();
+    for (rows, parts) in [
+        (with("nodes", "1.23457E+11"), ["runs.csv:4", "rounded"]),
+        (with("nodes", "many"), ["runs.csv:4", "column `nodes`"]),
+        (with("nodes", "8.000"), ["runs.csv:4", "ambiguous"]),
+        (with("status", "done"), ["runs.csv:4", "solved, no_solution"]),
+        ([clean.clone(), with("nodes", "1")].concat(), ["runs.csv:44", "other results"]),
+        (without_width, ["runs.csv:2", "no `width`"]),
+    ] {
+        lab.write_rows(RUNS, &rows, &WriterBuilder::new());
+        assert_has(&lab.ends(2, "run e.toml").stderr, &parts);
+        assert_eq!(lab.rows(RUNS), rows);
+    }
+}
+
+#[test]
+fn published_figures_read_the_same_from_any_spreadsheet() {
+    let lab = Lab::with(&format!("published = 'p.csv'\n{SMALL}"));
+    let table = |published: &str| {
+        lab.write("p.csv", published);
+        lab.ok("run e.toml --no-report")
+    };
+    let clean = table("n,width,runs,failures,mean_nodes\n8,4,2000,1250,1665.5\n8,8,2000,500,77.25\n");
+    assert_has(&clean, &[" 62.5 ", " 1,666 ", " 25.0 ", " 77.2 "]);
+    for variant in [
+        "Table 3\n\nMean Nodes;Width;N;Failure rate;source\n77,25;8;8;0,25;p. 4\n;;;;\n1.665,5;4;8;62,5%;p. 4\n",
+        "\u{feff}\"n\"\t\"width\"\truns\tfailures\tmean_nodes\r\n8\t4\t2,000\t1,250\t1,665.5\r\n8.0\t8\t2000\t500\t77.25",
+    ] {
+        assert_eq!(table(variant), clean);
+    }
+    for (variant, message) in [
+        ("width;mean_nodes\n4;1,665\n", "p.csv:2: column `mean_nodes`: `1,665` may mean 1665 or 1.665"),
+        ("width;mean_nodes\n4;1.665\n", "may mean 1665"),
+        ("width,failure_rate\n4,34\n", "from 0 to 1"),
+        ("n,widht,mean_nodes\n8,4,5\n", "call it `width`"),
+        ("n,mean_nodes\n8,5\n8,6\n", "an earlier row also describes"),
+        ("width,mean_nodes\n4,16,5\n", "decimal comma"),
+    ] {
+        lab.write("p.csv", variant);
+        assert_has(&lab.ends(2, "run e.toml").stderr, &[message]);
+    }
+}

@@ -1,0 +1,64 @@
+//! Against the real Slurm that `.ci/with-slurm` starts.
+
+use std::process::Command;
+
+use crate::support::{Lab, SMALL, assert_has, eventually, timeless};
+
+fn slurm(command: &str) -> String {
+    assert!(
+        std::env::var_os("NQBENCH_TEST_SLURM").is_some(),
+        "run this test through .ci/with-slurm, not on a real cluster"
+    );
+    let words: Vec<&str> = command.split(' ').collect();
+    let output = Command::new(words[0]).args(&words[1..]).output().unwrap();
+    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs the cluster of .ci/with-slurm"]
+fn eight_shards_outlive_a_cancel_and_a_requeue() {
+    assert_eq!(slurm("sinfo -h -t idle -o %D"), "2\n");
+    // While the file `hold` exists, every task stops half-way, inside this solver.
+    let experiment = format!(
+        "{}[[grid]]\nalgorithm = 'external'\ncommand = ['sh', 'solver.sh']\nn = 4\nrepetitions = 8\n",
+        SMALL.replace("20", "400")
+    );
+    let lab = Lab::with(&experiment);
+    lab.write(
+        "solver.sh",
+        "touch started/$SLURM_ARRAY_TASK_ID.; while test -e hold; do sleep 0.1; done; echo 1 3 0 2",
+    );
+    lab.write("started/.keep", "");
+    lab.write("hold", "");
+    let (out, results) = (r#"--out "it's 100%j out""#, "it's 100%j out/results/e");
+    let job = lab.ok(&format!("submit e.toml --shards 8 --time 5 --partition p {out}")).trim().to_owned();
+    lab.write("e.toml", "the jobs must not read this");
+    eventually(|| lab.list("started").len() == 5);
+    assert_has(&slurm(&format!("squeue -h -t running -j {job} -o %N")), &["n1", "n2"]);
+    lab.write("e.toml", &experiment);
+    assert_has(
+        &lab.ends(1, &format!("submit e.toml --shards 8 {out}")).stderr,
+        &["still has 8 tasks queued or running"],
+    );
+
+    slurm(&format!("scancel {job}_1"));
+    slurm(&format!("scontrol requeue {job}_2"));
+    eventually(|| {
+        !slurm("squeue -h -r -t running,completing -o %K").lines().any(|task| ["1", "2"].contains(&task))
+    });
+    std::fs::remove_file(lab.path("hold")).unwrap();
+    eventually(|| slurm("squeue -h").is_empty());
+    assert_has(&slurm(&format!("scontrol show job {job}_2")), &["Restarts=1", "JobState=COMPLETED"]);
+    let logs = lab.list(&format!("{results}/slurm")).remove(0);
+    assert_has(&lab.read(&format!("{logs}/shard-2.log")), &["Interrupted", "when all shards are done"]);
+    assert_has(&lab.read(&format!("{logs}/merge.log")), &["from shard 1 of 8"]);
+    assert_has(&lab.ends(1, &format!("merge e.toml {out}")).stderr, &["from shard 1 of 8"]);
+
+    assert_has(
+        &lab.ends(0, &format!("submit e.toml --shards 8 --cpus 2 --throttle 2 --wait {out}")).stderr,
+        &["in 1 shard,", "1 of 1 shards have ended"],
+    );
+    assert_eq!(timeless(lab.rows(&format!("{results}/runs.csv"))), timeless(lab.run("808")));
+    assert_has(&lab.ends(0, &format!("submit e.toml --shards 8 {out}")).stderr, &["Nothing to submit"]);
+}

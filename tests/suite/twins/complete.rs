@@ -1,0 +1,73 @@
+use super::{Ending, Plain, assert_twins, attack};
+
+/// Each row's open columns, or `None` once it has its queen.
+type Domains = Vec<Option<Vec<usize>>>;
+
+/// Places a queen and looks ahead. `None` is a dead end.
+fn place(run: &Plain, domains: &Domains, queen: (usize, usize)) -> Option<Domains> {
+    let mut domains = domains.clone();
+    domains[queen.0] = None;
+    let rows: Vec<usize> = (0..run.n).filter(|&row| domains[row].is_some()).collect();
+    rows.iter()
+        .for_each(|&row| domains[row].as_mut().unwrap().retain(|&column| !attack(queen, (row, column))));
+    while run.is("algorithm", "dac") || run.is("algorithm", "mac") {
+        let before = domains.clone();
+        for &i in &rows {
+            for &j in rows.iter().filter(|&&j| j > i || (j < i && run.is("algorithm", "mac"))) {
+                let support = domains[j].clone().unwrap();
+                domains[i]
+                    .as_mut()
+                    .unwrap()
+                    .retain(|&column| support.iter().any(|&other| !attack((i, column), (j, other))));
+            }
+        }
+        if domains == before || run.is("algorithm", "dac") {
+            break;
+        }
+    }
+    (run.is("algorithm", "backtracking") || domains.iter().flatten().all(|open| !open.is_empty()))
+        .then_some(domains)
+}
+
+/// Whether to stop.
+fn descend(run: &mut Plain, domains: &Domains, board: &mut Vec<usize>) -> bool {
+    let open = domains.iter().enumerate().filter_map(|(row, open)| Some((row, open.clone()?)));
+    let Some((row, mut untried)) =
+        open.min_by_key(|(_, open)| if run.is("order", "fewest") { open.len() } else { 0 })
+    else {
+        run.see(board, 0);
+        return run.is("goal", "first");
+    };
+    while !untried.is_empty() {
+        board[row] = untried.remove(if run.is("values", "random") { run.below(untried.len()) } else { 0 });
+        run.nodes += 1;
+        if place(run, domains, (row, board[row])).is_some_and(|domains| descend(run, &domains, board)) {
+            return true;
+        }
+        run.backtracks += 1;
+    }
+    false
+}
+
+fn complete(run: &mut Plain) -> Ending {
+    let (mut domains, mut board) = (Some(vec![Some((0..run.n).collect()); run.n]), vec![0; run.n]);
+    for square in run.row["fixed"].split_whitespace().map(str::as_bytes) {
+        let (row, column) = (usize::from(square[0] - b'1'), usize::from(square[1] - b'A'));
+        board[row] = column;
+        domains = domains
+            .filter(|domains: &Domains| domains[row].as_ref().unwrap().contains(&column))
+            .and_then(|domains| place(run, &domains, (row, column)));
+    }
+    if let Some(domains) = domains {
+        descend(run, &domains, &mut board);
+    }
+    Some(if run.is_solved() { "solved" } else { "no_solution" })
+}
+
+#[test]
+fn the_complete_searches_equal_their_twin() {
+    let grid = "[[grid]]\nalgorithm = ['backtracking', 'forward_checking', 'dac', 'mac']\n\
+        goal = ['first', 'all']\norder = ['rows', 'fewest']\nvalues = ['ascending', 'random']\n\
+        cases = [{ n = { from = 0, to = 9 } }, { n = [6, 8, 9], fixed = ['1A', '4C', '2B 5F', '1B 2D 6E'] }]";
+    assert_twins(grid, complete);
+}

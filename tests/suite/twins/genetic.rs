@@ -1,0 +1,181 @@
+use super::{Board, Ending, Plain, assert_twins, conflicts};
+use crate::support::number;
+
+impl Plain<'_> {
+    fn two_below(&mut self, bound: usize) -> (usize, usize) {
+        let (first, second) = (self.below(bound), self.below(bound - 1));
+        if second >= first { (first, second + 1) } else { (second, first) }
+    }
+
+    fn weights(&self, scores: &[usize]) -> Vec<usize> {
+        let (pairs, worst) = (self.n * (self.n - 1) / 2, *scores.iter().max().unwrap());
+        let count = |wanted: &dyn Fn(usize) -> bool| scores.iter().filter(|&&other| wanted(other)).count();
+        let weight = |&score: &usize| match () {
+            // Twice the mean rank.
+            () if self.is("selection", "rank") => {
+                2 * count(&|other| other > score) + count(&|other| other == score) + 1
+            }
+            () if self.is("scaling", "window") => worst - score + 1,
+            () if count(&|other| other < pairs) == 0 => 1,
+            () => pairs - score,
+        };
+        scores.iter().map(weight).collect()
+    }
+
+    /// Makes both children of a pair.
+    fn cross(&mut self, a: &Board, b: &Board) -> [Board; 2] {
+        let (n, both) = (self.n, [(a, b), (b, a)]);
+        match self.row["crossover"].as_str() {
+            "cycle" => both.map(|(a, b)| cycle(a, b)),
+            "single_point" => {
+                let cut = 1 + self.below(n - 1);
+                both.map(|(a, b)| [&a[..cut], &b[cut..]].concat())
+            }
+            "arithmetic" => {
+                let alpha = self.unit();
+                both.map(|(a, b)| {
+                    (0..n)
+                        .map(|i| (alpha * a[i] as f64 + (1.0 - alpha) * b[i] as f64).round() as usize)
+                        .collect()
+                })
+            }
+            "uniform" => {
+                let coins: Vec<u64> = (0..n.div_ceil(64)).map(|_| self.bits()).collect();
+                both.map(|(a, b)| {
+                    (0..n).map(|i| if coins[i / 64] >> (i % 64) & 1 == 1 { b[i] } else { a[i] }).collect()
+                })
+            }
+            name => {
+                let (start, end) = self.two_below(n + 1);
+                both.map(|(a, b)| if name == "pmx" { pmx(a, b, start, end) } else { order(a, b, start, end) })
+            }
+        }
+    }
+
+    fn mutate(&mut self, child: &mut Board) {
+        if self.is("mutation", "random_reset") {
+            let row = self.below(self.n);
+            child[row] = self.below(self.n);
+            return;
+        }
+        let (first, last) = self.two_below(self.n);
+        if self.is("mutation", "swap") { child.swap(first, last) } else { child[first..=last].reverse() }
+    }
+
+    fn repair(&mut self, child: &mut Board) {
+        let mut missing: Vec<usize> = (0..self.n).filter(|column| !child.contains(column)).collect();
+        for row in 0..self.n {
+            if child[..row].contains(&child[row]) {
+                child[row] = missing.swap_remove(self.below(missing.len()));
+            }
+        }
+    }
+}
+
+fn pmx(a: &Board, b: &Board, start: usize, end: usize) -> Board {
+    let mapped = |mut gene: usize| {
+        let mut unused: Vec<usize> = (start..end).collect();
+        while let Some(found) = unused.iter().position(|&j| a[j] == gene) {
+            gene = b[unused.remove(found)];
+        }
+        gene
+    };
+    (0..a.len()).map(|i| if (start..end).contains(&i) { a[i] } else { mapped(b[i]) }).collect()
+}
+
+fn cycle(a: &Board, b: &Board) -> Board {
+    let mut child = vec![None; a.len()];
+    for parent in [a, b].iter().cycle() {
+        let Some(start) = child.iter().position(Option::is_none) else { break };
+        let mut next = Some(start);
+        while let Some(i) = next {
+            child[i] = Some(parent[i]);
+            next = (0..a.len()).find(|&j| b[i] != a[start] && child[j].is_none() && a[j] == b[i]);
+        }
+    }
+    child.into_iter().flatten().collect()
+}
+
+fn order(a: &Board, b: &Board, start: usize, end: usize) -> Board {
+    let mut donors = [&b[end..], &b[..end]].concat();
+    for gene in &a[start..end] {
+        if let Some(found) = donors.iter().position(|donor| donor == gene) {
+            donors.remove(found);
+        }
+    }
+    let mut child = [&a[start..end], &donors[..a.len() - (end - start)]].concat();
+    child.rotate_right(start);
+    child
+}
+
+fn genetic(run: &mut Plain) -> Ending {
+    let (size, elite) = (run.count_in("population"), run.count_in("elite"));
+    let is_done = |run: &Plain| run.is_solved() && run.is("stop_at_solution", "true");
+    let admit = |run: &mut Plain, population: &mut Vec<Board>, board: Board| {
+        run.nodes += 1;
+        run.see(&board, conflicts(&board));
+        population.push(board);
+    };
+    let mut population = Vec::new();
+    while population.len() < size && !is_done(run) {
+        let board = run.board(run.is("start", "permutation"));
+        admit(run, &mut population, board);
+    }
+    while run.steps < run.count_in("generations") && !is_done(run) {
+        run.steps += 1;
+        let parents = population.clone();
+        let scores: Vec<usize> = parents.iter().map(|board| conflicts(board)).collect();
+        population.sort_by_key(|board| conflicts(board));
+        population.truncate(elite);
+        let wheel: Vec<usize> = run
+            .weights(&scores)
+            .into_iter()
+            .enumerate()
+            .flat_map(|(index, weight)| vec![index; weight])
+            .collect();
+        let mut pool = Vec::new();
+        if run.is("selection", "sus") {
+            let (picks, spin) = ((size - elite).next_multiple_of(2), run.below(wheel.len()));
+            pool.extend((0..picks).map(|pointer| wheel[(spin + pointer * wheel.len()) / picks]));
+            run.shuffle(&mut pool, picks);
+        }
+        while population.len() < size && !is_done(run) {
+            let [a, b] = [(); 2].map(|()| match run.row["selection"].as_str() {
+                "tournament" => (0..run.count_in("tournament_size"))
+                    .map(|_| run.below(size))
+                    .min_by_key(|&index| scores[index])
+                    .unwrap(),
+                "sus" => pool.pop().unwrap(),
+                _ => wheel[run.below(wheel.len())],
+            });
+            let is_crossed = run.unit() < number(run.row, "crossover_probability");
+            for mut child in if is_crossed {
+                run.cross(&parents[a], &parents[b])
+            } else {
+                [parents[a].clone(), parents[b].clone()]
+            } {
+                if population.len() == size || is_done(run) {
+                    break;
+                }
+                if run.unit() < number(run.row, "mutation_probability") {
+                    run.mutate(&mut child);
+                }
+                if run.is("repair", "true") {
+                    run.repair(&mut child);
+                }
+                admit(run, &mut population, child);
+            }
+        }
+    }
+    Some(if run.is_solved() { "solved" } else { "failed" })
+}
+
+#[test]
+fn the_genetic_algorithm_equals_its_twin() {
+    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = [2, 7, 12, 32, 33, 65]\npopulation = 12\ngenerations = 12\n\
+        selection = ['tournament', 'roulette', 'rank', 'sus']\n\
+        crossover = ['pmx', 'cycle', 'single_point', 'arithmetic', 'order', 'uniform']\n\
+        mutation = ['swap', 'inversion', 'random_reset']\n\
+        cases = [{}, { start = 'random', elite = 0, scaling = 'window' }, { repair = true, elite = 3, stop_at_solution = false }]";
+    assert_twins(grid, genetic);
+}

@@ -1,0 +1,200 @@
+//! Beam search, tabu search and steepest ascent.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+use super::{Board, Ending, Plain, assert_twins, conflicts, threats};
+
+struct Candidate {
+    score: usize,
+    conflicts: usize,
+    board: Board,
+}
+
+impl Plain<'_> {
+    fn scored(&self, board: Board, conflicts: usize, moved_row: Option<usize>) -> Candidate {
+        let score = match (self.row.get("heuristic").map(String::as_str), moved_row) {
+            (Some("local"), _) => (0..self.n).map(|row| threats(&board, row)).sum(),
+            (Some("moved"), Some(row)) => threats(&board, row),
+            _ => conflicts,
+        };
+        Candidate { score, conflicts, board }
+    }
+
+    fn neighbours(&self, from: &Board) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for row in 0..self.n {
+            let among_others = conflicts(from) - threats(from, row);
+            for column in 0..self.n {
+                let mut board = from.clone();
+                board[row] = column;
+                let conflicts = among_others + threats(&board, row);
+                found.push(self.scored(board, conflicts, Some(row)));
+            }
+        }
+        found
+    }
+
+    fn random_candidate(&mut self, is_permutation: bool) -> Candidate {
+        let board = self.board(is_permutation);
+        self.see(&board, conflicts(&board));
+        self.scored(board.clone(), conflicts(&board), None)
+    }
+
+    /// Counts and sees the neighbours of all these boards.
+    fn expand(&mut self, boards: &[Board]) -> Option<Vec<Candidate>> {
+        self.spend(boards.len() * self.n * self.n)?;
+        let candidates: Vec<Candidate> = boards.iter().flat_map(|board| self.neighbours(board)).collect();
+        candidates.iter().for_each(|candidate| self.see(&candidate.board, candidate.conflicts));
+        Some(candidates)
+    }
+
+    fn draw_best(&mut self, mut candidates: Vec<Candidate>) -> Option<Candidate> {
+        let best = candidates.iter().map(|candidate| candidate.score).min()?;
+        candidates.retain(|candidate| candidate.score == best);
+        Some(candidates.remove(self.below(candidates.len())))
+    }
+}
+
+fn beam(run: &mut Plain) -> Ending {
+    let (width, origin) = (run.count_in("width"), run.random_candidate(false).board);
+    let mut first = Vec::new();
+    while first.len() < width && !run.is_solved() {
+        run.steps = 1;
+        run.spend(1)?;
+        first.push(if run.is("start", "random") {
+            run.random_candidate(false)
+        } else {
+            let (mut board, row) = (origin.clone(), run.below(run.n));
+            board[row] = run.below(run.n);
+            run.see(&board, conflicts(&board));
+            run.scored(board.clone(), conflicts(&board), Some(row))
+        });
+    }
+    first.sort_by_key(|candidate| candidate.score);
+    let mut level: Vec<Board> = first.into_iter().map(|candidate| candidate.board).collect();
+    let mut seen: HashSet<Board> = level.iter().cloned().collect();
+    while !run.is_solved() && !level.is_empty() {
+        run.steps += 1;
+        let mut candidates = run.expand(&level)?;
+        candidates.sort_by_key(|candidate| candidate.score);
+        if run.is("ties", "random")
+            && candidates.len() > width
+            && candidates[width].score == candidates[width - 1].score
+        {
+            let cut = candidates[width].score;
+            let tied = candidates.partition_point(|other| other.score < cut)
+                ..candidates.partition_point(|other| other.score <= cut);
+            run.shuffle(&mut candidates[tied.clone()], width - tied.start);
+        }
+        level = candidates
+            .into_iter()
+            .take(width)
+            .map(|candidate| candidate.board)
+            .filter(|board| seen.insert(board.clone()))
+            .collect();
+    }
+    Some(if run.is_solved() { "solved" } else { "failed" })
+}
+
+fn tabu(run: &mut Plain) -> Ending {
+    let Candidate { mut score, mut board, .. } = run.random_candidate(false);
+    let size = run.count_in("tabu_size");
+    let remember = |list: &mut VecDeque<Board>, board: &Board| {
+        list.push_front(board.clone());
+        list.truncate(size);
+    };
+    let take = |run: &mut Plain, frontier: &mut BTreeMap<usize, Vec<Board>>| {
+        frontier.retain(|_, tied| !tied.is_empty());
+        let (&score, tied) = frontier.iter_mut().next()?;
+        Some((score, tied.swap_remove(run.below(tied.len()))))
+    };
+    let (mut list, mut frontier, mut depth) =
+        (VecDeque::new(), BTreeMap::from([(score, vec![board.clone()])]), 1);
+    remember(&mut list, &board);
+    while !run.is_solved() && frontier.values().any(|tied| !tied.is_empty()) {
+        let mut candidates = run.expand(std::slice::from_ref(&board))?;
+        run.steps += 1;
+        candidates.retain(|candidate| !list.contains(&candidate.board));
+        if run.is("strategy", "classic") {
+            let Some(best) = run.draw_best(candidates) else { break };
+            board = best.board;
+            remember(&mut list, &board);
+            continue;
+        }
+        candidates
+            .into_iter()
+            .for_each(|candidate| frontier.entry(candidate.score).or_default().push(candidate.board));
+        let best = take(run, &mut frontier).unwrap();
+        if best.0 < score {
+            (score, board) = best;
+            continue;
+        }
+        if !list.contains(&best.1) {
+            remember(&mut list, &best.1);
+        }
+        (score, board) = (0..depth).filter_map(|_| take(run, &mut frontier)).last().unwrap_or((score, board));
+        depth += 1;
+    }
+    Some(if run.is_solved() { "solved" } else { "failed" })
+}
+
+fn steepest(run: &mut Plain) -> Ending {
+    for _ in 0..=run.count_in("restarts") {
+        let (mut current, mut sideways) = (run.random_candidate(run.is("start", "permutation")), 0);
+        while !run.is_solved() {
+            run.spend(run.n * (run.n - 1))?;
+            let highest = current.score - usize::from(sideways == run.count_in("sideways"));
+            let mut moves = run.neighbours(&current.board);
+            moves.retain(|candidate| candidate.board != current.board && candidate.score <= highest);
+            let Some(best) = run.draw_best(moves) else { break };
+            sideways = if best.score == current.score { sideways + 1 } else { 0 };
+            run.steps += 1;
+            run.see(&best.board, best.conflicts);
+            current = best;
+        }
+        if run.is_solved() {
+            return Some("solved");
+        }
+    }
+    Some("failed")
+}
+
+/// The sizes stand on both sides of each change of kernel. Large boards get a few steps only.
+fn grids(common: &str, small: &str, large: &str) -> String {
+    format!(
+        "[[grid]]\n{common}\n{small}\nn = [0, 1, 2, 3, 5, 8, 9, 16, 17]\nrepetitions = 6\nmax_nodes = 20_000\n\
+         [[grid]]\n{common}\n{large}\nn = [33, 128, 129]\nmax_nodes = 120_000\n"
+    )
+}
+
+#[test]
+fn beam_equals_its_twin() {
+    let small = "heuristic = ['global', 'local', 'moved']\nwidth = [1, 5, 20]\nstart = ['nearby', 'random']";
+    assert_twins(
+        &grids(
+            "algorithm = 'beam'\nties = ['first', 'random']",
+            small,
+            "heuristic = ['global', 'moved']\nwidth = 2",
+        ),
+        beam,
+    );
+}
+
+#[test]
+fn tabu_equals_its_twin() {
+    let small = "heuristic = ['global', 'local', 'moved']\ntabu_size = [0, 2, 16]";
+    assert_twins(
+        &grids(
+            "algorithm = 'tabu'\nstrategy = ['frontier', 'classic']",
+            small,
+            "heuristic = ['global', 'moved']",
+        ),
+        tabu,
+    );
+}
+
+#[test]
+fn steepest_ascent_equals_its_twin() {
+    let common = "algorithm = 'hill_climbing'\nstart = ['random', 'permutation']";
+    assert_twins(&grids(common, "sideways = [0, 3]\nrestarts = [0, 2]", ""), steepest);
+}
