@@ -114,16 +114,13 @@ pub fn names(entries: &[Entry]) -> Vec<String> {
     names
 }
 
-/// A choice such as `pmx` speaks for itself, unless another varied parameter offers it too.
+/// A choice such as `pmx` speaks for itself. One beside `random`, or one that two parameters offer, does not.
 fn part(entry: &Entry, key: &str, level: &Value, varied: &[String]) -> String {
     let text = level.to_string();
-    let offers = |key: &&String| {
+    let offers = |key: &str, choice: &str| {
         let kind = entry.setting.algorithm.parameter(key).map(|parameter| &parameter.kind);
-        matches!(kind, Some(Kind::Choice(choices)) if choices.iter().any(|spellings| spellings[0] == text))
+        matches!(kind, Some(Kind::Choice(choices)) if choices.iter().any(|spellings| spellings[0] == choice))
     };
-    if key == COMMAND.name || (text != "random" && varied.iter().filter(offers).count() == 1) {
-        text
-    } else {
-        format!("{key} = {text}")
-    }
+    let is_clear = !offers(key, "random") && varied.iter().filter(|key| offers(key, &text)).count() == 1;
+    if is_clear || key == COMMAND.name { text } else { format!("{key} = {text}") }
 }

@@ -98,7 +98,8 @@ pub fn table(study: &Study, with_published: bool) -> Table {
     } else {
         "No run failed."
     };
-    let caption = format!("{}. {caption}", study.experiment.title.trim_end_matches(['.', '?', '!']));
+    let title = study.experiment.title.trim();
+    let caption = format!("{title}{} {caption}", if title.ends_with(['.', '?', '!']) { "" } else { "." });
     let mut table = by_setting("summary", &caption, &subjects)
         .column("Runs", |subject| Cell::number(Some(subject.summary.runs as f64), rounded));
     let columns = [

@@ -14,14 +14,16 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// Follows a page from the top, in an empty folder. A `toml` block whose first line is `# PATH` is saved
-/// there. In a `console` block each `$ nqbench` line is run, and must print the lines under it.
+/// there, or appended with `, continued`. In a `console` block each `$ nqbench` line is run, and must print the lines under it.
 fn follow(page: &str) -> usize {
     let (lab, mut commands) = (Lab::new(), 0);
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         if language == "toml" {
             let path = block.lines().next().and_then(|line| line.strip_prefix("# ")).expect("a file's name");
-            lab.write(path, block);
-            lab.ok(&format!("run {path} --dry-run"));
+            let file = path.trim_end_matches(", continued");
+            let earlier = if path.ends_with(", continued") { lab.read(file) } else { String::new() };
+            lab.write(file, earlier + block);
+            lab.ok(&format!("run {file} --dry-run"));
         }
         for example in block.split("$ nqbench ").skip(1).filter(|_| language == "console") {
             let (command, printed) = example.split_once('\n').unwrap();
@@ -62,5 +64,33 @@ fn every_link_leads_to_a_file() {
         {
             assert!(page.with_file_name("").join(target).exists(), "{page:?} links to {target}");
         }
+    }
+}
+
+#[test]
+fn each_folder_uses_only_those_below_it() {
+    fn sources(folder: PathBuf) -> String {
+        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        paths
+            .map(|path| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap() })
+            .collect()
+    }
+    let page = fs::read_to_string(project_file("docs/architecture.md")).unwrap();
+    let listed = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+    let folders: Vec<&str> = listed.filter(|name| project_file("src").join(name).is_dir()).collect();
+    assert_eq!(
+        folders.len(),
+        fs::read_dir(project_file("src"))
+            .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().path().is_dir())
+            .count()
+    );
+    for (index, folder) in folders.iter().enumerate() {
+        let code = sources(project_file("src").join(folder));
+        assert_eq!(
+            folders[..index].iter().find(|above| code.contains(&format!("crate::{above}"))),
+            None,
+            "in {folder}"
+        );
     }
 }

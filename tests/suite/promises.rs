@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Lab, RUNS, assert_has, project_file, timeless};
+use crate::support::{Lab, RUNS, assert_has, parse_csv, project_file, timeless};
 
 fn copy_folder(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -36,14 +36,21 @@ fn results_of_format_1_open_whole() {
     assert_eq!(lab.run("0").len(), stored.len() * 3 / 2);
 }
 
+/// Every folder among the fixtures is an experiment with its stored runs.
 #[test]
 fn every_algorithm_still_gives_its_pinned_runs() {
-    let lab = format_1();
-    let pinned = timeless(lab.rows(RUNS));
-    assert!(
-        crate::contract::registry().keys().all(|name| pinned.iter().any(|row| row["algorithm"] == *name))
-    );
-    assert_eq!(timeless(Lab::rows_of(&lab.read("e.toml"))), pinned);
+    let mut unpinned = crate::contract::registry();
+    for folder in fs::read_dir(project_file("tests/fixtures"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+    {
+        let [experiment, runs] = ["e.toml", RUNS].map(|file| fs::read_to_string(folder.join(file)).unwrap());
+        let pinned = timeless(parse_csv(&runs));
+        assert_eq!(timeless(Lab::rows_of(&experiment)), pinned);
+        unpinned.retain(|name, _| pinned.iter().all(|row| row["algorithm"] != *name));
+    }
+    assert!(unpinned.is_empty(), "{unpinned:?}");
 }
 
 #[test]

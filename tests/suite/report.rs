@@ -161,9 +161,7 @@ fn watching_changes_no_result_and_a_long_run_is_thinned() {
         let solve = format!("solve {name} -n 7 --seed 3");
         assert_eq!(result(&format!("{solve} --html run.html")), result(&solve));
     }
-    for solve in
-        ["tabu --heuristic moved --max-nodes 4e7", "forward_checking --max-nodes 1e5"]
-    {
+    for solve in ["tabu --heuristic moved --max-nodes 4e7", "forward_checking --max-nodes 1e5"] {
         lab.ok(&format!("solve {solve} -n 64 --seed 1 --html run.html"));
         assert!(
             lab.read("run.html").contains("is thinned") && lab.read("run.html").len() < 5_000_000,

@@ -88,10 +88,14 @@ impl Factor {
         });
         self.levels.iter_mut().for_each(|level| level.score /= matching.seeds.len() as f64);
         let settings = matching.settings();
-        self.p = (matching.is_balanced() && matching.seeds.len() > 1 && !arena.are_deterministic(&settings))
-            .then(|| friedman.p());
+        // With two levels, the pair's own test answers the same question, and with more power.
+        self.p = (self.levels.len() > 2
+            && matching.is_balanced()
+            && matching.seeds.len() > 1
+            && !arena.are_deterministic(&settings))
+        .then(|| friedman.p());
         if !matching.is_balanced() {
-            self.notes.push(format!("{}: some levels average more settings than others, so there is no Friedman test, and such pairs use the paired t test", self.name));
+            self.notes.push(format!("{}: some levels average more settings than others, so rank tests do not apply, and such pairs use the paired t test", self.name));
         }
         if matching.left_out > 0 {
             self.notes.push(format!(

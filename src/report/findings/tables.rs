@@ -31,6 +31,10 @@ fn share(value: Option<f64>) -> Cell {
     Cell::number(value, percent)
 }
 
+fn variance_cell(share: Option<f64>) -> Cell {
+    Cell::number(share, |share| format!("{:.1}", 100.0 * share))
+}
+
 pub fn factors(comparison: &Comparison) -> Option<Table> {
     let variance = |factor: &Factor| {
         comparison.variance.iter().find(|part| part.factors == [factor.name.clone()]).map(|part| part.share)
@@ -42,7 +46,7 @@ pub fn factors(comparison: &Comparison) -> Option<Table> {
         &comparison.factors,
     )
     .column("Factor", |factor| Cell::text(&factor.name))
-    .column("Variance, %", |factor| share(variance(factor)))
+    .column("Variance, %", |factor| variance_cell(variance(factor)))
     .column("Friedman p", |factor| Cell::number(factor.p, p_value))
     .column(score_title(comparison.criterion), |factor| Cell::text(order(factor)));
     (!comparison.factors.is_empty()).then(|| table.done())
@@ -119,9 +123,7 @@ pub fn evidence(comparison: &Comparison, most_pairs: usize) -> Vec<Table> {
         let caption = caption(comparison, "Variance between settings", ", by factor and by pair of factors.");
         let table = TableOf::new(file_name(comparison, "variance"), caption, &comparison.variance)
             .column("Source", |part| Cell::text(part.factors.join(" × ")))
-            .column("Share, %", |part| {
-                Cell::number(Some(part.share), |share| format!("{:.1}", 100.0 * share))
-            });
+            .column("Share, %", |part| variance_cell(Some(part.share)));
         tables.push(table.done());
     }
     tables
