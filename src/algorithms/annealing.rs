@@ -15,9 +15,9 @@ const MIN_TEMPERATURE: Parameter =
 pub static ANNEALING: Algorithm = Algorithm {
     name: "annealing",
     about: "Simulated annealing: accept worse moves, less and less often",
-    method: "While the temperature T is above the minimum, proposes random moves to another column. It accepts one \
-             that is no worse, and one that adds Δ conflicts with probability exp(−Δ/T). The default schedule is \
-             that of `NassarX/nqueens-optimization`, a course project at NOVA IMS.",
+    method: "While the temperature T is above the minimum, proposes random moves to another column. It \
+             accepts one that is no worse, and one that adds Δ conflicts with probability exp(−Δ/T). The \
+             default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS.",
     max_n: 100_000,
     parameters: &[TEMPERATURE, COOLING, MOVES, MIN_TEMPERATURE, START],
     node: Some("a move proposed"),

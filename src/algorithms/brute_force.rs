@@ -15,7 +15,8 @@ const SPACE: Parameter = Parameter::choice::<Space>(
 pub static BRUTE_FORCE: Algorithm = Algorithm {
     name: "brute_force",
     about: "Test every candidate in turn",
-    method: "Tests whole candidates in lexicographic order. A test ends at the first pair of queens that share a line.",
+    method: "Tests whole candidates in lexicographic order. A test ends at the first pair of queens that \
+             share a line.",
     max_n: 128,
     parameters: &[GOAL, SPACE],
     node: Some("a candidate tested"),

@@ -20,11 +20,11 @@ const RESTARTS: Parameter =
 pub static HILL_CLIMBING: Algorithm = Algorithm {
     name: "hill_climbing",
     about: "Hill climbing: make improving moves until none is left",
-    method: "`steepest` scores all n(n−1) moves and draws one of the best. It makes that move if it lowers the \
-             conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made in a row. \
-             `first_choice` tries the moves in random order, and makes the first that improves. With no move to \
-             make, the search restarts or fails. See Russell and Norvig, *Artificial Intelligence: A Modern \
-             Approach*, chapter 4.",
+    method: "`steepest` scores all n(n−1) moves and draws one of the best. It makes that move if it lowers \
+             the conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made \
+             in a row. `first_choice` tries the moves in random order, and makes the first that improves. \
+             With no move to make, the search restarts or fails. See Russell and Norvig, *Artificial \
+             Intelligence: A Modern Approach*, chapter 4.",
     max_n: moves::MAX_N,
     parameters: &[START, VARIANT, SIDEWAYS, RESTARTS],
     node: Some("a move scored"),

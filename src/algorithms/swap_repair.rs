@@ -6,7 +6,6 @@ use super::{Algorithm, DefaultLimit, Ending, Frame, Halt, Run, Search, Status};
 
 /// Rows handled between looks at the clock, where no nodes are counted.
 const STRETCH: usize = 1 << 16;
-const WINDOW: usize = 6;
 /// Swaps tried for one queen before a restart: this many a row, up to a most.
 const SWAPS_A_ROW: usize = 4;
 const MOST_SWAPS: usize = 10_000;
@@ -14,10 +13,10 @@ const MOST_SWAPS: usize = 10_000;
 pub static SWAP_REPAIR: Algorithm = Algorithm {
     name: "swap_repair",
     about: "Build a permutation greedily, then swap attacked queens away",
-    method: "Shuffles the columns, and gives each row in turn the next unused one whose diagonals are free. A row \
-             with none waits. Each waiting queen then exchanges columns with random placed ones until both stand \
-             free. After 4n tries for one queen, or 10,000, the search restarts. It needs under 5 bytes a queen, \
-             and so keeps no best board on the way. After Sosič and Gu (1994).",
+    method: "Shuffles the columns, and gives each row in turn the next unused one whose diagonals are free. \
+             A row with none waits. Each waiting queen then exchanges columns with random placed ones until \
+             both stand free. After 4n tries for one queen, or 10,000, the search restarts. It needs under \
+             5 bytes a queen, and so keeps no best board on the way. After Sosič and Gu (1994).",
     max_n: 200_000_000,
     node: Some("a square or a swap tried"),
     step: Some("a fresh start"),
@@ -96,21 +95,11 @@ impl SwapRepair {
         Ok(())
     }
 
-    /// The first of these places whose column is free in `row`. Testing several at once leaves one
-    /// branch to predict, and fetches the next rows' diagonals early.
     #[inline(always)]
     fn first_free(&self, row: usize, places: Range<usize>) -> Option<usize> {
-        let (windows, rest) = self.board[places.clone()].as_chunks::<WINDOW>();
-        for (index, window) in windows.iter().enumerate() {
-            let free = (0..WINDOW)
-                .fold(0u32, |free, i| free | u32::from(self.diagonals.are_free(row, window[i])) << i);
-            if free != 0 {
-                return Some(places.start + index * WINDOW + free.trailing_zeros() as usize);
-            }
-        }
-        rest.iter()
-            .position(|&column| self.diagonals.are_free(row, column))
-            .map(|i| places.end - rest.len() + i)
+        let skipped =
+            self.board[places.clone()].iter().position(|&column| self.diagonals.are_free(row, column))?;
+        Some(places.start + skipped)
     }
 
     /// Whether every waiting queen found a free square.

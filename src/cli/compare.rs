@@ -11,8 +11,8 @@ use crate::support::error::{Error, Result};
 
 /// Say which choices matter and which settings are best, with tests and intervals
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  nqbench compare experiments/ga-operators.toml\n  \
-    nqbench compare experiments/ga-operators.toml --by crossover --where selection=rank --budget 2000")]
+#[command(after_help = "Examples:\n  nqbench compare experiments/ga-operators.toml\n  nqbench compare \
+                        experiments/ga-operators.toml --by crossover --where selection=rank --budget 2000")]
 pub struct Args {
     /// The experiment file
     file: PathBuf,

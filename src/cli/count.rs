@@ -10,9 +10,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Print the number of solutions
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqbench count 12\n  nqbench count 12 --fundamental\n  nqbench count 8 --fixed 1A"
-)]
+#[command(after_help = "Examples:\n  nqbench count 12\n  nqbench count 12 --fundamental\n  nqbench count 8 \
+                        --fixed 1A")]
 pub struct Args {
     #[command(flatten)]
     puzzle: Puzzle,

@@ -91,8 +91,7 @@ fn list() -> Exit {
         format!("{name:15}{}\n", table.get("title").and_then(toml::Value::as_str).unwrap_or_default())
     };
     print(EXAMPLES.iter().map(line).collect::<String>())?;
-    say(
-        "\n`nqbench init NAME` writes one into experiments/. `nqbench init starter` gives a commented file to make your own.",
-    );
+    say("\n`nqbench init NAME` writes one into experiments/. `nqbench init starter` gives a commented file \
+         to make your own.");
     Ok(())
 }

@@ -1,28 +1,22 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{Frozen, Out, Project, Table};
+use super::options::{Frozen, Out, Project};
 use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::cluster;
 
 /// Join an experiment's shards into its results and report
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqbench run experiments/beam.toml --shard 0/2\n  \
-    nqbench run experiments/beam.toml --shard 1/2\n  nqbench merge experiments/beam.toml")]
+#[command(after_help = "Example:\n  nqbench run experiments/beam.toml --shard 0/2\n  nqbench run \
+                        experiments/beam.toml --shard 1/2\n  nqbench merge experiments/beam.toml")]
 pub struct Args {
     /// The experiment file
     file: PathBuf,
     #[command(flatten)]
     out: Out,
-    /// Write only the CSV files and the manifest
-    #[arg(long)]
-    no_report: bool,
-    /// Print only the table, and errors
-    #[arg(long, short)]
-    quiet: bool,
     #[command(flatten)]
-    table: Table,
+    output: Publisher,
     #[command(flatten)]
     frozen: Frozen,
 }
@@ -31,10 +25,7 @@ impl Args {
     pub fn execute(self) -> Exit {
         let interrupt = Interrupt::watch();
         let project = self.out.open(&self.file, self.frozen.frozen.as_deref())?;
-        merge(
-            &project,
-            &Publisher { format: self.table.format, with_report: !self.no_report, quiet: self.quiet },
-        )?;
+        merge(&project, &self.output)?;
         interrupt.check()
     }
 }

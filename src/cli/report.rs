@@ -6,7 +6,7 @@ use super::output::{print_table, say};
 use super::signals::Interrupt;
 use crate::algorithms::Status;
 use crate::analysis::{Study, compare};
-use crate::report::{Block, Document, Format, summary, write_report, write_summary};
+use crate::report::{Block, Document, summary, write_report, write_summary};
 use crate::store::Results;
 use crate::support::error::Error;
 use crate::support::names::one_line;
@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Exit {
         let interrupt = Interrupt::watch();
-        let publisher = Publisher { format: self.table.format, with_report: true, quiet: self.quiet };
+        let publisher = Publisher { table: self.table, no_report: false, quiet: self.quiet };
         let mut errors = Vec::new();
         for project in self.out.open_all(&self.files, None)? {
             errors.push(publisher.publish(&project, &project.stored()?, Vec::new())?);
@@ -41,11 +41,17 @@ impl Args {
     }
 }
 
-/// The last part of `run`, `merge` and `report`.
+// The last part of `run`, `merge` and `report`.
+#[derive(clap::Args)]
 pub struct Publisher {
-    pub format: Format,
-    pub with_report: bool,
+    /// Write only the CSV files and the manifest
+    #[arg(long)]
+    pub no_report: bool,
+    /// Print only the table, and errors
+    #[arg(long, short)]
     pub quiet: bool,
+    #[command(flatten)]
+    pub table: Table,
 }
 
 impl Publisher {
@@ -58,11 +64,11 @@ impl Publisher {
     ) -> Exit<Option<String>> {
         let study = Study::new(experiment, results, None);
         written.push(write_summary(&study, layout)?);
-        if self.with_report {
+        if !self.no_report {
             written.extend(write_report(&study, layout)?);
         }
         print_table(
-            self.format,
+            self.table.format,
             || summary::records(&study),
             || Document(vec![Block::Table(summary::table(&study, true))]),
         )?;
@@ -76,7 +82,12 @@ impl Publisher {
         Ok(with_errors.and_then(|subject| {
             let row = subject.rows().find(|row| row.status == Status::Error)?;
             let (runs, setting) = (counted(study.errors(), "run"), subject.entry.describe());
-            Some(format!("{runs} ended in an error, and the next `nqbench run` tries again. The first is {setting}, seed {}: {}", row.seed, one_line(row.note)))
+            Some(format!(
+                "{runs} ended in an error, and the next `nqbench run` tries again. The first is {setting}, \
+                 seed {}: {}",
+                row.seed,
+                one_line(row.note)
+            ))
         }))
     }
 }

@@ -2,22 +2,21 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::Exit;
-use super::options::{Frozen, Out, Project, Table, Threads};
+use super::options::{Frozen, Out, Project, Threads};
 use super::output::{Bar, print_table, say};
 use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::analysis::Study;
 use crate::report::{plan, write_summary};
-use crate::runner::{Done, Job, Missing};
+use crate::runner::{Done, Job, Missing, thread_pool};
 use crate::store::{Results, Shard};
 use crate::support::files;
 use crate::support::numbers::{counted, duration, grouped};
 
 /// Run what is missing of an experiment, and write its results, figures and report
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqbench run experiments/beam.toml\n  nqbench run experiments/beam.toml --dry-run"
-)]
+#[command(after_help = "Examples:\n  nqbench run experiments/beam.toml\n  nqbench run \
+                        experiments/beam.toml --dry-run")]
 pub struct Args {
     /// Experiment files
     #[arg(required = true, value_name = "FILE")]
@@ -32,17 +31,11 @@ pub struct Args {
     /// List the settings and the number of runs, and touch nothing
     #[arg(long)]
     dry_run: bool,
-    /// Write only the CSV files and the manifest
-    #[arg(long)]
-    no_report: bool,
-    /// Print only the table, and errors
-    #[arg(long, short)]
-    quiet: bool,
     /// Do only share I of K, with I from 0; `nqbench merge` joins the shares
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
     #[command(flatten)]
-    table: Table,
+    output: Publisher,
     #[command(flatten)]
     frozen: Frozen,
 }
@@ -79,7 +72,7 @@ impl Args {
     }
 
     fn tell(&self, message: String) {
-        if !self.quiet {
+        if !self.output.quiet {
             say(message);
         }
     }
@@ -89,7 +82,7 @@ impl Args {
         let missing = Missing::find(experiment, &results, self.shard);
         let study = Study::new(experiment, &results, None);
         print_table(
-            self.table.format,
+            self.output.table.format,
             || plan::records(&study, &missing),
             || plan::document(&study, &missing),
         )
@@ -98,13 +91,13 @@ impl Args {
     /// Returns a message about the `error` rows, if there are any.
     fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Option<String>> {
         let Project { experiment, layout } = project;
-        if !self.no_report {
+        if !self.output.no_report {
             files::prepare_folder(&layout.plots)?;
         }
         let started = Instant::now();
         let Done { results, new_runs, path } = self
             .job(project, interrupt)
-            .run(self.fresh, &mut Bar::new(&experiment.name, "runs", !self.quiet))?;
+            .run(self.fresh, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
         let (took, stored, wanted) = (
             duration(started.elapsed().as_secs_f64() * 1e6),
             grouped(results.stored()),
@@ -134,17 +127,15 @@ impl Args {
             write_summary(&Study::new(experiment, &results, None), layout)?;
             return Err(interrupt.stop());
         }
-        let publisher =
-            Publisher { format: self.table.format, with_report: !self.no_report, quiet: self.quiet };
-        crate::runner::thread_pool(self.threads.threads)?
-            .install(|| publisher.publish(project, &results, vec![layout.runs()]))
+        thread_pool(self.threads.threads)?
+            .install(|| self.output.publish(project, &results, vec![layout.runs()]))
     }
 
     fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Option<String>> {
         let experiment = &project.experiment;
         let Done { results, new_runs, path } = self
             .job(project, interrupt)
-            .run_shard(shard, &mut Bar::new(&experiment.name, "runs", !self.quiet))?;
+            .run_shard(shard, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
         let place = path.map(|path| format!(" in {}", path.display())).unwrap_or_default();
         self.tell(format!(
             "{}, shard {} of {}: {}{place}",

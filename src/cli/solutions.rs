@@ -18,8 +18,8 @@ const PRINT_EVERY: Duration = Duration::from_millis(2);
 
 /// Print solutions in lexicographic order, as they are found
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  nqbench solutions 8 --fundamental --style squares\n  \
-    nqbench solutions 8 --fixed 1A --backtracks forward_checking,dac")]
+#[command(after_help = "Examples:\n  nqbench solutions 8 --fundamental --style squares\n  nqbench \
+                        solutions 8 --fixed 1A --backtracks forward_checking,dac")]
 pub struct Args {
     #[command(flatten)]
     puzzle: Puzzle,

@@ -5,7 +5,7 @@ use clap::value_parser;
 
 use super::Exit;
 use super::merge::merge;
-use super::options::Out;
+use super::options::{Out, Table};
 use super::output::{Bar, print, say};
 use super::report::Publisher;
 use super::signals::Interrupt;
@@ -21,9 +21,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 /// Run an experiment's missing shards as a Slurm job array, followed by a merge
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nqbench submit experiments/beam.toml --shards 8 --cpus 2 --time 10:00 --dry-run -- --account=lab"
-)]
+#[command(after_help = "Example:\n  nqbench submit experiments/beam.toml --shards 8 --cpus 2 --time 10:00 \
+                        --dry-run -- --account=lab")]
 pub struct Args {
     /// The experiment file
     file: PathBuf,
@@ -92,7 +91,7 @@ impl Args {
             .advise(format!("Stopped waiting. The jobs go on; `scancel {}` ends them.", submitted.array));
         wait(&submitted, submission.tasks, &interrupt)?;
         // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
-        merge(&project, &Publisher { format: Format::Text, with_report: true, quiet: false })
+        merge(&project, &Publisher { table: Table { format: Format::Text }, no_report: false, quiet: false })
     }
 }
 

@@ -28,7 +28,8 @@ pub fn merge(experiment: &Experiment, layout: &Layout) -> Result<Results> {
             ),
             _ => "was made by another revision of an algorithm".to_owned(),
         };
-        let remedy = "restore the experiment and solver that made it, move the shard away, or let `nqbench run` set its rows aside";
+        let remedy = "restore the experiment and solver that made it, move the shard away, or let `nqbench \
+                      run` set its rows aside";
         return Err(Error::BadInput(format!("the shard {} {cause}; {remedy}", shard.path.display())));
     }
     if store.results.stored() == 0 && store.results.shards.is_empty() {

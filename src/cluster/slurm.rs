@@ -39,7 +39,8 @@ pub fn require() -> Result<()> {
 
 fn not_found(program: &str) -> Error {
     Error::Failed(format!(
-        "cannot find `{program}`; submit from a Slurm login node, or use `nqbench run --shard I/K` with another scheduler"
+        "cannot find `{program}`; submit from a Slurm login node, or use `nqbench run --shard I/K` with \
+         another scheduler"
     ))
 }
 

@@ -1,16 +1,17 @@
-//! Expands `[[grid]]` tables into settings.
+//! Reads `[[grid]]` tables: their cases, algorithms, axes and exclusions.
 
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use toml::de::DeValue;
 
+use super::block::{Axis, Block, Entries};
 use super::fields::{Field, Fields};
 use super::source::Problem;
-use super::values::{DECIMAL_COMMA_HINT, Written, scalar, values};
+use super::values::{Written, scalar, values};
 use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
 use crate::algorithms::external::{self, COMMAND, FINGERPRINT};
-use crate::algorithms::{self, Algorithm, Mistake, REGISTRY, Setting};
+use crate::algorithms::{self, Algorithm, REGISTRY};
 use crate::support::names;
 use crate::support::numbers::grouped;
 
@@ -19,35 +20,22 @@ const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "case
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
-/// One key of a product, with all its values.
-struct Axis<'a> {
-    name: String,
-    field: Field<'a>,
-    values: Vec<Written>,
-}
-
-/// One algorithm in one case of one grid: a plain product.
-struct Block<'a> {
-    algorithm: &'static Algorithm,
-    fields: Rc<Fields<'a>>,
-    axes: Vec<Axis<'a>>,
-}
-
 pub fn expand(top: &Fields) -> Result<Vec<Entry>, Problem> {
     let grids = top.tables("grid")?;
     if grids.is_empty() {
         return Err(Problem::new(
             0..0,
-            "the file has no [[grid]]\nadd one, with at least `algorithm` and `n`; `nqbench init` has examples",
+            "the file has no [[grid]]\nadd one, with at least `algorithm` and `n`; `nqbench init` has \
+             examples",
         ));
     }
     // Everything is sized before anything is built, so that a huge grid is refused at once.
     let mut size = 0;
     let blocks: Vec<Vec<Block>> =
         grids.iter().map(|grid| blocks_of(grid, top, &mut size)).collect::<Result<_, _>>()?;
-    let mut entries = Entries::default();
+    let (mut entries, mut excluded_values) = (Entries::default(), 0);
     for (grid, blocks) in grids.iter().zip(&blocks) {
-        let exclusions = exclusions(grid, blocks, &mut entries.excluded_values)?;
+        let exclusions = exclusions(grid, blocks, &mut excluded_values)?;
         let kept: usize =
             blocks.iter().map(|block| block.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
         if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
@@ -55,15 +43,7 @@ pub fn expand(top: &Fields) -> Result<Vec<Entry>, Problem> {
                 .key_problem("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
         }
     }
-    let entries = entries.by_setting.into_iter();
-    Ok(entries
-        .map(|(setting, Plan { label, repetitions, trace })| Entry {
-            label,
-            repetitions,
-            trace,
-            ..Entry::new(setting)
-        })
-        .collect())
+    Ok(entries.into_vec())
 }
 
 /// Adds a remedy to an unknown top-level key that belongs in a grid.
@@ -239,95 +219,4 @@ fn exclusions(grid: &Fields, blocks: &[Block], total_values: &mut usize) -> Resu
         filters.push(filter);
     }
     Ok(filters)
-}
-
-#[derive(Clone, Default)]
-struct Plan {
-    label: Option<String>,
-    repetitions: u32,
-    trace: bool,
-}
-
-#[derive(Default)]
-struct Entries {
-    by_setting: IndexMap<Setting, Plan>,
-    runs: u64,
-    excluded_values: usize,
-}
-
-impl Block<'_> {
-    fn size(&self) -> u64 {
-        self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64))
-    }
-
-    /// One value for each axis. The last axis turns fastest.
-    fn choice(&self, mut index: usize) -> Vec<&Written> {
-        let mut choice = Vec::new();
-        for axis in self.axes.iter().rev() {
-            choice.push(&axis.values[index % axis.values.len()]);
-            index /= axis.values.len();
-        }
-        choice.reverse();
-        choice
-    }
-
-    fn setting(&self, choice: &[&Written]) -> Result<Setting, Problem> {
-        let given: Vec<(&str, &str)> =
-            self.axes.iter().zip(choice).map(|(axis, value)| (&*axis.name, &*value.text)).collect();
-        Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
-    }
-
-    fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Problem {
-        let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
-            return Problem::new(self.fields.span.clone(), message);
-        };
-        let follows_zero =
-            ["[0,", " 0,"].iter().any(|start| axis.field.source[..value.span.start].ends_with(start));
-        Problem::new(
-            value.span.clone(),
-            if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message },
-        )
-    }
-
-    fn plan(&self) -> Result<Plan, Problem> {
-        let repetitions =
-            self.fields.get("repetitions").map_or(Ok(1), |field| field.integer(1..=limits::RUNS as i64))?;
-        let label = self.fields.get("label").map(scalar).transpose()?;
-        Ok(Plan {
-            label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
-            repetitions: repetitions as u32,
-            trace: self.fields.flag("trace")?.unwrap_or(false) && !self.algorithm.is_external(),
-        })
-    }
-
-    /// Adds the block's settings, and returns how many were not excluded. A setting that is named
-    /// twice keeps its first label, and the larger number of repetitions.
-    fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Problem> {
-        let (wanted, mut kept) = (self.plan()?, 0);
-        for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
-            let entry = Entry::new(self.setting(&choice)?);
-            if exclusions.iter().any(|filter| filter.matches(&entry)) {
-                continue;
-            }
-            entry.setting.check().map_err(|mistake| self.locate(mistake, &choice))?;
-            let plan = entries.by_setting.entry(entry.setting).or_default();
-            entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
-            plan.repetitions = plan.repetitions.max(wanted.repetitions);
-            plan.trace |= wanted.trace;
-            plan.label = plan.label.take().or_else(|| wanted.label.clone());
-            if entries.runs > limits::RUNS {
-                let span = self
-                    .fields
-                    .get("repetitions")
-                    .map_or(self.fields.span.clone(), |field| field.value.span());
-                let message = format!(
-                    "the experiment has more than {} runs\nlower `repetitions`, or split it",
-                    grouped(limits::RUNS)
-                );
-                return Err(Problem::new(span, message));
-            }
-            kept += 1;
-        }
-        Ok(kept)
-    }
 }

@@ -1,5 +1,6 @@
 //! From a TOML file to the settings, seeds and figures that it asks for.
 
+mod block;
 mod entry;
 mod fields;
 mod filter;

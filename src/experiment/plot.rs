@@ -133,7 +133,8 @@ fn file_name(field: &Field) -> Result<String, Problem> {
     let is_safe = name.chars().all(|c| c.is_alphanumeric() || "-_ .".contains(c))
         && name.starts_with(char::is_alphanumeric);
     if !is_safe || name.len() > 100 {
-        let remedy = "use up to 100 letters, digits, spaces, `-`, `_` and `.`, starting with a letter or digit; other text goes in `title`";
+        let remedy = "use up to 100 letters, digits, spaces, `-`, `_` and `.`, starting with a letter or \
+                      digit; other text goes in `title`";
         return Err(field.problem(format!("this cannot name a file in the plots folder\n{remedy}")));
     }
     Ok(name)

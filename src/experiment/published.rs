@@ -65,7 +65,8 @@ pub fn attach(path: &Path, entries: &mut [Entry]) -> Result<()> {
         };
         is_key().any(|is_key| is_key) && is_key().any(|is_key| !is_key)
     };
-    let no_header = "found no header row; it needs parameter columns such as `n`, and figures such as `mean_nodes` or `runs` and `failures`";
+    let no_header = "found no header row; it needs parameter columns such as `n`, and figures such as \
+                     `mean_nodes` or `runs` and `failures`";
     let mut sheet = Sheet::open(path, is_header)?.ok_or_else(|| bad(no_header.to_owned()))?;
     check_spelling(&sheet, &keys).map_err(bad)?;
     let columns: Vec<Option<Column>> = sheet.header.iter().map(|name| column(name, &keys)).collect();
@@ -120,7 +121,8 @@ fn check_spelling(sheet: &Sheet, keys: &[String]) -> Result<(), String> {
             near.or(metric::find(name).ok().map(Metric::name).filter(|meant| absent.contains(meant)))
         {
             return Err(format!(
-                "unknown column `{name}`; call it `{meant}` if it is that, or give it a clearly different name"
+                "unknown column `{name}`; call it `{meant}` if it is that, or give it a clearly different \
+                 name"
             ));
         }
     }
@@ -160,7 +162,8 @@ impl Numbers {
     fn plain(self, cell: &str) -> Result<String, String> {
         if !self.point_is_decimal && cell.matches('.').count() == 1 && spelling::is_grouped(cell, '.') {
             return Err(format!(
-                "`{cell}` may mean {} or a fraction; write it without a thousands separator, or with a fourth decimal",
+                "`{cell}` may mean {} or a fraction; write it without a thousands separator, or with a \
+                 fourth decimal",
                 cell.replace('.', "")
             ));
         }
@@ -208,9 +211,13 @@ fn read_row(
     let are_whole = [published.runs, published.failures].iter().flatten().all(|count| count.fract() == 0.0);
     match (published.runs, published.failures) {
         (Some(runs), failures) if !are_whole || runs < failures.unwrap_or(0.0).max(1.0) => {
-            Err("`runs` and `failures` must be whole numbers without separators, with at least one run and no more failures than runs".to_owned())
+            Err("`runs` and `failures` must be whole numbers without separators, with at least one run and \
+                 no more failures than runs"
+                .to_owned())
         }
-        (None, Some(_)) => Err("`failures` needs `runs` beside it; add that, or give `failure_rate`".to_owned()),
+        (None, Some(_)) => {
+            Err("`failures` needs `runs` beside it; add that, or give `failure_rate`".to_owned())
+        }
         _ => Ok((filter, published)),
     }
 }

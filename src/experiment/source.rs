@@ -111,20 +111,23 @@ fn likely_cause(line: &str, parser_message: &str) -> String {
     let comma_between_digits =
         code.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
     let cause = if code.contains(['“', '”', '„', '‘', '’', '«', '»']) {
-        "curly quotes are not TOML\nreplace them with straight quotes (\"), and edit the file in a plain text editor"
+        "curly quotes are not TOML\nreplace them with straight quotes (\"), and edit the file in a plain \
+         text editor"
     } else if code
         .contains(|c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '\u{200b}' | '\u{feff}'))
     {
         "this line has a non-breaking or invisible space\nretype its spaces"
     } else if comma_between_digits && (!code.contains('[') || parser_message.contains("zero")) {
-        "a number has a decimal comma or a thousands separator\nwrite 0.5 or 10_000, and put a list in brackets: [8, 16]"
+        "a number has a decimal comma or a thousands separator\nwrite 0.5 or 10_000, and put a list in \
+         brackets: [8, 16]"
     } else if parser_message.contains("duplicate") && code.trim_start().starts_with('[') {
         "this table is there twice\nwrite each of several with double brackets, as in [[grid]]"
     } else if parser_message.contains("recurs") {
         "lists or tables are nested too deeply\nan experiment needs at most four levels, and may have 80"
     } else {
         return format!(
-            "this is not valid TOML: {parser_message}\nwrite `key = value`, with text in double quotes and lists in brackets"
+            "this is not valid TOML: {parser_message}\nwrite `key = value`, with text in double quotes and \
+             lists in brackets"
         );
     };
     cause.to_owned()

@@ -27,15 +27,17 @@ fn ranges_are_exact_and_include_their_end_when_they_reach_it() {
 
 #[test]
 fn an_irrelevant_parameter_is_blank_and_makes_no_duplicates() {
-    let text = "n = 8\n[[grid]]\nalgorithm = 'genetic'\nselection = ['fps', 'roulette', 'tournament']\ntournament_size = [2, 3]";
+    let text = "n = 8\n[[grid]]\nalgorithm = 'genetic'\nselection = ['fps', 'roulette', \
+                'tournament']\ntournament_size = [2, 3]";
     assert_eq!(column(text, "tournament_size"), ["", "2", "3"]);
     assert_eq!(column(text, "scaling"), ["raw", "", ""]);
 }
 
 #[test]
 fn cases_vary_keys_together_and_exclude_comes_before_the_checks() {
-    let text = "n = 8\n[[grid]]\nalgorithm = ['genetic', 'beam']\nelite = [1, 10]\nexclude = [{ population = 10, elite = 10 }]\n\
-                cases = [{ population = 10, generations = 200 }, { population = 50, generations = 40 }]";
+    let text = "n = 8\n[[grid]]\nalgorithm = ['genetic', 'beam']\nelite = [1, 10]\nexclude = [{ population \
+                = 10, elite = 10 }]\ncases = [{ population = 10, generations = 200 }, { population = 50, \
+                generations = 40 }]";
     assert_eq!(column(text, "algorithm"), ["genetic", "beam", "genetic", "genetic"]);
     assert_eq!(column(text, "generations"), ["200", "", "40", "40"]);
     assert_eq!(column(text, "elite"), ["1", "", "1", "10"]);

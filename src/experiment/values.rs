@@ -109,7 +109,8 @@ fn range(table: &Fields) -> Result<Vec<String>, Problem> {
                 || to <= Decimal::ZERO =>
         {
             return Err(problem(
-                "this range never reaches `to`\nwith `times`, all three numbers must be above 0, and `times` not 1",
+                "this range never reaches `to`\nwith `times`, all three numbers must be above 0, and \
+                 `times` not 1",
             ));
         }
         (Some(step), None) if step.is_zero() => {
@@ -126,7 +127,8 @@ fn range(table: &Fields) -> Result<Vec<String>, Problem> {
         .collect();
     match values.len() {
         0 => Err(problem(
-            "this range is empty, because it leads away from `to`\nexchange `from` and `to`, or turn the step round",
+            "this range is empty, because it leads away from `to`\nexchange `from` and `to`, or turn the \
+             step round",
         )),
         length if length > limits::RANGE_LENGTH => Err(too_long(table.span.clone())),
         _ => Ok(values.iter().map(|value| value.normalize().to_string()).collect()),

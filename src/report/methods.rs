@@ -26,7 +26,8 @@ pub fn add(document: &mut Document, study: &Study, layout: &Layout, comparisons:
             let seed = subject.rows().find(|row| row.status.is_failure()).map_or(0, |row| row.seed);
             Cell::text(solve_command(subject.entry, seed.into(), experiment.folder()))
         };
-        let caption = "Each command replays its setting's first failure. For a built-in algorithm, add --html FILE to watch it step by step.";
+        let caption = "Each command replays its setting's first failure. For a built-in algorithm, add \
+                       --html FILE to watch it step by step.";
         document.push(Block::Heading(2, "Failures".to_owned()));
         document.push(Block::Table(
             summary::by_setting("replays", caption, &failing).column("Command", replay).done(),
@@ -123,17 +124,18 @@ fn seeds(study: &Study) -> String {
         format!("{} to {}", grouped(fewest), counted(most, "run"))
     };
     format!(
-        "Each setting had {each}, {} in all. A run's seed follows from the experiment's seed, {}, and its repetition alone, so all \
-         settings share their seeds. An independent checker confirmed every solved board.",
+        "Each setting had {each}, {} in all. A run's seed follows from the experiment's seed, {}, and its \
+         repetition alone, so all settings share their seeds. An independent checker confirmed every solved \
+         board.",
         grouped(study.results.stored()),
         study.experiment.seed
     )
 }
 
 fn statistics(comparisons: &[Comparison]) -> String {
-    let mut text =
-        "Rates have Wilson 95% intervals, and means have t intervals over the runs that did not fail."
-            .to_owned();
+    let mut text = "Rates have Wilson 95% intervals, and means have t intervals over the runs that did not \
+                    fail."
+        .to_owned();
     let factors = || comparisons.iter().flat_map(|comparison| &comparison.factors);
     let tests: IndexSet<&str> = factors()
         .flat_map(|factor| &factor.pairs)
@@ -148,9 +150,10 @@ fn statistics(comparisons: &[Comparison]) -> String {
             ""
         };
         text += &format!(
-            " Board sizes were analysed apart, with the seed as the unit.{friedman} Pairs of levels were compared with the two-sided {} \
-             test{plural} at the 5% level, with Holm's adjustment within each factor. The settings tied for best are those that the \
-             leader does not beat in an exact sign test, with Holm's adjustment.",
+            " Board sizes were analysed apart, with the seed as the unit.{friedman} Pairs of levels were \
+             compared with the two-sided {} test{plural} at the 5% level, with Holm's adjustment within \
+             each factor. The settings tied for best are those that the leader does not beat in an exact \
+             sign test, with Holm's adjustment.",
             listed(tests)
         );
     }

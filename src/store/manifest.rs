@@ -143,7 +143,8 @@ impl Manifest {
         let table: toml::Table = text.parse().unwrap_or_default();
         match table.get("format").and_then(toml::Value::as_integer) {
             Some(format) if format > FORMAT => Err(Error::BadInput(format!(
-                "{}: these results have format {format}, and this nqbench reads up to format {FORMAT}; upgrade it, or use another --out",
+                "{}: these results have format {format}, and this nqbench reads up to format {FORMAT}; \
+                 upgrade it, or use another --out",
                 path.display()
             ))),
             _ => Ok(Some(text)),

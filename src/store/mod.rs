@@ -3,6 +3,7 @@
 //! A row is always in at least one file: new files are renamed into place before old ones are removed,
 //! and reading drops repeats. So the process may be killed at any moment.
 
+mod cells;
 mod journal;
 mod layout;
 mod manifest;

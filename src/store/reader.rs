@@ -5,15 +5,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use csv::ByteRecord;
-use rust_decimal::Decimal;
 
 use super::Row;
-use crate::algorithms::{self, Setting, Status};
+use super::cells::{self, is_blank, tidy};
+use crate::algorithms::{self, Setting};
 use crate::experiment::{Entry, RESULT_COLUMNS};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
-use crate::support::spelling::{self, Comma};
 
 pub struct Reader {
     sheet: Sheet,
@@ -129,9 +128,8 @@ impl Reader {
             given.push((
                 key,
                 match kind {
-                    _ if is_integer => self
-                        .whole(text)
-                        .map_err(|problem| refuse(format!("column `{key}`: {problem}")))?
+                    _ if is_integer => cells::whole(text, self.sheet.delimiter)
+                        .map_err(|remedy| refuse(format!("column `{key}` cannot be `{text}`; {remedy}")))?
                         .to_string(),
                     Some(algorithms::Kind::Real { .. }) => tidy(text),
                     None if tidied => tidy(text),
@@ -175,13 +173,13 @@ impl Reader {
         Ok(Row {
             repetition: required(repetition, 1)?,
             seed: required(seed, 0)?,
-            status: self.status(status)?,
+            status: self.parse(status, cells::status)?,
             conflicts: self.count(conflicts)?,
             nodes: self.count(nodes)?,
             steps: self.count(steps)?,
             backtracks: self.count(backtracks)?,
             solutions: self.count(solutions)?,
-            nanoseconds: self.nanoseconds(duration)?,
+            nanoseconds: self.parse(duration, cells::nanoseconds)?,
             board: board_text,
             note: note_text,
             trace: trace_text,
@@ -221,96 +219,13 @@ impl Reader {
         ))
     }
 
-    fn status(&self, place: usize) -> Result<Status> {
-        let exact = Status::ALL.into_iter().find(|status| status.name().as_bytes() == self.cell(place));
-        let typed = || {
-            Status::ALL.into_iter().find(|status| names::same(status.name(), &sheet::text(self.cell(place))))
-        };
-        exact.or_else(typed).ok_or_else(|| {
-            self.bad_cell(place, format!("it takes {}", Status::ALL.map(Status::name).join(", ")))
-        })
+    #[inline]
+    fn parse<T>(&self, place: usize, read: impl Fn(&[u8]) -> Result<T, String>) -> Result<T> {
+        read(self.cell(place)).map_err(|remedy| self.bad_cell(place, remedy))
     }
 
     #[inline]
     fn count(&self, place: usize) -> Result<Option<u64>> {
-        let cell = self.cell(place);
-        if cell.is_empty() || digits(cell).is_some() {
-            return Ok(digits(cell));
-        }
-        let text = sheet::text(cell);
-        if is_blank(&text) {
-            return Ok(None);
-        }
-        // 1.23457E+11 has lost digits, where 1.234E+03 has them all.
-        let has_lost_digits = |count: u64| {
-            text.split_once(['e', 'E']).is_some_and(|(kept, _)| {
-                count > 0 && kept.matches(|c: char| c.is_ascii_digit()).count() <= count.ilog10() as usize
-            })
-        };
-        match self.whole(&text) {
-            Ok(count) if has_lost_digits(count) => {
-                Err(self.bad_cell(place, "a spreadsheet has rounded it; save it with all its digits"))
-            }
-            read => read.map(Some).map_err(|problem| self.bad_cell(place, problem)),
-        }
-    }
-
-    fn whole(&self, text: &str) -> Result<u64, String> {
-        let mark = [',', '.'].into_iter().find(|&mark| spelling::is_grouped(text, mark));
-        let plain = match mark {
-            // Only 8.000 could be either a whole number with decimals or one with a separator.
-            Some(mark)
-                if text.len() <= 7
-                    && text.ends_with("000")
-                    && (mark, self.sheet.delimiter) != (',', b',') =>
-            {
-                return Err(format!("`{text}` is ambiguous; save numbers without thousands separators"));
-            }
-            Some(mark) => text.replace(mark, ""),
-            None => spelling::plain(text, Comma::Decimal)?,
-        };
-        spelling::whole(&plain)
-            .and_then(|count| count.try_into().ok())
-            .ok_or_else(|| "it takes a whole number, 0 or more".to_owned())
-    }
-
-    #[inline]
-    fn nanoseconds(&self, place: usize) -> Result<Option<u64>> {
-        if let [microseconds @ .., b'.', _, _, _] = self.cell(place)
-            && let (Some(whole @ ..10_000_000_000_000_000), Some(part)) =
-                (digits(microseconds), digits(&self.cell(place)[microseconds.len() + 1..]))
-        {
-            return Ok(Some(whole * 1000 + part));
-        }
-        let text = sheet::text(self.cell(place));
-        let nanoseconds = spelling::decimal(&tidy(&text))
-            .and_then(|microseconds| microseconds.checked_mul(Decimal::ONE_THOUSAND));
-        match nanoseconds
-            .and_then(|nanoseconds| u64::try_from(nanoseconds.round().normalize().mantissa()).ok())
-        {
-            None if !is_blank(&text) => Err(self.bad_cell(place, "it takes microseconds, as a number")),
-            nanoseconds => Ok(nanoseconds),
-        }
-    }
-}
-
-/// Whether a cell is empty, as R and pandas write that too.
-fn is_blank(text: &str) -> bool {
-    ["", "NA", "NaN", "nan"].contains(&text)
-}
-
-#[inline]
-fn digits(cell: &[u8]) -> Option<u64> {
-    let is_plain = (1..=19).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit);
-    is_plain.then(|| cell.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0')))
-}
-
-/// Undoes what a spreadsheet does to a fraction or a truth value.
-fn tidy(text: &str) -> String {
-    let plain = spelling::plain(text, Comma::Decimal).unwrap_or_default();
-    match spelling::decimal(&plain) {
-        Some(number) => number.to_string(),
-        None if ["TRUE", "FALSE", "True", "False"].contains(&text) => text.to_lowercase(),
-        None => plain,
+        self.parse(place, |cell| cells::count(cell, self.sheet.delimiter))
     }
 }

@@ -64,7 +64,8 @@ impl Results {
         let results = Self::load_as_is(experiment, layout)?;
         match results.repeats.iter().find(|repeat| repeat.differs) {
             Some(&Repeat { line, entry, repetition, .. }) => Err(Error::BadInput(format!(
-                "{}:{line}: an earlier row gives repetition {repetition} of {} other results; remove the wrong one, or both",
+                "{}:{line}: an earlier row gives repetition {repetition} of {} other results; remove the \
+                 wrong one, or both",
                 layout.runs().display(),
                 experiment.entries[entry].describe()
             ))),
@@ -76,8 +77,8 @@ impl Results {
         let manifest = Manifest::read(&layout.manifest())?;
         if let Some(rival) = manifest.as_ref().and_then(|manifest| manifest.rival(experiment, layout)) {
             return Err(Error::BadInput(format!(
-                "{} holds the results of another experiment with the same name, {}; rename one of the files, \
-                 use another --out, or set those results aside with `nqbench run --fresh`",
+                "{} holds the results of another experiment with the same name, {}; rename one of the \
+                 files, use another --out, or set those results aside with `nqbench run --fresh`",
                 layout.results.display(),
                 rival.display()
             )));
@@ -103,7 +104,8 @@ impl Results {
         // The manifest is looked for again, because a merge may have written both files just now.
         if self.manifest.is_none() && layout.runs().exists() && !layout.manifest().exists() {
             return Err(Error::BadInput(format!(
-                "{} is missing, so nothing says which revision made the stored rows; restore it, or set them aside with `nqbench run --fresh`",
+                "{} is missing, so nothing says which revision made the stored rows; restore it, or set \
+                 them aside with `nqbench run --fresh`",
                 layout.manifest().display()
             )));
         }

@@ -28,11 +28,11 @@ const START: Parameter = Parameter::choice::<FirstLevel>(
 pub static BEAM: Algorithm = Algorithm {
     name: "beam",
     about: "Beam search: keep the best few boards at each level",
-    method: "Draws a random board, and makes a first level of `width` boards from it. Each further level tries \
-             every column in every row of each board, takes the `width` best candidates, and drops those seen \
-             before without refilling their places. An empty level is a failure. A level is counted whole before \
-             a solution in it ends the search. `local` is exactly twice `global`, so the two give the same runs. \
-             Under `moved`, a board that no move led to scores its conflicts.",
+    method: "Draws a random board, and makes a first level of `width` boards from it. Each further level \
+             tries every column in every row of each board, takes the `width` best candidates, and drops \
+             those seen before without refilling their places. An empty level is a failure. A level is \
+             counted whole before a solution in it ends the search. `local` is exactly twice `global`, so \
+             the two give the same runs. Under `moved`, a board that no move led to scores its conflicts.",
     max_n: moves::MAX_N,
     parameters: &[WIDTH, HEURISTIC, TIES, START],
     node: Some("a candidate: n² for each board of a level, the n that change nothing too"),

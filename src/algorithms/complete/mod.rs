@@ -50,23 +50,25 @@ pub static BACKTRACKING: Algorithm = Algorithm {
 pub static FORWARD_CHECKING: Algorithm = Algorithm {
     name: "forward_checking",
     about: "Backtracking that strikes attacked squares from the later rows",
-    method: "After each queen, fixed ones too, removes the squares that it attacks. An empty row is a dead end.",
+    method: "After each queen, fixed ones too, removes the squares that it attacks. An empty row is a dead \
+             end.",
     ..COMPLETE
 };
 
 pub static DAC: Algorithm = Algorithm {
     name: "dac",
     about: "Forward checking with one pass of directional arc consistency",
-    method: "After forward checking, for each unfilled row i from the top and each unfilled row j below it, removes \
-             the squares of i that no square of j is compatible with. Haralick and Elliott (1980) call this \
-             partial look-ahead. A pass from the bottom would give other figures.",
+    method: "After forward checking, for each unfilled row i from the top and each unfilled row j below it, \
+             removes the squares of i that no square of j is compatible with. Haralick and Elliott (1980) \
+             call this partial look-ahead. A pass from the bottom would give other figures.",
     ..COMPLETE
 };
 
 pub static MAC: Algorithm = Algorithm {
     name: "mac",
     about: "Forward checking that maintains full arc consistency",
-    method: "After forward checking, removes squares until each has a compatible one in every other unfilled row.",
+    method: "After forward checking, removes squares until each has a compatible one in every other \
+             unfilled row.",
     ..COMPLETE
 };
 

@@ -17,8 +17,9 @@ use crate::queens::Square;
 pub static COUNT: Algorithm = Algorithm {
     name: "count",
     about: "Count all solutions, as fast as possible",
-    method: "The counter behind `nqbench count`, on one thread. It fills `solutions` and `duration_us` only. Its \
-             nodes would change with every tuning, so `max_nodes` limits the solutions counted instead.",
+    method: "The counter behind `nqbench count`, on one thread. It fills `solutions` and `duration_us` \
+             only. Its nodes would change with every tuning, so `max_nodes` limits the solutions counted \
+             instead.",
     max_n: 32,
     parameters: &[FIXED],
     is_deterministic: |_| true,

@@ -12,8 +12,9 @@ use super::{Algorithm, Ending, Run, Search, Setting, Status};
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",
     about: "Your own solver, as a program",
-    method: "Runs `command` once for each run, and checks the board that it prints. Any other key is a parameter \
-             that the command uses as `{key}`. The solver reports its own nodes and steps, if it has any.",
+    method: "Runs `command` once for each run, and checks the board that it prints. Any other key is a \
+             parameter that the command uses as `{key}`. The solver reports its own nodes and steps, if it \
+             has any.",
     max_n: 10_000_000,
     parameters: &[COMMAND],
     check: command::check,

@@ -84,7 +84,8 @@ fn check(setting: &Setting) -> Result<(), Mistake> {
     let (population, elite) = (setting.integer(&POPULATION), setting.integer(&ELITE));
     if elite >= population {
         let message = format!(
-            "an elite of {elite} leaves no room for children in a population of {population}\nmake `elite` smaller than `population`"
+            "an elite of {elite} leaves no room for children in a population of {population}\nmake `elite` \
+             smaller than `population`"
         );
         return Err(Mistake::new(ELITE.name, message));
     }

@@ -20,7 +20,8 @@ choices! {
 
 pub const HEURISTIC: Parameter = Parameter::choice::<Heuristic>(
     "heuristic",
-    "Score a board by its conflicts, by each queen's threats added up, or by the threats on the moved queen alone",
+    "Score a board by its conflicts, by each queen's threats added up, or by the threats on the moved queen \
+     alone",
 );
 
 impl Heuristic {

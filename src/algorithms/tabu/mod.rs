@@ -25,12 +25,13 @@ const STRATEGY: Parameter = Parameter::choice::<Strategy>(
 pub static TABU: Algorithm = Algorithm {
     name: "tabu",
     about: "Tabu search: move on from dead ends, and remember them",
-    method: "Starts from a random board, the first entry of a list that holds whole boards and drops its oldest. \
-             `classic` moves to the best candidate that is not listed, even a worse one, and lists it. `frontier` \
-             keeps every unlisted candidate generated so far, and takes a best one. If that scores lower than the \
-             current board it becomes current. Otherwise it is listed as a dead end, and the search takes `depth` \
-             more and goes on from the last; `depth` starts at 1 and grows by 1 each time. Ties are drawn \
-             uniformly, and running out of candidates is a failure. The heuristics are those of `beam`.",
+    method: "Starts from a random board, the first entry of a list that holds whole boards and drops its \
+             oldest. `classic` moves to the best candidate that is not listed, even a worse one, and lists \
+             it. `frontier` keeps every unlisted candidate generated so far, and takes a best one. If that \
+             scores lower than the current board it becomes current. Otherwise it is listed as a dead end, \
+             and the search takes `depth` more and goes on from the last; `depth` starts at 1 and grows by \
+             1 each time. Ties are drawn uniformly, and running out of candidates is a failure. The \
+             heuristics are those of `beam`.",
     max_n: moves::MAX_N,
     parameters: &[TABU_SIZE, HEURISTIC, STRATEGY],
     node: Some("a candidate: n² a step"),

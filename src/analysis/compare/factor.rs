@@ -74,7 +74,10 @@ impl Factor {
         );
         if matching.seeds.is_empty() {
             let name = &self.name;
-            self.notes.push(format!("{name}: no combination and seed has every level, so the levels' figures are over different runs; go by the pairs"));
+            self.notes.push(format!(
+                "{name}: no combination and seed has every level, so the levels' figures are over different \
+                 runs; go by the pairs"
+            ));
             return;
         }
         let mut friedman = Friedman::new(self.levels.len());
@@ -95,7 +98,11 @@ impl Factor {
             && !arena.are_deterministic(&settings))
         .then(|| friedman.p());
         if !matching.is_balanced() {
-            self.notes.push(format!("{}: some levels average more settings than others, so rank tests do not apply, and such pairs use the paired t test", self.name));
+            self.notes.push(format!(
+                "{}: some levels average more settings than others, so rank tests do not apply, and such \
+                 pairs use the paired t test",
+                self.name
+            ));
         }
         if matching.left_out > 0 {
             self.notes.push(format!(
@@ -117,7 +124,11 @@ impl Factor {
     fn test_pairs(&mut self, arena: &Arena) {
         let (count, leader) = (self.levels.len(), self.ranking()[0]);
         let wanted: Vec<(usize, usize)> = if count > MOST_LEVELS_PAIRED {
-            self.notes.push(format!("{}: with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow with --where for the rest", self.name));
+            self.notes.push(format!(
+                "{}: with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow \
+                 with --where for the rest",
+                self.name
+            ));
             (0..count).filter(|&other| other != leader).map(|other| (leader, other)).collect()
         } else {
             (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect()

@@ -42,7 +42,11 @@ pub fn about_settings(arena: &Arena) -> Vec<String> {
         .map(|subject| subject.summary.solved_at_start as f64 / subject.summary.runs as f64)
         .fold(0.0, f64::max);
     if early > MARGIN {
-        notes.push(format!("up to {}% of a setting's runs were solved at the start, before any operator acted; a larger n tests more", percent(early)));
+        notes.push(format!(
+            "up to {}% of a setting's runs were solved at the start, before any operator acted; a larger n \
+             tests more",
+            percent(early)
+        ));
     }
     notes
 }
@@ -88,21 +92,23 @@ pub fn about_study(study: &Study) -> Vec<String> {
         notes.push("no row of the published file matches a setting of this experiment".to_owned());
     }
     if let Some(budget) = study.budget {
-        let stopped_sooner = |subject: &&Subject| {
-            subject.summary.failures > 0 && subject.summary.most_nodes.is_some_and(|most| most < budget)
-        };
-        let short = study.subjects.iter().filter(stopped_sooner).count();
-        if short > 0 {
+        let is_reached = study.subjects.iter().any(|subject| subject.summary.most_nodes == Some(budget));
+        let has_less =
+            |subject: &Subject| subject.entry.setting.max_nodes().is_some_and(|most| most < budget);
+        if !is_reached || study.subjects.iter().any(has_less) {
             notes.push(format!(
-                "{} never reached {}; a budget cannot give a run more than it had",
-                counted(short, "setting"),
+                "some settings stop before {}; a budget cannot give a run more than it had",
                 counted(budget, "node")
             ));
         }
         if study.subjects.iter().any(|subject| {
             subject.entry.setting.get("stop_at_solution").is_some_and(|stops| stops.to_string() == "false")
         }) {
-            notes.push("with stop_at_solution = false, a run counts as solved only if all its generations fit the budget".to_owned());
+            notes.push(
+                "with stop_at_solution = false, a run counts as solved only if all its generations fit the \
+                 budget"
+                    .to_owned(),
+            );
         }
     }
     notes

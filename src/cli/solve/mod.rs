@@ -24,9 +24,8 @@ use crate::support::files;
     subcommand_help_heading = "Algorithms",
     disable_help_subcommand = true
 )]
-#[command(
-    after_help = "Examples:\n  nqbench solve tabu -n 12 --tabu-size 32 --seed 7\n  nqbench solve beam -n 8 --html beam.html"
-)]
+#[command(after_help = "Examples:\n  nqbench solve tabu -n 12 --tabu-size 32 --seed 7\n  nqbench solve \
+                        beam -n 8 --html beam.html")]
 pub struct Args {
     #[command(subcommand)]
     chosen: Chosen,

@@ -67,8 +67,9 @@ pub fn table(table: &Table) -> String {
             _ => "\\caption{Continued.}\\smallskip\n".to_owned(),
         };
         format!(
-            "\\begin{{table}}[htbp]\n{caption}{size}\\setlength{{\\tabcolsep}}{{4pt}}\n\\centerline{{\\begin{{tabular}}{{{alignment}}}\n\
-             \\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
+            "\\begin{{table}}[htbp]\n{caption}{size}\\setlength{{\\tabcolsep}}{{4pt}}\n\\centerline{{\\\
+             begin{{tabular}}{{{alignment}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}}}\n\\\
+             end{{table}}\n",
             lines[0],
             rows.concat()
         )

@@ -1,0 +1,128 @@
+//! A plain product of values, and the settings that it adds to an experiment.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::fields::{Field, Fields};
+use super::source::Problem;
+use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
+use super::{Entry, Filter, limits};
+use crate::algorithms::{Algorithm, Mistake, Setting};
+use crate::support::numbers::grouped;
+
+/// One key of a product, with all its values.
+pub struct Axis<'a> {
+    pub name: String,
+    pub field: Field<'a>,
+    pub values: Vec<Written>,
+}
+
+/// One algorithm in one case of one grid: a plain product.
+pub struct Block<'a> {
+    pub algorithm: &'static Algorithm,
+    pub fields: Rc<Fields<'a>>,
+    pub axes: Vec<Axis<'a>>,
+}
+
+#[derive(Clone, Default)]
+struct Plan {
+    label: Option<String>,
+    repetitions: u32,
+    trace: bool,
+}
+
+#[derive(Default)]
+pub struct Entries {
+    by_setting: IndexMap<Setting, Plan>,
+    runs: u64,
+}
+
+impl Entries {
+    pub fn into_vec(self) -> Vec<Entry> {
+        let entry = |(setting, Plan { label, repetitions, trace })| Entry {
+            label,
+            repetitions,
+            trace,
+            ..Entry::new(setting)
+        };
+        self.by_setting.into_iter().map(entry).collect()
+    }
+}
+
+impl Block<'_> {
+    pub fn size(&self) -> u64 {
+        self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64))
+    }
+
+    /// One value for each axis. The last axis turns fastest.
+    pub fn choice(&self, mut index: usize) -> Vec<&Written> {
+        let mut choice = Vec::new();
+        for axis in self.axes.iter().rev() {
+            choice.push(&axis.values[index % axis.values.len()]);
+            index /= axis.values.len();
+        }
+        choice.reverse();
+        choice
+    }
+
+    pub fn setting(&self, choice: &[&Written]) -> Result<Setting, Problem> {
+        let given: Vec<(&str, &str)> =
+            self.axes.iter().zip(choice).map(|(axis, value)| (&*axis.name, &*value.text)).collect();
+        Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
+    }
+
+    fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Problem {
+        let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
+            return Problem::new(self.fields.span.clone(), message);
+        };
+        let follows_zero =
+            ["[0,", " 0,"].iter().any(|start| axis.field.source[..value.span.start].ends_with(start));
+        Problem::new(
+            value.span.clone(),
+            if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message },
+        )
+    }
+
+    fn plan(&self) -> Result<Plan, Problem> {
+        let repetitions =
+            self.fields.get("repetitions").map_or(Ok(1), |field| field.integer(1..=limits::RUNS as i64))?;
+        let label = self.fields.get("label").map(scalar).transpose()?;
+        Ok(Plan {
+            label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
+            repetitions: repetitions as u32,
+            trace: self.fields.flag("trace")?.unwrap_or(false) && !self.algorithm.is_external(),
+        })
+    }
+
+    /// Adds the block's settings, and returns how many were not excluded. A setting that is named
+    /// twice keeps its first label, and the larger number of repetitions.
+    pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Problem> {
+        let (wanted, mut kept) = (self.plan()?, 0);
+        for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
+            let entry = Entry::new(self.setting(&choice)?);
+            if exclusions.iter().any(|filter| filter.matches(&entry)) {
+                continue;
+            }
+            entry.setting.check().map_err(|mistake| self.locate(mistake, &choice))?;
+            let plan = entries.by_setting.entry(entry.setting).or_default();
+            entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
+            plan.repetitions = plan.repetitions.max(wanted.repetitions);
+            plan.trace |= wanted.trace;
+            plan.label = plan.label.take().or_else(|| wanted.label.clone());
+            if entries.runs > limits::RUNS {
+                let span = self
+                    .fields
+                    .get("repetitions")
+                    .map_or(self.fields.span.clone(), |field| field.value.span());
+                let message = format!(
+                    "the experiment has more than {} runs\nlower `repetitions`, or split it",
+                    grouped(limits::RUNS)
+                );
+                return Err(Problem::new(span, message));
+            }
+            kept += 1;
+        }
+        Ok(kept)
+    }
+}
