@@ -31,7 +31,6 @@ pub struct Study<'a> {
     pub experiment: &'a Experiment,
     pub results: &'a Results,
     pub subjects: Vec<Subject<'a>>,
-    pub budget: Option<u64>,
 }
 
 impl<'a> Study<'a> {
@@ -49,7 +48,7 @@ impl<'a> Study<'a> {
                 budget,
             },
         );
-        Self { experiment, results, subjects: subjects.collect(), budget }
+        Self { experiment, results, subjects: subjects.collect() }
     }
 
     /// The settings that have runs.
@@ -72,9 +71,25 @@ impl<'a> Subject<'a> {
         self.runs.get(repetition).map(|row| within(row, self.budget))
     }
 
+    /// Whether every seed is sure to give the same row, durations aside.
+    pub fn is_certain(&self) -> bool {
+        self.entry.setting.is_deterministic() && self.summary.timeouts + self.summary.errors == 0
+    }
+
     pub fn last_repetition(&self) -> u32 {
         self.runs.last()
     }
+}
+
+/// The repetitions that all these settings have. Pooling only those gives each setting the same weight.
+fn shared_repetitions<'s>(subjects: &'s [&Subject]) -> impl Iterator<Item = u32> + 's {
+    let last = subjects.iter().map(|subject| subject.last_repetition()).min().unwrap_or(0);
+    (1..=last).filter(|&repetition| subjects.iter().all(|subject| subject.runs.has(repetition)))
+}
+
+fn shared_rows<'s, 'a>(subjects: &'s [&Subject<'a>]) -> impl Iterator<Item = Row<'a>> + 's {
+    shared_repetitions(subjects)
+        .flat_map(move |repetition| subjects.iter().filter_map(move |subject| subject.row(repetition)))
 }
 
 #[inline]

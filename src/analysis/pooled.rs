@@ -1,17 +1,18 @@
 //! Figures over several settings at once. They share seeds, so the seed is the unit of each interval.
 
-use super::Subject;
+use super::{Subject, shared_repetitions, shared_rows};
 use crate::experiment::metric::{Metric, Quantity, Statistic, Unit};
 use crate::stats::{self, Estimate};
 use crate::store::Row;
 
 /// The values that a quantity's mean is over.
 pub fn values(subjects: &[&Subject], quantity: Quantity) -> Vec<f64> {
-    subjects.iter().flat_map(|subject| subject.rows()).filter_map(|row| row.counted(quantity)).collect()
+    shared_rows(subjects).filter_map(|row| row.counted(quantity)).collect()
 }
 
-/// A metric over all the runs of these settings.
+/// A metric over these settings' runs, on the seeds that they share.
 pub fn estimate(subjects: &[&Subject], metric: &Metric) -> Option<Estimate> {
+    shared_repetitions(subjects).next()?;
     let found = match (subjects, metric.statistic) {
         ([only], _) if metric.unit() == Unit::Share => only.summary.get(metric),
         ([only], Statistic::Mean(Quantity::Nodes | Quantity::Duration) | Statistic::Median(_)) => {
@@ -29,9 +30,7 @@ pub fn estimate(subjects: &[&Subject], metric: &Metric) -> Option<Estimate> {
         _ => over_seeds(subjects, metric.statistic),
     }?;
     // Repeats of a deterministic search are one observation.
-    if metric.unit() != Unit::Microseconds
-        && subjects.iter().all(|subject| subject.entry.setting.is_deterministic())
-    {
+    if metric.unit() != Unit::Microseconds && subjects.iter().all(|subject| subject.is_certain()) {
         return Some(Estimate::exact(found.value));
     }
     let highest = if metric.unit() == Unit::Share { 1.0 } else { f64::INFINITY };
@@ -50,9 +49,9 @@ fn over_seeds(subjects: &[&Subject], statistic: Statistic) -> Option<Estimate> {
             }
         }
     };
-    let seeds = subjects.iter().map(|subject| subject.last_repetition()).max()?;
+    let seeds = subjects.iter().map(|subject| subject.last_repetition()).min()?;
     let mut units = vec![(0.0, 0.0); seeds as usize];
-    for row in subjects.iter().flat_map(|subject| subject.rows()) {
+    for row in shared_rows(subjects) {
         let (unit, (above, below)) = (&mut units[row.repetition as usize - 1], share(&row));
         *unit = (unit.0 + above, unit.1 + below);
     }

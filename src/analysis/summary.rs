@@ -11,6 +11,9 @@ pub struct Summary {
     pub failures: u64,
     pub timeouts: u64,
     pub errors: u64,
+    /// Successes that proved there is no solution, and successes without a count of nodes.
+    pub proofs: u64,
+    pub uncounted: u64,
     /// Runs that were solved before their first step.
     pub solved_at_start: u64,
     /// Over the runs that did not fail.
@@ -34,6 +37,8 @@ impl Summary {
             summary.failures += u64::from(failed);
             summary.timeouts += u64::from(row.status == Status::Timeout);
             summary.errors += u64::from(row.status == Status::Error);
+            summary.proofs += u64::from(row.status == Status::NoSolution);
+            summary.uncounted += u64::from(!failed && row.nodes.is_none());
             summary.solved_at_start += u64::from(!failed && row.steps == Some(0));
             summary.most_nodes = summary.most_nodes.max(row.nodes);
             summary.all_nodes = summary.all_nodes.zip(row.nodes).map(|(sum, nodes)| sum + nodes as f64);

@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::theme::Pen;
 use crate::algorithms::Value;
 use crate::analysis::{Study, Subject, factors};
+use crate::experiment::metric::Quantity;
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped};
@@ -38,6 +39,14 @@ impl<'s, 'a> Slices<'s, 'a> {
         all.retain(|subject| spec.kind != PlotKind::Convergence || subject.entry.trace);
         let mut subjects: Pool =
             all.iter().copied().filter(|subject| spec.filter.matches(subject.entry)).collect();
+        let mut notes = Vec::new();
+        if spec.kind == PlotKind::Ecdf && spec.metric.quantity() == Some(Quantity::Nodes) {
+            let uncounted = subjects.extract_if(.., |subject| subject.summary.uncounted > 0).count();
+            notes.extend(
+                (uncounted > 0)
+                    .then(|| format!("Leaves out {} without node counts.", counted(uncounted, "setting"))),
+            );
+        }
         let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.to_owned()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&subjects)).flatten());
@@ -58,7 +67,6 @@ impl<'s, 'a> Slices<'s, 'a> {
         };
         let candidates = subjects.len();
         subjects.retain(|subject| used.iter().all(|factor| factors::level(subject, factor).is_some()));
-        let mut notes = Vec::new();
         if subjects.len() < candidates {
             notes.push(format!(
                 "Leaves out {} with no value for {}.",
@@ -183,5 +191,8 @@ fn pooling(subjects: &[&Subject], used: &[&str]) -> Option<String> {
         pooled.extend((factors::by(pool, "n").len() > 1).then(|| "n".to_owned()));
         pooled.extend(factors::varied(pool));
     }
-    (!pooled.is_empty()).then(|| format!("Pooled over {}.", listed(pooled)))
+    let is_uneven =
+        marks.values().any(|pool| pool.iter().any(|subject| subject.summary.runs != pool[0].summary.runs));
+    let seeds = if is_uneven { ", on the seeds that the pooled settings share" } else { "" };
+    (!pooled.is_empty()).then(|| format!("Pooled over {}{seeds}.", listed(pooled)))
 }

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
+use crate::algorithms::external::COMMAND;
 use crate::analysis::{Study, Subject, Summary, factors};
 use crate::experiment::SETTING;
 use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
@@ -55,9 +56,7 @@ pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -
 pub fn measured(subject: &Subject, metric: &Metric) -> Cell {
     match metric.unit() {
         // Repeats of a deterministic search leave nothing to estimate.
-        Unit::Share if !subject.entry.setting.is_deterministic() => {
-            with_interval(subject.summary.get(metric), percent)
-        }
+        Unit::Share if !subject.is_certain() => with_interval(subject.summary.get(metric), percent),
         _ => Cell::number(subject.summary.value(metric), |value| metric.show(value)),
     }
 }
@@ -79,6 +78,12 @@ pub fn by_setting<'i, 's, 'a>(
             .map_or(Cell::default(), |level| Cell { text: level.to_string(), value: level.number() })
     };
     let mut keys = factors::varied(subjects);
+    // A label alone does not say what it stands for.
+    let parameters =
+        factors::varied_parameters(&subjects.iter().map(|subject| subject.entry).collect::<Vec<_>>());
+    keys.extend(
+        parameters.into_iter().filter(|key| key != COMMAND.name && !keys.contains(key)).collect::<Vec<_>>(),
+    );
     if keys.is_empty() || keys.len() > MOST_KEY_COLUMNS {
         keys = vec![SETTING.to_owned()];
     }

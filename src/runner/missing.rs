@@ -34,7 +34,7 @@ impl Missing {
         self.repetitions
             .iter_mut()
             .zip(&results.runs)
-            .for_each(|(missing, runs)| missing.retain(|&repetition| runs.get(repetition).is_none()));
+            .for_each(|(missing, runs)| missing.retain(|&repetition| !runs.has(repetition)));
         self
     }
 

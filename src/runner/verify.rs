@@ -6,7 +6,7 @@ use super::{Job, Solver, thread_pool};
 use crate::algorithms::Status;
 use crate::experiment::Entry;
 use crate::queens::check;
-use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs};
+use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs, checksum};
 use crate::support::error::Result;
 use crate::support::numbers::counted;
 
@@ -54,7 +54,9 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
     let of_entries = entries.par_iter().zip(&results.runs);
     let verdicts: Vec<Verdict> = pool.install(|| {
         of_entries
-            .map(|(entry, runs)| verify_entry(job, entry, runs, depth, checksums.contains(&runs.checksum())))
+            .map(|(entry, runs)| {
+                verify_entry(job, entry, runs, depth, checksums.contains(&checksum(runs.iter())))
+            })
             .collect()
     });
     for Verdict { replayed, faults, .. } in verdicts {
@@ -67,7 +69,7 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
 fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved: bool) -> Verdict {
     let at = |repetition: u32, fault: &str| format!("{}, repetition {repetition}: {fault}", entry.describe());
     let mut faults = Vec::new();
-    let mut absent = (1..=entry.repetitions).filter(|&repetition| runs.get(repetition).is_none());
+    let mut absent = (1..=entry.repetitions).filter(|&repetition| !runs.has(repetition));
     if let Some(first) = absent.next() {
         let others = absent.count();
         faults.push(at(

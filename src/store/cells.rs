@@ -61,6 +61,11 @@ pub fn nanoseconds(cell: &[u8]) -> Result<Option<u64>, String> {
     }
 }
 
+pub fn is_trace(text: &str) -> bool {
+    text.is_empty()
+        || (text.contains(':') && text.bytes().all(|byte| byte.is_ascii_digit() || b": ".contains(&byte)))
+}
+
 /// Whether a cell is empty, as R and pandas write that too.
 pub fn is_blank(text: &str) -> bool {
     ["", "NA", "NaN", "nan"].contains(&text)

@@ -8,9 +8,10 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::Layout;
+use super::{Layout, Row};
 use crate::algorithms::{Algorithm, REGISTRY};
 use crate::experiment::Experiment;
+use crate::experiment::metric::Quantity;
 use crate::support::error::{Error, Result, cannot};
 use crate::support::{files, simd};
 
@@ -27,12 +28,32 @@ pub struct Manifest {
     /// One for each setting of `runs.csv`. They tell `verify` which settings to replay in full.
     #[serde(default)]
     pub checksums: Vec<String>,
+    /// The rows of `runs.csv`, and their durations in all. They tell `45,678` from `45.678`.
+    pub durations: Option<Durations>,
     /// How many shards the experiment was last split into.
     pub shards: Option<u32>,
     revisions: BTreeMap<String, u32>,
     #[serde(default)]
     pub machines: Vec<Machine>,
     experiment: Origin,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Durations {
+    rows: u64,
+    microseconds: f64,
+}
+
+impl Durations {
+    pub fn add(&mut self, row: &Row) {
+        self.rows += 1;
+        self.microseconds += row.get(Quantity::Duration).unwrap_or(0.0);
+    }
+
+    /// Whether these are as many rows, but with other durations than rounding explains.
+    pub fn contradict(self, saved: Self) -> bool {
+        self.rows == saved.rows && (self.microseconds - saved.microseconds).abs() > self.rows as f64
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -79,6 +100,7 @@ impl Manifest {
             updated: now,
             columns: experiment.keys().into_iter().collect(),
             checksums: earlier.map(|earlier| earlier.checksums.clone()).unwrap_or_default(),
+            durations: earlier.and_then(|earlier| earlier.durations),
             shards: None,
             revisions: BTreeMap::new(),
             machines: Vec::new(),

@@ -22,10 +22,11 @@ pub use journal::Journal;
 pub use layout::{Layout, stamp};
 pub use manifest::{Machine, Manifest};
 pub use results::Results;
-pub use row::{MAX_STORED_BOARD, Row, RowText, Rows, Runs};
+pub use row::{MAX_STORED_BOARD, Row, RowText, Rows, Runs, checksum};
 pub use shards::Shard;
 pub use writer::Columns;
 
+use self::manifest::Durations;
 use self::results::Group;
 use crate::experiment::{Entry, Experiment};
 use crate::support::error::{Error, Result, cannot};
@@ -82,7 +83,10 @@ impl<'a> Store<'a> {
     /// Writes `runs.csv`, and removes the files that it has taken in.
     pub fn save(&mut self) -> Result<()> {
         self.write_rows()?;
-        self.manifest.checksums = self.results.runs.iter().map(Runs::checksum).collect();
+        let mut durations = Durations::default();
+        let checksum = |runs: &Runs| checksum(runs.iter().inspect(|row| durations.add(row)));
+        self.manifest.checksums = self.results.runs.iter().map(checksum).collect();
+        self.manifest.durations = Some(durations);
         self.manifest.write(&self.layout.manifest())?;
         self.results.manifest = Some(self.manifest.clone());
         let is_complete = self.results.stored() == self.experiment.total_runs();

@@ -13,6 +13,7 @@ use crate::experiment::{Entry, RESULT_COLUMNS};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
+use crate::support::spelling::is_grouped;
 
 pub struct Reader {
     sheet: Sheet,
@@ -91,6 +92,21 @@ impl Reader {
         self.sheet.check_width(&self.record).map_err(|problem| self.error(problem)).map(|()| true)
     }
 
+    /// The name of a column of the user's own that is also one of `keys`.
+    pub fn own_column_among(&self, keys: &BTreeSet<String>) -> Option<&str> {
+        let mut own = self.own.iter().map(|(place, _)| self.sheet.header[*place].as_str());
+        own.find(|name| keys.iter().any(|key| names::same(key, name)))
+    }
+
+    /// Whether the row's duration could have a thousands separator in place of its three decimals.
+    pub fn has_ambiguous_duration(&self) -> bool {
+        let [.., duration, _board, _note] = self.results;
+        let marks: &[char] = if self.sheet.delimiter == b',' { &[','] } else { &[',', '.'] };
+        marks.iter().any(|&mark| {
+            self.cell(duration).contains(&(mark as u8)) && is_grouped(&sheet::text(self.cell(duration)), mark)
+        })
+    }
+
     pub fn line(&self) -> u64 {
         sheet::line(&self.record)
     }
@@ -157,8 +173,14 @@ impl Reader {
         ] {
             text.clear();
             if !self.cell(place).is_empty() {
-                text.push_str(&sheet::text(self.cell(place)));
+                text.push_str(
+                    Some(&*sheet::text(self.cell(place))).filter(|text| !is_blank(text)).unwrap_or_default(),
+                );
             }
+        }
+        if let Some(place) = self.trace.filter(|_| !cells::is_trace(trace_text)) {
+            return Err(self
+                .bad_cell(place, "it takes nodes:conflicts pairs; give a column of your own another name"));
         }
         self.read_own(own, own_columns);
         let required = |place: usize, least: u32| {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use super::manifest::Durations;
 use super::reader::{Reader, Texts};
 use super::shards::ShardFile;
 use super::{Layout, Machine, Manifest, Row, Rows, Runs};
@@ -156,17 +157,20 @@ impl<'a> Loader<'a> {
     }
 
     fn read(&mut self, path: &Path, kind: Kind, manifest: Option<&Manifest>) -> Result<()> {
-        let mut keys = self.keys.clone();
-        match manifest {
-            Some(manifest) => keys.extend(manifest.columns.iter().cloned()),
-            None => keys.extend(
-                REGISTRY
-                    .iter()
-                    .flat_map(|known| known.parameters_and_limits())
-                    .map(|known| known.name.to_owned()),
-            ),
-        }
+        let declared = REGISTRY
+            .iter()
+            .flat_map(|known| known.parameters_and_limits())
+            .map(|known| known.name.to_owned());
+        let keys = manifest
+            .map_or_else(|| declared.chain(self.keys.clone()).collect(), |manifest| manifest.columns.clone());
         let Some(mut reader) = Reader::open(path, &keys, kind == Kind::Journal)? else { return Ok(()) };
+        let bad = |problem: &str| Error::BadInput(format!("{}: {problem}", path.display()));
+        if let Some(name) = reader.own_column_among(&self.keys) {
+            return Err(bad(&format!(
+                "the experiment now needs the name of your own column `{name}`; rename that column"
+            )));
+        }
+        let (mut durations, mut may_be_grouped) = (Durations::default(), false);
         let mut known: HashMap<Vec<u8>, Spelled> = HashMap::default();
         let (mut bytes, mut texts) = (Vec::new(), Texts::default());
         while reader.advance()? {
@@ -180,6 +184,14 @@ impl<'a> Loader<'a> {
                 Some(index) => self.take(index, &row, kind, reader.line()),
                 None => self.set_aside(spelled, &row, kind),
             }
+            durations.add(&row);
+            may_be_grouped = may_be_grouped || reader.has_ambiguous_duration();
+        }
+        let saved = manifest.and_then(|manifest| manifest.durations);
+        if kind == Kind::Main && may_be_grouped && saved.is_some_and(|saved| durations.contradict(saved)) {
+            return Err(bad(
+                "`duration_us` seems to have thousands separators, which read as decimals; save it without them",
+            ));
         }
         Ok(())
     }

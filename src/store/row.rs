@@ -162,6 +162,10 @@ impl Runs {
         Some(unpack(&self.bytes[offset..]))
     }
 
+    pub fn has(&self, repetition: u32) -> bool {
+        self.places.get(repetition as usize - 1).is_some_and(|&place| place != 0)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
         (1..=self.last()).filter_map(|repetition| self.get(repetition))
     }
@@ -186,12 +190,12 @@ impl Runs {
         self.len += u64::from(self.places[index] == 0);
         self.places[index] = offset + 1;
     }
+}
 
-    /// Changes with any repeatable cell. It need not be the same in another build: a mismatch only
-    /// makes `verify` replay more.
-    pub fn checksum(&self) -> String {
-        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-        self.iter().for_each(|row| (row.seed, row.repeatable()).hash(&mut hasher));
-        format!("{:016x}", hasher.finish())
-    }
+/// Changes with any repeatable cell. It need not be the same in another build: a mismatch only makes
+/// `verify` replay more.
+pub fn checksum<'a>(rows: impl Iterator<Item = Row<'a>>) -> String {
+    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+    rows.for_each(|row| (row.seed, row.repeatable()).hash(&mut hasher));
+    format!("{:016x}", hasher.finish())
 }

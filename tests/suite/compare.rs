@@ -140,7 +140,7 @@ fn an_order_that_flips_is_flagged() {
 fn awkward_experiments_get_true_statements_in_every_format() {
     let beam = "[[grid]]\nalgorithm = 'beam'\n";
     for (experiment, flags, statement) in [
-        (format!("{beam}n = 8\nwidth = [4, 8]"), "", "with 1 seed in common, no test can find a difference"),
+        (format!("{beam}n = 8\nwidth = [4, 8]"), "", "has only 1 seed, no test can find a difference"),
         (format!("{beam}n = 3\nwidth = [4, 8]\nrepetitions = 9"), "", "No run was solved"),
         (format!("{beam}n = 1\nwidth = [4, 8]\nrepetitions = 9"), "--metric nodes", "identical in all runs"),
         (format!("{beam}n = 8\nrepetitions = 9"), "", "nothing to compare"),
@@ -163,7 +163,7 @@ fn awkward_experiments_get_true_statements_in_every_format() {
                 "{beam}n = 8\ncases = [{{ width = 4, repetitions = 9 }}, {{ width = 8, repetitions = 40 }}]"
             ),
             "",
-            "the 9 seeds that all settings have",
+            "all share 9 seeds, of up to 40",
         ),
         (
             "[[grid]]\nalgorithm = ['dac', 'mac', 'count']\nn = 8\nrepetitions = 40".to_owned(),
@@ -182,4 +182,66 @@ fn awkward_experiments_get_true_statements_in_every_format() {
     let rows = lab.run("40");
     lab.write_rows(RUNS, &rows[5..30], &csv::WriterBuilder::new());
     assert_has(&lab.ok("compare e.toml"), &["2 settings × 5 shared seeds", "25 of its 40 runs are stored"]);
+}
+
+fn solved_share(rows: &[Row], column: &str, value: &str) -> f64 {
+    let chosen = || rows.iter().filter(|row| row[column] == value);
+    chosen().filter(|row| row["status"] == "solved").count() as f64 / chosen().count() as f64
+}
+
+#[test]
+fn a_parameter_that_only_some_settings_have_leaves_none_out() {
+    let lab = Lab::with(
+        "n = 8\nrepetitions = 100\n[[grid]]\nalgorithm = ['hill_climbing', 'annealing']\nvariant = ['steepest', 'first_choice']\nsideways = 100",
+    );
+    let rows = lab.run("300");
+    let expected =
+        solved_share(&rows, "algorithm", "hill_climbing") - solved_share(&rows, "algorithm", "annealing");
+    assert!((number(&pairs(&lab, "--by algorithm")[0], "effect") - expected).abs() < 1e-12);
+}
+
+#[test]
+fn one_deterministic_run_stands_for_every_seed() {
+    let lab = Lab::with(
+        "n = 8\n[[grid]]\ncases = [{ algorithm = 'hill_climbing', repetitions = 200 }, { algorithm = 'backtracking' }]",
+    );
+    let climbed = 100.0 * solved_share(&lab.run("201"), "algorithm", "hill_climbing");
+    let text = lab.ok("compare e.toml");
+    assert_has(
+        &text,
+        &[
+            "best setting by runs solved is backtracking",
+            &format!("backtracking 100.0 > hill_climbing {climbed:.1}"),
+        ],
+    );
+    assert!(!text.contains("no test can"));
+}
+
+#[test]
+fn a_leader_that_loses_a_direct_comparison_is_said_to() {
+    let grids = [("a", "[2, 16]", "global"), ("b", "[16, 200]", "moved")];
+    let grids = grids.map(|(label, widths, heuristic)| {
+        format!(
+            "[[grid]]\nalgorithm = 'beam'\nlabel = '{label}'\nwidth = {widths}\nheuristic = '{heuristic}'\n"
+        )
+    });
+    let lab = Lab::with(&format!(
+        "n = 8\nrepetitions = 300\n{}[[grid]]\nalgorithm = 'beam'\nlabel = 'c'\nwidth = 1",
+        grids.concat()
+    ));
+    lab.run("1,500");
+    assert_has(
+        &lab.ok("compare e.toml --by label"),
+        &["b leads overall, but loses to a", "in 1 pair, only the combinations that both"],
+    );
+}
+
+#[test]
+fn a_proof_is_not_called_a_solution_and_what_is_left_out_is_said_first() {
+    let lab = Lab::with("n = 3\nrepetitions = 9\n[[grid]]\nalgorithm = ['beam', 'dac', 'count']");
+    lab.run("27");
+    assert_has(
+        &lab.ok("compare e.toml --metric nodes"),
+        &["This leaves out 1 setting without node counts. The best", "that there is no solution"],
+    );
 }

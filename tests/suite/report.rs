@@ -169,3 +169,25 @@ fn watching_changes_no_result_and_a_long_run_is_thinned() {
         );
     }
 }
+
+#[test]
+fn a_pooled_figure_weighs_its_settings_equally() {
+    let cases = "[{ width = 1, repetitions = 20 }, { width = 64, repetitions = 500 }]";
+    let lab = Lab::with(&format!(
+        "[[grid]]\nalgorithm = 'beam'\nn = 8\ncases = {cases}\n[[plot]]\nname = 'pooled'\nx = 'n'"
+    ));
+    lab.ok("run e.toml");
+    let failures = lab.rows(RUNS)[..40].iter().filter(|row| row["status"] == "failed").count();
+    assert_has(
+        &lab.read("plots/e/pooled.svg"),
+        &[&format!("> {:.1} <", failures as f64 * 2.5), "Pooled over width, on the seeds"],
+    );
+}
+
+#[test]
+fn a_curve_does_not_take_a_run_without_nodes_for_a_failure() {
+    let lab =
+        Lab::with("[[grid]]\nalgorithm = ['dac', 'count']\nn = 8\n[[plot]]\nname = 'curve'\nkind = 'ecdf'");
+    lab.ok("run e.toml");
+    assert_has(&lab.read("plots/e/curve.svg"), &["Leaves out 1 setting without node counts"]);
+}

@@ -138,3 +138,30 @@ fn published_figures_read_the_same_from_any_spreadsheet() {
         assert_has(&lab.ends(2, "run e.toml").stderr, &[message]);
     }
 }
+
+#[test]
+fn a_thousands_separator_in_a_duration_is_not_taken_for_a_decimal_mark() {
+    let lab = Lab::with(SMALL);
+    let mut rows = lab.run("40");
+    rows[0].insert("duration_us".to_owned(), "45678.000".to_owned());
+    lab.write_rows(RUNS, &rows, &WriterBuilder::new());
+    lab.run("0");
+    for (cell, delimiter) in [("45,678", b','), ("45.678", b';')] {
+        rows[0].insert("duration_us".to_owned(), cell.to_owned());
+        lab.write_rows(RUNS, &rows, WriterBuilder::new().delimiter(delimiter));
+        assert_has(&lab.ends(2, "run e.toml").stderr, &["thousands separators"]);
+    }
+}
+
+#[test]
+fn a_column_of_the_users_own_is_not_taken_over() {
+    for column in ["label", "trace"] {
+        let lab = Lab::with(SMALL);
+        let mut rows = lab.run("40");
+        rows.iter_mut().for_each(|row| drop(row.insert(column.to_owned(), "mine".to_owned())));
+        lab.write_rows(RUNS, &rows, &WriterBuilder::new());
+        lab.write("e.toml", format!("{SMALL}label = 'new'"));
+        assert_has(&lab.ends(2, "run e.toml").stderr, &["your own", column]);
+        assert_eq!(lab.rows(RUNS), rows);
+    }
+}

@@ -9,7 +9,6 @@ use crate::analysis::{Subject, factors};
 use crate::experiment::keys_of;
 use crate::experiment::metric::Quantity;
 use crate::stats;
-use crate::support::numbers::counted;
 
 pub const FAILED: f64 = f64::INFINITY;
 const ABSENT: f64 = f64::NAN;
@@ -26,22 +25,13 @@ pub struct Arena<'s, 'a> {
 }
 
 impl<'s, 'a> Arena<'s, 'a> {
-    /// Also says which settings cannot take part.
-    pub fn new(all: &[&'s Subject<'a>], criterion: Criterion) -> (Self, Vec<String>) {
+    /// Settings without node counts cannot take part where nodes matter.
+    pub fn new(all: &[&'s Subject<'a>], criterion: Criterion) -> Self {
         let needs_nodes = |subject: &Subject| criterion == Criterion::Nodes || subject.budget.is_some();
-        let lacks_nodes = |subject: &&Subject| {
-            needs_nodes(subject) && subject.rows().any(|row| !row.status.is_failure() && row.nodes.is_none())
-        };
-        let (uncounted, subjects): (Vec<&Subject>, Vec<&Subject>) =
-            all.iter().partition(|subject| lacks_nodes(subject));
-        let note = uncounted.first().map(|first| {
-            format!(
-                "left out {} with no node counts, such as {}",
-                counted(uncounted.len(), "setting"),
-                first.name
-            )
-        });
-        let costs = subjects.iter().map(|subject| costs_of(subject, criterion)).collect();
+        let mut subjects = all.to_vec();
+        subjects.retain(|subject| subject.summary.uncounted == 0 || !needs_nodes(subject));
+        let seeds = subjects.iter().map(|subject| subject.last_repetition()).max().unwrap_or(0);
+        let costs = subjects.iter().map(|subject| costs_of(subject, criterion, seeds as usize)).collect();
         let keys = keys_of(subjects.iter().map(|subject| subject.entry))
             .into_iter()
             .filter(|key| !["label", FINGERPRINT].contains(&key.as_str()));
@@ -53,7 +43,7 @@ impl<'s, 'a> Arena<'s, 'a> {
         });
         let mut arena = Self { criterion, codes: codes.collect(), subjects, costs, standings: Vec::new() };
         arena.standings = arena.compute_standings();
-        (arena, note.into_iter().collect())
+        arena
     }
 
     pub fn everyone(&self) -> Vec<usize> {
@@ -79,7 +69,7 @@ impl<'s, 'a> Arena<'s, 'a> {
     /// Whether every seed gives these settings the same cost.
     pub fn are_deterministic(&self, settings: &[usize]) -> bool {
         self.criterion != Criterion::Duration
-            && settings.iter().all(|&index| self.subjects[index].entry.setting.is_deterministic())
+            && settings.iter().all(|&index| self.subjects[index].is_certain())
     }
 
     fn compute_standings(&self) -> Vec<f64> {
@@ -112,7 +102,7 @@ impl<'s, 'a> Arena<'s, 'a> {
     }
 }
 
-fn costs_of(subject: &Subject, criterion: Criterion) -> Vec<f64> {
+fn costs_of(subject: &Subject, criterion: Criterion, seeds: usize) -> Vec<f64> {
     let mut costs = vec![ABSENT; subject.last_repetition() as usize];
     for row in subject.rows() {
         costs[row.repetition as usize - 1] = match criterion {
@@ -121,6 +111,11 @@ fn costs_of(subject: &Subject, criterion: Criterion) -> Vec<f64> {
             Criterion::Nodes => row.get(Quantity::Nodes).unwrap_or(ABSENT),
             Criterion::Duration => row.get(Quantity::Duration).unwrap_or(ABSENT),
         };
+    }
+    // A deterministic search's row stands for every seed, unless the clock has had a say.
+    if criterion != Criterion::Duration && subject.is_certain() {
+        let cost = costs.last().copied().unwrap_or(ABSENT);
+        costs = vec![cost; seeds];
     }
     costs
 }

@@ -42,7 +42,8 @@ pub fn best<'s, 'a>(arena: &Arena<'s, 'a>) -> Option<Best<'s, 'a>> {
         let summary = &arena.subjects[index].summary;
         let assured =
             summary.get(&metric::SUCCESS_RATE).and_then(|rate| rate.interval).map_or(0.0, |(low, _)| low);
-        let first = if arena.criterion == Criterion::Success { assured } else { arena.standings[index] };
+        let is_estimated = arena.criterion == Criterion::Success && !arena.subjects[index].is_certain();
+        let first = if is_estimated { assured } else { arena.standings[index] };
         (first, summary.value(&metric::ERT).unwrap_or(f64::INFINITY))
     };
     let merits: Vec<(f64, f64)> = arena.everyone().into_iter().map(merit).collect();

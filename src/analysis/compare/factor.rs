@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::Criterion;
 use super::arena::Arena;
 use super::matching::{Matching, denoised};
 use super::pair::{self, Pair};
@@ -73,61 +74,75 @@ impl Factor {
             &self.levels.iter().map(|level| &level.settings[..]).collect::<Vec<_>>(),
         );
         if matching.seeds.is_empty() {
-            let name = &self.name;
-            self.notes.push(format!(
-                "{name}: no combination and seed has every level, so the levels' figures are over different \
+            self.note(
+                "no combination and seed has every level, so the levels' figures are over different \
                  runs; go by the pairs"
-            ));
+                    .to_owned(),
+            );
             return;
         }
-        let mut friedman = Friedman::new(self.levels.len());
-        self.levels.iter_mut().for_each(|level| level.score = 0.0);
-        matching.each_seed(arena, |scores| {
-            for (level, score) in self.levels.iter_mut().zip(&mut *scores) {
-                level.score += *score;
-                *score = denoised(*score);
-            }
-            friedman.add(scores);
-        });
-        self.levels.iter_mut().for_each(|level| level.score /= matching.seeds.len() as f64);
+        for (place, level) in self.levels.iter_mut().enumerate() {
+            let cells = matching.cells.iter().map(|cell| arena.mean_standing(&cell[place]));
+            level.score = cells.sum::<f64>() / matching.cells.len() as f64;
+        }
         let settings = matching.settings();
         // With two levels, the pair's own test answers the same question, and with more power.
-        self.p = (self.levels.len() > 2
+        if self.levels.len() > 2
             && matching.is_balanced()
             && matching.seeds.len() > 1
-            && !arena.are_deterministic(&settings))
-        .then(|| friedman.p());
+            && !arena.are_deterministic(&settings)
+        {
+            let mut friedman = Friedman::new(self.levels.len());
+            matching.each_seed(arena, |scores| {
+                scores.iter_mut().for_each(|score| *score = denoised(*score));
+                friedman.add(scores);
+            });
+            self.p = Some(friedman.p());
+        }
         if !matching.is_balanced() {
-            self.notes.push(format!(
-                "{}: some levels average more settings than others, so rank tests do not apply, and such \
-                 pairs use the paired t test",
-                self.name
-            ));
+            self.note(
+                "some levels average more settings than others, so rank tests do not apply, and such \
+                 pairs use the paired t test"
+                    .to_owned(),
+            );
         }
         if matching.left_out > 0 {
-            self.notes.push(format!(
-                "{}: the levels' figures leave out {} without a partner at every level",
-                self.name,
+            self.note(format!(
+                "the levels' figures leave out {} without a partner at every level",
                 counted(matching.left_out, "setting")
             ));
         }
         let most_seeds = settings.iter().map(|&index| arena.subjects[index].summary.runs).max().unwrap_or(0);
         if most_seeds > matching.seeds.len() as u64 {
             let (shared, most) = (counted(matching.seeds.len(), "seed"), grouped(most_seeds));
-            self.notes.push(format!(
-                "{}: the levels' figures use the {shared} that all settings have, of up to {most}",
-                self.name
+            self.note(format!(
+                "each test uses only the seeds that its settings share; all share {shared}, of up to {most}"
             ));
+        }
+    }
+
+    fn note(&mut self, note: String) {
+        self.notes.push(format!("{}: {note}", self.name));
+    }
+
+    /// By cost, a level's score is its mean win rate against the other levels.
+    fn score_by_wins(&mut self) {
+        for (place, level) in self.levels.iter_mut().enumerate() {
+            let own = self.pairs.iter().filter(|(a, b, _)| [*a, *b].contains(&place));
+            let rates: Vec<f64> = own
+                .map(|(a, _, pair)| if *a == place { pair.effect.value } else { 1.0 - pair.effect.value })
+                .collect();
+            level.score =
+                if rates.is_empty() { level.score } else { rates.iter().sum::<f64>() / rates.len() as f64 };
         }
     }
 
     fn test_pairs(&mut self, arena: &Arena) {
         let (count, leader) = (self.levels.len(), self.ranking()[0]);
         let wanted: Vec<(usize, usize)> = if count > MOST_LEVELS_PAIRED {
-            self.notes.push(format!(
-                "{}: with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow \
+            self.note(format!(
+                "with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow \
                  with --where for the rest",
-                self.name
             ));
             (0..count).filter(|&other| other != leader).map(|other| (leader, other)).collect()
         } else {
@@ -136,20 +151,34 @@ impl Factor {
         let test = |&(a, b): &(usize, usize)| {
             let matching =
                 Matching::new(arena, &self.name, &[&self.levels[a].settings, &self.levels[b].settings]);
-            (Pair::of(arena, &matching).map(|pair| (a, b, pair)), matching.confounded)
+            (Pair::of(arena, &matching).map(|pair| (a, b, pair)), (matching.confounded, matching.left_out))
         };
-        let (pairs, confounded): (Vec<_>, Vec<_>) = wanted.par_iter().map(test).unzip();
+        let (pairs, (confounded, left_out)): (Vec<_>, (Vec<_>, Vec<usize>)) =
+            wanted.par_iter().map(test).unzip();
+        let partial =
+            pairs.iter().zip(left_out).filter(|(pair, left_out)| pair.is_some() && *left_out > 0).count();
+        if partial > 0 {
+            self.note(format!(
+                "in {}, only the combinations that both levels have are compared",
+                counted(partial, "pair")
+            ));
+        }
         self.pairs = pairs.into_iter().flatten().collect();
+        if arena.criterion != Criterion::Success && count <= MOST_LEVELS_PAIRED {
+            self.score_by_wins();
+        }
         pair::adjust(self.pairs.iter_mut().map(|(_, _, pair)| pair));
         if self.pairs.len() < wanted.len() {
-            self.notes.push(format!(
-                "{}: left out {} with no combination and seed in common",
-                self.name,
+            self.note(format!(
+                "left out {} with no combination and seed in common",
                 counted(wanted.len() - self.pairs.len(), "pair")
             ));
         }
         let confounded: IndexSet<String> = confounded.into_iter().flatten().collect();
-        if !confounded.is_empty() && ![SETTING, "label"].contains(&self.name.as_str()) {
+        if !confounded.is_empty()
+            && self.name != SETTING
+            && !(self.name == "label" && confounded.contains("algorithm"))
+        {
             self.notes.push(format!(
                 "{} changes together with {}, so their effects cannot be told apart",
                 self.name,

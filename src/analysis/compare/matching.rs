@@ -24,11 +24,14 @@ impl Matching {
     pub fn new(arena: &Arena, factor: &str, levels: &[&[usize]]) -> Self {
         let (mut held, mut confounded) = (Vec::new(), Vec::new());
         for (key, codes) in arena.codes.iter().filter(|(key, _)| *key != factor) {
-            let values: Vec<HashSet<usize>> =
-                levels.iter().map(|level| level.iter().map(|&index| codes[index]).collect()).collect();
+            // A parameter is held equal only where the levels share a real value of it, not a mere blank.
+            let values: Vec<HashSet<usize>> = levels
+                .iter()
+                .map(|level| level.iter().map(|&index| codes[index]).filter(|&code| code != 0).collect())
+                .collect();
             if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
                 held.push(codes);
-            } else if values.iter().all(|of_level| !of_level.contains(&0)) {
+            } else if values.iter().all(|of_level| !of_level.is_empty()) {
                 confounded.push(key.clone());
             }
         }

@@ -34,6 +34,8 @@ pub struct Comparison<'s, 'a> {
     pub n: Option<usize>,
     pub criterion: Criterion,
     pub subjects: Vec<&'s Subject<'a>>,
+    /// Settings that could not take part, for lack of node counts.
+    pub left_out: usize,
     /// The seeds that every setting has.
     pub shared_seeds: usize,
     pub factors: Vec<Factor>,
@@ -66,7 +68,7 @@ fn compare_group<'s, 'a>(
     by: Option<&str>,
     criterion: Criterion,
 ) -> Comparison<'s, 'a> {
-    let (arena, mut notes) = Arena::new(subjects, criterion);
+    let arena = Arena::new(subjects, criterion);
     // A baseline is one setting to hold the others against, not a level to average with them.
     let baseline = best::baseline(&arena);
     let contenders: Vec<usize> = arena
@@ -85,13 +87,14 @@ fn compare_group<'s, 'a>(
         variance.iter().find(|share| share.factors == [factor.name.clone()]).map_or(0.0, |share| share.share)
     };
     factors.sort_by(|a, b| share(b).total_cmp(&share(a)));
-    notes.extend(factors.iter().flat_map(|factor| factor.notes.clone()));
+    let mut notes: Vec<String> = factors.iter().flat_map(|factor| factor.notes.clone()).collect();
     notes.extend(interactions::reversals(&arena, &factors, &varied));
     notes.extend(warnings::about_settings(&arena));
     Comparison {
         n,
         criterion,
         subjects: arena.subjects.clone(),
+        left_out: subjects.len() - arena.subjects.len(),
         shared_seeds: arena.seeds_of(&arena.everyone()).len(),
         two_way: if by.is_none() {
             interactions::two_way_tables(&arena, &contenders, &factors)

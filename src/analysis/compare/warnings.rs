@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::Criterion;
 use super::arena::Arena;
+use crate::algorithms::Value;
 use crate::analysis::{Study, Subject};
 use crate::experiment::metric;
 use crate::support::names::listed;
@@ -11,10 +12,13 @@ use crate::support::numbers::{counted, grouped, percent};
 
 /// A share of solved runs this near to none or to all hides differences.
 const MARGIN: f64 = 0.05;
-const FEW_SEEDS: usize = 30;
+const FEW_SEEDS: u64 = 30;
 
 pub fn about_settings(arena: &Arena) -> Vec<String> {
-    let (subjects, mut notes) = (&arena.subjects, Vec::new());
+    let (subjects, mut notes) = (&arena.subjects, about_budget(&arena.subjects));
+    if subjects.iter().any(|subject| subject.summary.proofs > 0) {
+        notes.push("a run that proves there is no solution counts as solved".to_owned());
+    }
     if subjects.len() < 2 {
         return notes;
     }
@@ -31,11 +35,14 @@ pub fn about_settings(arena: &Arena) -> Vec<String> {
             grouped(ceiling)
         ));
     }
-    let seeds = arena.seeds_of(&arena.everyone()).len();
-    if seeds < FEW_SEEDS && !arena.are_deterministic(&arena.everyone()) {
+    let sampled = arena.everyone().into_iter().filter(|&index| !arena.are_deterministic(&[index]));
+    if let Some(seeds @ ..FEW_SEEDS) = sampled.map(|index| subjects[index].summary.runs).min() {
         let reach =
             if seeds < 6 { "no test can find a difference" } else { "only large differences can show" };
-        notes.push(format!("with {} in common, {reach}; raise `repetitions`", counted(seeds, "seed")));
+        notes.push(format!(
+            "where a setting has only {}, {reach}; raise `repetitions`",
+            counted(seeds, "seed")
+        ));
     }
     let early = subjects
         .iter()
@@ -91,25 +98,28 @@ pub fn about_study(study: &Study) -> Vec<String> {
     {
         notes.push("no row of the published file matches a setting of this experiment".to_owned());
     }
-    if let Some(budget) = study.budget {
-        let is_reached = study.subjects.iter().any(|subject| subject.summary.most_nodes == Some(budget));
-        let has_less =
-            |subject: &Subject| subject.entry.setting.max_nodes().is_some_and(|most| most < budget);
-        if !is_reached || study.subjects.iter().any(has_less) {
-            notes.push(format!(
-                "some settings stop before {}; a budget cannot give a run more than it had",
-                counted(budget, "node")
-            ));
-        }
-        if study.subjects.iter().any(|subject| {
-            subject.entry.setting.get("stop_at_solution").is_some_and(|stops| stops.to_string() == "false")
-        }) {
-            notes.push(
-                "with stop_at_solution = false, a run counts as solved only if all its generations fit the \
-                 budget"
-                    .to_owned(),
-            );
-        }
+    notes
+}
+
+fn about_budget(subjects: &[&Subject]) -> Vec<String> {
+    let Some(budget) = subjects.first().and_then(|subject| subject.budget) else { return Vec::new() };
+    let mut notes = Vec::new();
+    let is_reached = subjects.iter().any(|subject| subject.summary.most_nodes == Some(budget));
+    let has_less = |subject: &&Subject| subject.entry.setting.max_nodes().is_some_and(|most| most < budget);
+    if !is_reached || subjects.iter().any(has_less) {
+        notes.push(format!(
+            "some settings stop before {}; a budget cannot give a run more than it had",
+            counted(budget, "node")
+        ));
+    }
+    if subjects
+        .iter()
+        .any(|subject| subject.entry.setting.get("stop_at_solution") == Some(&Value::Flag(false)))
+    {
+        notes.push(
+            "with stop_at_solution = false, a run is solved only if all its generations fit the budget"
+                .to_owned(),
+        );
     }
     notes
 }

@@ -62,7 +62,9 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     for (name, pen, estimate, pool) in rows {
         let y = names.len() as f64;
         let failed = analysis::failure_rate(&pool);
-        names.push(if metric.ignores_failures() && failed > 0.0 {
+        names.push(if estimate.is_none() {
+            format!("{name} (no value)")
+        } else if metric.ignores_failures() && failed > 0.0 {
             format!("{name} ({}% failed)", percent(failed))
         } else {
             name.to_string()

@@ -22,7 +22,14 @@ pub fn heading(comparison: &Comparison) -> String {
 }
 
 pub fn all(comparison: &Comparison) -> Vec<String> {
-    let mut sentences = vec![best(comparison)];
+    let mut sentences = Vec::new();
+    if comparison.left_out > 0 {
+        sentences.push(format!(
+            "This leaves out {} without node counts.",
+            counted(comparison.left_out, "setting")
+        ));
+    }
+    sentences.push(best(comparison));
     sentences.extend(comparison.baseline.as_ref().map(|found| baseline(found, comparison.criterion)));
     sentences.extend(comparison.factors.iter().map(|found| factor(found, comparison.criterion)));
     sentences.retain(|sentence| !sentence.is_empty());
@@ -37,8 +44,14 @@ pub fn aim(criterion: Criterion) -> &'static str {
     }
 }
 
-fn solved(subject: &Subject) -> String {
-    format!("{}%", percent(subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0)))
+/// `solves 80.0%`.
+fn solves(subject: &Subject) -> String {
+    let share = percent(subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0));
+    if subject.summary.proofs > 0 {
+        format!("proves in {share}% of its runs that there is no solution")
+    } else {
+        format!("solves {share}%")
+    }
 }
 
 fn best(comparison: &Comparison) -> String {
@@ -52,8 +65,8 @@ fn best(comparison: &Comparison) -> String {
                     .nodes
                     .map(|nodes| format!(", in {} nodes on average", rounded(nodes.mean.value)));
                 format!(
-                    "The one setting succeeds in {} of its runs{}; there is nothing to compare it with.",
-                    solved(only),
+                    "The one setting {}{}; there is nothing to compare it with.",
+                    solves(only),
                     nodes.unwrap_or_default()
                 )
             }
@@ -66,16 +79,16 @@ fn best(comparison: &Comparison) -> String {
     let leader = best.tied[0].0;
     match best.tied.len() {
         1 => format!(
-            "The best setting by {aim} is {}, which solves {}; it is clearly ahead of every other.",
+            "The best setting by {aim} is {}, which {}; it is clearly ahead of every other.",
             leader.name,
-            solved(leader)
+            solves(leader)
         ),
         all if all == subjects.len() => format!("By {aim}, the data single out no best setting."),
         tied => format!(
-            "By {aim}, {} settings are tied for best, led by {}, which solves {}.",
+            "By {aim}, {} settings are tied for best, led by {}, which {}.",
             grouped(tied),
             leader.name,
-            solved(leader)
+            solves(leader)
         ),
     }
 }
@@ -85,9 +98,9 @@ fn baseline(baseline: &Baseline, criterion: Criterion) -> String {
     let by = if criterion == Criterion::Success { String::new() } else { format!("by {}, ", aim(criterion)) };
     let verb = |count: usize| if count == 1 { "does" } else { "do" };
     format!(
-        "Random sampling solves {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} \
+        "Random sampling {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} \
          clearly better.",
-        solved(subject),
+        solves(subject),
         counted(worse, "setting"),
         verb(worse),
         verb(clearly_better)
@@ -123,18 +136,28 @@ fn factor(factor: &Factor, criterion: Criterion) -> String {
         identity
     };
     let (leader, others) = (ranking[0], &ranking[1..]);
-    let beaten: Vec<usize> =
-        others.iter().copied().filter(|&other| factor.verdict(leader, other) == Some(1)).collect();
-    let rest: Vec<usize> = others.iter().copied().filter(|other| !beaten.contains(other)).collect();
+    let with = |wanted: fn(Option<i8>) -> bool| -> Vec<usize> {
+        others.iter().copied().filter(|&other| wanted(factor.verdict(leader, other))).collect()
+    };
+    let (beaten, ahead, rest) = (
+        with(|verdict| verdict == Some(1)),
+        with(|verdict| verdict == Some(-1)),
+        with(|verdict| verdict.unwrap_or(0) == 0),
+    );
     let decided = pairs.iter().filter(|(_, _, pair)| pair.verdict() != 0).count();
     let finding = match (beaten.len(), decided) {
+        _ if !ahead.is_empty() => format!(
+            "{} leads overall, but loses to {} on the runs that they share",
+            name(leader),
+            named(&ahead)
+        ),
         (0, 0) if identical.len() == pairs.len() && criterion != Criterion::Duration => String::new(),
         (0, 0) => format!(
             "no level is clearly ahead of another{}",
             factor.p.map(|p| format!(" (Friedman p = {})", p_value(p))).unwrap_or_default()
         ),
         (0, _) => format!(
-            "{} leads, but not clearly; {} of levels clearly differ",
+            "{} leads, but not clearly; there is a clear difference in {}",
             name(leader),
             counted(decided, "other pair")
         ),
