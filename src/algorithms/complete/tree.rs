@@ -66,7 +66,11 @@ impl Tree {
             State::AtSolution => self.retreat(run),
             State::Exhausted => false,
         };
-        let found = searching && self.descend(run)?;
+        let is_plain = self.keeps_no_domains()
+            && self.values == Values::Ascending
+            && self.fixed.is_empty()
+            && run.film.is_none();
+        let found = searching && if is_plain { self.descend_plainly(run)? } else { self.descend(run)? };
         self.state = if found { State::AtSolution } else { State::Exhausted };
         Ok(found.then_some(&self.board[..]))
     }
@@ -122,6 +126,38 @@ impl Tree {
                 self.retreat(run);
             }
         }
+    }
+
+    /// The same for the textbook case, which lists solutions: row and depth are one, the current level
+    /// stays in registers, and a queen that leaves the next row no square is never stacked.
+    fn descend_plainly(&mut self, run: &mut Run) -> Result<bool, Halt> {
+        let all = self.levels[0].unfilled;
+        let (mut depth, mut level) = (self.depth, self.levels[self.depth]);
+        while depth < self.n {
+            if level.untried == 0 {
+                if depth == 0 {
+                    return Ok(false);
+                }
+                (depth, level) = (depth - 1, self.levels[depth - 1]);
+                run.backtracks += 1;
+                continue;
+            }
+            run.count(1)?;
+            let queen = level.untried & level.untried.wrapping_neg();
+            level.untried ^= queen;
+            let (columns, rising, falling) =
+                (level.columns | queen, (level.rising | queen) >> 1, (level.falling | queen) << 1);
+            let untried = all & !(columns | rising | falling);
+            if untried == 0 && columns != all {
+                run.backtracks += 1;
+                continue;
+            }
+            self.board[depth] = queen.trailing_zeros();
+            self.levels[depth] = level;
+            (depth, level) = (depth + 1, Level { row: 0, unfilled: all, untried, columns, rising, falling });
+        }
+        self.depth = depth;
+        Ok(true)
     }
 
     /// Puts a queen in the current row and prepares the next level. False means a dead end.

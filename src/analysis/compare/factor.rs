@@ -8,7 +8,7 @@ use super::arena::Arena;
 use super::matching::{Matching, denoised};
 use super::pair::{self, Pair};
 use crate::experiment::SETTING;
-use crate::stats::Friedman;
+use crate::stats::{self, Friedman};
 use crate::support::names::{listed, one_line};
 use crate::support::numbers::{counted, grouped};
 
@@ -127,13 +127,13 @@ impl Factor {
 
     /// By cost, a level's score is its mean win rate against the other levels.
     fn score_by_wins(&mut self) {
-        for (place, level) in self.levels.iter_mut().enumerate() {
-            let own = self.pairs.iter().filter(|(a, b, _)| [*a, *b].contains(&place));
-            let rates: Vec<f64> = own
-                .map(|(a, _, pair)| if *a == place { pair.effect.value } else { 1.0 - pair.effect.value })
-                .collect();
-            level.score =
-                if rates.is_empty() { level.score } else { rates.iter().sum::<f64>() / rates.len() as f64 };
+        let mut rates = vec![Vec::new(); self.levels.len()];
+        for (a, b, pair) in &self.pairs {
+            rates[*a].push(pair.effect.value);
+            rates[*b].push(1.0 - pair.effect.value);
+        }
+        for (level, rates) in self.levels.iter_mut().zip(rates) {
+            level.score = stats::mean(&rates).map_or(level.score, |mean| mean.value);
         }
     }
 
