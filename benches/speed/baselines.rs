@@ -1,7 +1,7 @@
 //! The same searches as a competent programmer writes them before any tuning: incremental scores,
 //! packed boards and standard collections. They write nothing and check nothing.
 
-use std::collections::VecDeque;
+use std::collections::{BinaryHeap, VecDeque};
 
 use foldhash::HashSet;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -86,16 +86,19 @@ fn beam(n: usize, width: usize, dice: &mut Dice) -> usize {
     best.sort_unstable();
     let (mut seen, mut nodes): (HashSet<Board>, usize) = (best.iter().map(|entry| entry.2).collect(), width);
     while best.first().is_some_and(|entry| entry.0 > 0) {
-        let mut candidates = Vec::with_capacity(best.len() * n * n);
-        best.iter().for_each(|entry| {
-            each_neighbour(entry.2, n, |score, board| candidates.push((score, candidates.len(), board)))
-        });
-        nodes += candidates.len();
-        if candidates.len() > width {
-            candidates.select_nth_unstable(width);
-            candidates.truncate(width);
+        // The heap holds the best so far, with the worst of them on top.
+        let mut heap = BinaryHeap::with_capacity(width);
+        for &(_, _, parent) in &best {
+            each_neighbour(parent, n, |score, board| {
+                nodes += 1;
+                if heap.len() < width {
+                    heap.push((score, nodes, board));
+                } else if let Some(mut worst) = heap.peek_mut().filter(|worst| score < worst.0) {
+                    *worst = (score, nodes, board);
+                }
+            });
         }
-        candidates.sort_unstable();
+        let mut candidates = heap.into_sorted_vec();
         candidates.retain(|entry| seen.insert(entry.2));
         best = candidates;
     }
@@ -186,17 +189,17 @@ fn genetic(n: usize, generations: usize, dice: &mut Dice) -> usize {
 
 /// The textbook's bit masks, with the first queen in the left half of an even board.
 fn count(n: usize) -> usize {
-    fn below(all: u32, mut open: u32, [columns, rising, falling]: [u32; 3]) -> usize {
+    fn below(all: u32, mut open: u32, columns: u32, rising: u32, falling: u32) -> usize {
         let mut total = usize::from(columns == all);
         while open != 0 {
-            let queen = 1 << open.trailing_zeros();
+            let queen = open & open.wrapping_neg();
             open ^= queen;
-            let taken = [columns | queen, (rising | queen) >> 1, (falling | queen) << 1];
-            total += below(all, all & !(taken[0] | taken[1] | taken[2]), taken);
+            let (columns, rising, falling) = (columns | queen, (rising | queen) >> 1, (falling | queen) << 1);
+            total += below(all, all & !(columns | rising | falling), columns, rising, falling);
         }
         total
     }
-    2 * below((1 << n) - 1, (1 << (n / 2)) - 1, [0; 3])
+    2 * below((1 << n) - 1, (1 << (n / 2)) - 1, 0, 0, 0)
 }
 
 /// Sosič and Gu as they describe it, for boards of thousands of rows: random probes, and a counter for each diagonal.

@@ -26,10 +26,10 @@ fn node_times(bench: &Bench, columns: &[&str]) -> HashMap<String, f64> {
 
 pub fn beam_and_tabu(bench: &Bench) {
     for (name, n, key, size, runs, target) in [
-        ("beam", 8, "width", 48, 20_000, 6.0),
-        ("beam", 16, "width", 64, 2_000, 12.0),
-        ("tabu", 8, "tabu_size", 16, 30_000, 3.0),
-        ("tabu", 16, "tabu_size", 128, 3_000, 4.0),
+        ("beam", 8, "width", 48, 20_000, 3.3),
+        ("beam", 16, "width", 64, 2_000, 4.7),
+        ("tabu", 8, "tabu_size", 16, 30_000, 2.0),
+        ("tabu", 16, "tabu_size", 128, 3_000, 2.4),
     ] {
         let plain = || bench.baseline(&format!("{name} {n} {size} {runs}"));
         let tuned =
@@ -62,8 +62,7 @@ pub fn genetic(bench: &Bench) {
     };
     report_speedup(
         "`genetic`, n = 32, 500 generations, 200 runs",
-        alternate(ROUNDS, [&|| bench.baseline("genetic 32 500 200"), &tuned]),
-        2.0,
+        alternate(ROUNDS, [&|| bench.baseline("genetic 32 500 200"), &tuned]), 2.1,
     );
     bench.grid(
         "algorithm = 'genetic'; n = 12; repetitions = 60; selection = ['tournament', 'roulette', 'rank', 'sus'];\
@@ -83,7 +82,7 @@ pub fn genetic(bench: &Bench) {
 }
 
 pub fn counting(bench: &Bench) {
-    for (path, target) in [("avx512", 20.0), ("avx2", 16.0), ("baseline", 3.0)] {
+    for (path, target) in [("avx512", 24.0), ("avx2", 19.0), ("baseline", 3.5)] {
         let tuned = || Bench::try_cost(bench.nqbench("count 16 --threads 1").env("NQBENCH_SIMD", path), 0);
         if tuned().is_some() {
             let costs =

@@ -10,6 +10,7 @@ mod manifest;
 mod reader;
 mod results;
 mod row;
+mod rows;
 mod shards;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,8 @@ pub use journal::Journal;
 pub use layout::{Layout, stamp};
 pub use manifest::{Machine, Manifest};
 pub use results::Results;
-pub use row::{MAX_STORED_BOARD, Row, RowText, Rows, Runs, checksum};
+pub use row::{MAX_STORED_BOARD, Row, RowText, checksum};
+pub use rows::{Rows, Runs};
 pub use shards::Shard;
 pub use writer::Columns;
 

@@ -1,9 +1,7 @@
-//! One run's results, and many of them packed in memory.
+//! One run's results.
 
 use std::fmt::Write;
 use std::hash::{BuildHasher, Hash, Hasher};
-
-use serde::{Deserialize, Serialize};
 
 use crate::algorithms::{Outcome, Status};
 use crate::experiment::metric::Quantity;
@@ -13,7 +11,7 @@ use crate::queens;
 pub const MAX_STORED_BOARD: usize = 64;
 
 /// The cells of a `runs.csv` row that follow its setting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Row<'a> {
     pub repetition: u32,
     pub seed: u32,
@@ -100,95 +98,6 @@ impl<'a> Row<'a> {
     /// The cells that a replay gives again.
     pub fn repeatable(&self) -> (Status, [Option<u64>; 5], &'a str) {
         (self.status, [self.conflicts, self.nodes, self.steps, self.backtracks, self.solutions], self.board)
-    }
-}
-
-/// Variable-length integers keep ten million rows in a few hundred megabytes.
-fn pack(row: &Row, bytes: &mut Vec<u8>) {
-    *bytes = postcard::to_extend(row, std::mem::take(bytes)).expect("a vector has room");
-}
-
-#[inline]
-fn unpack(bytes: &[u8]) -> Row<'_> {
-    postcard::from_bytes(bytes).expect("a packed row starts here")
-}
-
-/// Rows in the order that they were added.
-#[derive(Default)]
-pub struct Rows {
-    bytes: Vec<u8>,
-    /// Each row's repetition and offset.
-    starts: Vec<(u32, usize)>,
-}
-
-impl Rows {
-    pub fn push(&mut self, row: &Row) {
-        self.starts.push((row.repetition, self.bytes.len()));
-        pack(row, &mut self.bytes);
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.starts.clear();
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
-        self.starts.iter().map(|&(_, offset)| unpack(&self.bytes[offset..]))
-    }
-}
-
-/// One setting's rows, by repetition.
-#[derive(Default)]
-pub struct Runs {
-    bytes: Vec<u8>,
-    /// One more than where each repetition's row starts, or zero.
-    places: Vec<usize>,
-    len: u64,
-}
-
-impl Runs {
-    pub fn len(&self) -> u64 {
-        self.len
-    }
-
-    /// The highest repetition that there is.
-    pub fn last(&self) -> u32 {
-        self.places.len() as u32
-    }
-
-    #[inline]
-    pub fn get(&self, repetition: u32) -> Option<Row<'_>> {
-        let offset = self.places.get(repetition as usize - 1)?.checked_sub(1)?;
-        Some(unpack(&self.bytes[offset..]))
-    }
-
-    pub fn has(&self, repetition: u32) -> bool {
-        self.places.get(repetition as usize - 1).is_some_and(|&place| place != 0)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
-        (1..=self.last()).filter_map(|repetition| self.get(repetition))
-    }
-
-    /// Adds a row, in place of any with the same repetition.
-    pub fn put(&mut self, row: &Row) {
-        self.place(row.repetition, self.bytes.len());
-        pack(row, &mut self.bytes);
-    }
-
-    pub fn put_all(&mut self, rows: &Rows) {
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(&rows.bytes);
-        rows.starts.iter().for_each(|&(repetition, offset)| self.place(repetition, start + offset));
-    }
-
-    fn place(&mut self, repetition: u32, offset: usize) {
-        let index = repetition as usize - 1;
-        if index >= self.places.len() {
-            self.places.resize(index + 1, 0);
-        }
-        self.len += u64::from(self.places[index] == 0);
-        self.places[index] = offset + 1;
     }
 }
 

@@ -3,10 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 /// How a run ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
     /// It found a solution, and an independent checker confirmed it.
@@ -25,6 +23,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// In the order of declaration.
     pub(crate) const ALL: [Self; 6] =
         [Self::Solved, Self::NoSolution, Self::Failed, Self::NodeLimit, Self::Timeout, Self::Error];
 

@@ -106,7 +106,7 @@ impl<B: Packed> Table<B> {
         tied.clear();
         let mut score = self.lowest;
         loop {
-            let next = self.each_with(score, |step| tied.push(step));
+            let next = self.collect(score, tied, |step| step);
             if !tied.is_empty() {
                 return Some(score);
             }
@@ -129,27 +129,28 @@ impl<B: Packed> Table<B> {
                     let score = (cells[lane].as_() as i64 + self.base) as u32;
                     under &= under - 1;
                     if score < limit {
-                        limit = visit(self.move_at(block, lane), score);
+                        limit = visit(Self::move_at(self.row_shift, block, lane), score);
                     }
                 }
             }
         });
     }
 
-    /// Visits the moves with this score in order, and returns the next higher score that a move has.
+    /// Appends an item for each move with this score, in order, and returns the next higher score that a move has.
     #[inline(always)]
-    pub fn each_with(&self, score: u32, mut visit: impl FnMut(Move)) -> Option<u32> {
-        let (wanted, none) = (self.cell_for(score), B::Cell::max_value());
+    pub fn collect<T>(&self, score: u32, items: &mut Vec<T>, item: impl Fn(Move) -> T) -> Option<u32> {
+        let (wanted, none, row_shift) = (self.cell_for(score), B::Cell::max_value(), self.row_shift);
         let next = dispatch!(self.level, simd => {
             let mut next = Block::<B, _>::simd_from(simd, none);
             for (block, cells) in self.cells.chunks_exact(Self::LANES).enumerate() {
                 let cells = Block::<B, _>::from_slice(simd, cells);
                 next = cells.simd_gt(wanted).select(next.min(cells), next);
                 let mut equal = cells.simd_eq(wanted).to_bitmask();
-                while equal != 0 {
-                    visit(self.move_at(block, equal.trailing_zeros() as usize));
+                items.extend((0..equal.count_ones()).map(|_| {
+                    let lane = equal.trailing_zeros() as usize;
                     equal &= equal - 1;
-                }
+                    item(Self::move_at(row_shift, block, lane))
+                }));
             }
             next.reduce_min()
         });
@@ -163,8 +164,8 @@ impl<B: Packed> Table<B> {
     }
 
     #[inline(always)]
-    fn move_at(&self, block: usize, lane: usize) -> Move {
+    fn move_at(row_shift: u32, block: usize, lane: usize) -> Move {
         let index = block * Self::LANES + lane;
-        Move::new(index >> self.row_shift, index & ((1 << self.row_shift) - 1))
+        Move::new(index >> row_shift, index & ((1 << row_shift) - 1))
     }
 }

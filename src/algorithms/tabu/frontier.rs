@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use crate::algorithms::moves::{Candidate, Measure, Move, Packed, Table};
-use crate::algorithms::{Halt, Run};
+use crate::algorithms::{Halt, Rng, Run};
 
 #[derive(Default)]
 struct Tier {
@@ -85,12 +85,11 @@ impl<B: Packed> Frontier<B> {
                 self.write_lowest_tier(table, run)?;
             }
             let tied = &mut self.tiers[self.lowest].candidates;
-            while !tied.is_empty() {
-                let Candidate { parent, step } = tied.swap_remove(run.rng.below(tied.len()));
-                (left, self.written) = (left - 1, self.written - 1);
-                if left == 0 {
-                    return Ok((self.parents[parent as usize].0.after(step), self.lowest as u32));
-                }
+            let taken = left.min(tied.len() as u64);
+            let last = remove_at_random(tied, taken as usize, &mut run.rng);
+            (left, self.written) = (left - taken, self.written - taken as usize);
+            if let (0, Some(Candidate { parent, step })) = (left, last) {
+                return Ok((self.parents[parent as usize].0.after(step), self.lowest as u32));
             }
             self.lowest += 1;
         }
@@ -98,33 +97,48 @@ impl<B: Packed> Frontier<B> {
 
     fn write_lowest_tier(&mut self, table: &mut Table<B>, run: &mut Run) -> Result<(), Halt> {
         let lowest = self.lowest;
-        let mut tier = std::mem::take(&mut self.tiers[lowest]);
-        tier.waiting.sort_unstable();
-        for parent in tier.waiting.drain(..) {
+        let mut waiting = std::mem::take(&mut self.tiers[lowest].waiting);
+        waiting.sort_unstable();
+        for parent in waiting.drain(..) {
             if parent != self.in_table {
                 let (board, banned) = &self.parents[parent as usize];
                 table.fill(board, self.measure);
                 self.banned[banned.clone()].iter().for_each(|&step| table.forbid(step));
                 self.in_table = parent;
             }
-            let before = tier.candidates.len();
-            if let Some(next) =
-                table.each_with(lowest as u32, |step| tier.candidates.push(Candidate { parent, step }))
-            {
+            let candidates = &mut self.tiers[lowest].candidates;
+            let before = candidates.len();
+            let next = table.collect(lowest as u32, candidates, move |step| Candidate { parent, step });
+            self.written += candidates.len() - before;
+            if let Some(next) = next {
                 self.tier(next).waiting.push(parent);
             }
-            self.written += tier.candidates.len() - before;
             run.hold(self.parents.len(), self.written + self.banned.len())?;
             run.poll()?;
         }
-        self.tiers[lowest] = tier;
+        self.tiers[lowest].waiting = waiting;
         Ok(())
     }
 
+    #[inline(always)]
     fn tier(&mut self, score: u32) -> &mut Tier {
         if score as usize >= self.tiers.len() {
             self.tiers.resize_with(score as usize + 1, Tier::default);
         }
         &mut self.tiers[score as usize]
     }
+}
+
+/// Swaps `count` uniform draws out, and returns the last. As a function of its own it keeps the
+/// generator in registers.
+#[inline(never)]
+fn remove_at_random(candidates: &mut Vec<Candidate>, count: usize, rng: &mut Rng) -> Option<Candidate> {
+    let (all, mut last) = (&mut candidates[..], None);
+    let kept = all.len() - count;
+    for end in (kept..all.len()).rev() {
+        let (drawn, filler) = (rng.below(end + 1), all[end]);
+        last = Some(std::mem::replace(&mut all[drawn], filler));
+    }
+    candidates.truncate(kept);
+    last
 }
