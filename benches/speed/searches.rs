@@ -62,7 +62,8 @@ pub fn genetic(bench: &Bench) {
     };
     report_speedup(
         "`genetic`, n = 32, 500 generations, 200 runs",
-        alternate(ROUNDS, [&|| bench.baseline("genetic 32 500 200"), &tuned]), 2.1,
+        alternate(ROUNDS, [&|| bench.baseline("genetic 32 500 200"), &tuned]),
+        2.1,
     );
     bench.grid(
         "algorithm = 'genetic'; n = 12; repetitions = 60; selection = ['tournament', 'roulette', 'rank', 'sus'];\

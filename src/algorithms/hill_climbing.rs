@@ -24,7 +24,7 @@ pub static HILL_CLIMBING: Algorithm = Algorithm {
              the conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made \
              in a row. `first_choice` tries the moves in random order, and makes the first that improves. \
              With no move to make, the search restarts or fails. See Russell and Norvig, *Artificial \
-             Intelligence: A Modern Approach*, chapter 4.",
+             Intelligence: A Modern Approach*.",
     max_n: moves::MAX_N,
     parameters: &[START, VARIANT, SIDEWAYS, RESTARTS],
     node: Some("a move scored"),

@@ -8,8 +8,7 @@ pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",
     about: "Move a random attacked queen to its least attacked column",
     method: "Ties are drawn uniformly, and the queen's own column is among them. It never restarts, so on a \
-             small board it can stay stuck until `max_nodes`. After Minton, Johnston, Philips and Laird \
-             (1992).",
+             small board it can stay stuck until `max_nodes`. After Minton, Johnston, Philips and Laird.",
     max_n: 100_000,
     parameters: &[START],
     node: Some("a column scored: n a step"),

@@ -16,7 +16,7 @@ pub static SWAP_REPAIR: Algorithm = Algorithm {
     method: "Shuffles the columns, and gives each row in turn the next unused one whose diagonals are free. \
              A row with none waits. Each waiting queen then exchanges columns with random placed ones until \
              both stand free. After 4n tries for one queen, or 10,000, the search restarts. It needs under \
-             5 bytes a queen, and so keeps no best board on the way. After Sosič and Gu (1994).",
+             5 bytes a queen, and so keeps no best board on the way. After Sosič and Gu.",
     max_n: 200_000_000,
     node: Some("a square or a swap tried"),
     step: Some("a fresh start"),

@@ -80,6 +80,7 @@ pub fn write_report(study: &Study, layout: &Layout) -> Result<Vec<PathBuf>> {
         .map(|table| Owned::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
         .collect();
     let tables_folder = layout.results.join("tables");
+    files::remove_drafts(&layout.plots).and_then(|()| files::remove_drafts(&tables_folder))?;
     owned::replace_all(&[(&layout.plots, &plots), (&layout.results, &pages), (&tables_folder, &tables)])?;
     let mut paths = vec![
         layout.results.join("report.html"),

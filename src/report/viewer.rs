@@ -34,7 +34,10 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
             strong { (outcome.status) }
             @if let Some(nodes) = outcome.nodes { " after " (counted(nodes, "node")) }
             @if film.stride > 1 {
-                span #thinned { ". This long run is thinned: the page shows 1 in " (grouped(film.stride)) " of its " (counted(film.shown, "state")) }
+                span #thinned {
+                    ". This long run is thinned: the page shows 1 in " (grouped(film.stride))
+                    " of its " (counted(film.shown, "state"))
+                }
             }
             "."
         }

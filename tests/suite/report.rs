@@ -48,6 +48,7 @@ fn users_text_stays_text() {
         assert_eq!(parse_csv(&csv)[0]["label"], format!("'{NASTY}"));
     }
     assert!(parse_csv(&lab.ok("compare e.toml --by label --format csv"))[0]["a"].starts_with("'=<script>"));
+    assert_has(&lab.read("results/e/tables/replays.tex"), &["-{}-seed"]);
     lab.run("0");
 }
 

@@ -47,10 +47,11 @@ impl Pair {
                 effect.value + others * (scale - effect.value),
             ));
         }
-        let lean = if denoised(effect.value) == 0.0 { 0 } else { effect.value.signum() as i8 };
+        let tidied = |value: f64| if denoised(value) == 0.0 { 0.0 } else { value.clamp(-scale, scale) };
+        let lean = tidied(effect.value).total_cmp(&0.0) as i8;
         Some(Self {
             seeds: if is_deterministic { 1 } else { differences.len() },
-            effect: effect.map(|value| if denoised(value) == 0.0 { 0.0 } else { value.clamp(-scale, scale) } + arena.criterion.even()),
+            effect: effect.map(|value| tidied(value) + arena.criterion.even()),
             lean,
             test,
             p,

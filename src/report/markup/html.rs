@@ -47,12 +47,19 @@ fn table(table: &Table) -> Markup {
         p.caption { (table.caption) }
         div.scroll {
             table id=(table.name) {
-                thead { tr { @for column in &table.columns { th.number[column.is_numeric] scope="col" { button { (column.title) } } } } }
+                thead {
+                    tr {
+                        @for column in &table.columns {
+                            th.number[column.is_numeric] scope="col" { button { (column.title) } }
+                        }
+                    }
+                }
                 tbody {
                     @for row in &table.rows {
                         tr {
                             @for (cell, column) in row.iter().zip(&table.columns) {
-                                td.number[column.is_numeric] data-value=[cell.value.map(|value| format!("{:e}", value.min(f64::MAX)))] { (cell.text) }
+                                @let value = cell.value.map(|value| format!("{:e}", value.min(f64::MAX)));
+                                td.number[column.is_numeric] data-value=[value] { (cell.text) }
                             }
                         }
                     }

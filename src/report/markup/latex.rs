@@ -8,6 +8,9 @@ const ROWS_A_PAGE: usize = 50;
 /// What a line of `\small` type holds, in characters, at an article's usual width.
 const LINE_LENGTH: usize = 76;
 
+/// Beyond ASCII, the letters that every LaTeX engine sets without a package.
+const SET_EVERYWHERE: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿČčĚěŁłŘřŠšŽž‘’“”—";
+
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in one_line(text).chars() {
@@ -22,6 +25,8 @@ fn escape(text: &str) -> String {
             '"' => "''",
             // After a line break, these would be read as its options.
             '[' | '*' => &format!("{{{c}}}"),
+            // Two hyphens would be set as a dash.
+            '-' if escaped.ends_with('-') => "{}-",
             '×' => r"$\times$",
             'µ' => r"$\mu$",
             '∞' => r"$\infty$",
@@ -30,12 +35,7 @@ fn escape(text: &str) -> String {
             'ⁿ' => "$^n$",
             '…' => r"\dots{}",
             '–' => "--",
-            _ if c.is_ascii()
-                || "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿČčĚěŁłŘřŠšŽž‘’“”—"
-                    .contains(c) =>
-            {
-                &c.to_string()
-            }
+            _ if c.is_ascii() || SET_EVERYWHERE.contains(c) => &c.to_string(),
             // pdfLaTeX stops at other letters, where XeLaTeX and LuaLaTeX set them.
             _ => &format!(r"\ifdefined\Umathcode {c}\else U+{:04X}\fi{{}}", u32::from(c)),
         };
