@@ -53,16 +53,11 @@ pub fn threads(bench: &Bench) {
         bench.cost(&format!("run e.toml {flags}"))
     };
     let speedup = |work: &str, rounds: usize, job: &dyn Fn(&str) -> Cost| {
-        let [one, two] = alternate(rounds, [&|| job("--threads 1"), &|| job("--threads 2")]);
-        report(
-            &format!("Two threads over one, {work}"),
-            one.seconds / two.seconds,
-            "×",
-            Target::AtLeast(1.8),
-            "",
-        );
+        // Each ratio is of two neighbouring runs, because the machine's speed drifts by more than the margin.
+        let ratio = median((0..rounds).map(|_| job("--threads 1").seconds / job("--threads 2").seconds));
+        report(&format!("Two threads over one, {work}"), ratio, "×", Target::AtLeast(1.8), "");
     };
-    speedup("`count 17`", ROUNDS, &|flags| bench.cost(&format!("count 17 {flags}")));
+    speedup("`count 17`", 3 * ROUNDS, &|flags| bench.cost(&format!("count 17 {flags}")));
     speedup("the beam experiment, `--no-report`", 3 * ROUNDS, &|flags| {
         beam(bench, &format!("--no-report {flags}"))
     });
@@ -76,7 +71,18 @@ pub fn growth(bench: &Bench) {
         ["run e.toml --no-report", "run e.toml --no-report", "report e.toml"]
             .map(|command| bench.cost(command))
     };
-    let rounds: Vec<[[Cost; 3]; 2]> = (0..3).map(|_| [stages(1_000_000), stages(10_000_000)]).collect();
+    // A short job's time is noisier than a long one's, so it is taken before and after, and averaged.
+    let round = |_| {
+        let [before, large, after] = [1_000_000, 10_000_000, 1_000_000].map(stages);
+        [
+            std::array::from_fn(|stage| Cost {
+                seconds: (before[stage].seconds + after[stage].seconds) / 2.0,
+                ..before[stage]
+            }),
+            large,
+        ]
+    };
+    let rounds: Vec<[[Cost; 3]; 2]> = (0..3).map(round).collect();
     for (stage, name) in ["`run`", "Resuming", "`report`"].into_iter().enumerate() {
         let [small, large] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size][stage].seconds)));
         report(

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use crate::plot;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -63,7 +65,7 @@ pub fn replace_all(folders: &[(&Path, &[Owned])]) -> Result<()> {
             !wanted.iter().any(|file| path.ends_with(&file.name)) && is_ours(path)
         };
         files::files_in(folder, "")?.iter().filter(is_stale).try_for_each(|stale| files::remove(stale))?;
-        wanted.iter().try_for_each(|file| files::replace_with(&folder.join(&file.name), &file.bytes))?;
+        wanted.par_iter().try_for_each(|file| files::replace_with(&folder.join(&file.name), &file.bytes))?;
     }
     Ok(())
 }

@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
+use crate::algorithms::Rng;
+
 /// Long enough to hide the cost of the queue, and short enough that threads end together.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 /// Every setting is cut into at least this many batches, if it has the runs.
@@ -23,8 +25,10 @@ struct Share<'a> {
 
 pub struct Queue<'a> {
     shares: Vec<Share<'a>>,
-    /// Entries with work left, by the part of it that is handed out.
-    behind: BinaryHeap<Reverse<(u64, usize)>>,
+    /// Entries with work left, by the part of it that is handed out. A lot breaks ties: in a fixed
+    /// order, a setting would keep landing on the same core, and its durations would show that core.
+    behind: BinaryHeap<Reverse<(u64, u64, usize)>>,
+    lots: Rng,
 }
 
 impl<'a> Queue<'a> {
@@ -36,18 +40,20 @@ impl<'a> Queue<'a> {
                 .collect(),
             behind: (0..missing.len())
                 .filter(|&entry| !missing[entry].is_empty())
-                .map(|entry| Reverse((0, entry)))
+                .map(|entry| Reverse((0, 0, entry)))
                 .collect(),
+            lots: Rng::new(0),
         }
     }
 
     pub fn next_batch(&mut self) -> Option<Batch<'a>> {
-        let Reverse((_, entry)) = self.behind.pop()?;
+        let Reverse((.., entry)) = self.behind.pop()?;
         let share = &mut self.shares[entry];
         let (start, total) = (share.handed_out, share.repetitions.len());
         share.handed_out = total.min(start + share.batch_size);
         if share.handed_out < total {
-            self.behind.push(Reverse((((share.handed_out as u64) << 32) / total as u64, entry)));
+            let part = ((share.handed_out as u64) << 32) / total as u64;
+            self.behind.push(Reverse((part, self.lots.coins(), entry)));
         }
         Some(Batch { entry, repetitions: &share.repetitions[start..share.handed_out] })
     }

@@ -189,9 +189,8 @@ impl<'a> Loader<'a> {
         }
         let saved = manifest.and_then(|manifest| manifest.durations);
         if kind == Kind::Main && may_be_grouped && saved.is_some_and(|saved| durations.contradict(saved)) {
-            return Err(bad(
-                "`duration_us` seems to have thousands separators, which read as decimals; save it without them",
-            ));
+            return Err(bad("`duration_us` seems to have thousands separators, which read as decimals; \
+                            save it without them"));
         }
         Ok(())
     }

@@ -59,8 +59,8 @@ pub static DAC: Algorithm = Algorithm {
     name: "dac",
     about: "Forward checking with one pass of directional arc consistency",
     method: "After forward checking, for each unfilled row i from the top and each unfilled row j below it, \
-             removes the squares of i that no square of j is compatible with. Haralick and Elliott \
-             call this partial look-ahead. A pass from the bottom would give other figures.",
+             removes the squares of i that no square of j is compatible with. Haralick and Elliott call \
+             this partial look-ahead. A pass from the bottom would give other figures.",
     ..COMPLETE
 };
 

@@ -75,8 +75,8 @@ impl Factor {
         );
         if matching.seeds.is_empty() {
             self.note(
-                "no combination and seed has every level, so the levels' figures are over different \
-                 runs; go by the pairs"
+                "no combination and seed has every level, so the levels' figures are over different runs; \
+                 go by the pairs"
                     .to_owned(),
             );
             return;
@@ -101,8 +101,8 @@ impl Factor {
         }
         if !matching.is_balanced() {
             self.note(
-                "some levels average more settings than others, so rank tests do not apply, and such \
-                 pairs use the paired t test"
+                "some levels average more settings than others, so rank tests do not apply, and such pairs \
+                 use the paired t test"
                     .to_owned(),
             );
         }
@@ -141,8 +141,8 @@ impl Factor {
         let (count, leader) = (self.levels.len(), self.ranking()[0]);
         let wanted: Vec<(usize, usize)> = if count > MOST_LEVELS_PAIRED {
             self.note(format!(
-                "with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow \
-                 with --where for the rest",
+                "with over {MOST_LEVELS_PAIRED} levels, only the leader is compared with each; narrow with \
+                 --where for the rest",
             ));
             (0..count).filter(|&other| other != leader).map(|other| (leader, other)).collect()
         } else {

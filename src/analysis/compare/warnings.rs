@@ -35,6 +35,13 @@ pub fn about_settings(arena: &Arena) -> Vec<String> {
             grouped(ceiling)
         ));
     }
+    if arena.criterion == Criterion::Duration {
+        notes.push(
+            "neighbouring runs share the machine's state, so even identical programs can differ clearly by \
+             a few percent of their time; repeat a close result with --fresh"
+                .to_owned(),
+        );
+    }
     let sampled = arena.everyone().into_iter().filter(|&index| !arena.are_deterministic(&[index]));
     if let Some(seeds @ ..FEW_SEEDS) = sampled.map(|index| subjects[index].summary.runs).min() {
         let reach =

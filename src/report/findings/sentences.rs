@@ -98,8 +98,8 @@ fn baseline(baseline: &Baseline, criterion: Criterion) -> String {
     let by = if criterion == Criterion::Success { String::new() } else { format!("by {}, ", aim(criterion)) };
     let verb = |count: usize| if count == 1 { "does" } else { "do" };
     format!(
-        "Random sampling {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} \
-         clearly better.",
+        "Random sampling {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} clearly \
+         better.",
         solves(subject),
         counted(worse, "setting"),
         verb(worse),
