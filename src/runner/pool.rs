@@ -15,7 +15,7 @@ use crate::support::cancel::Heartbeat;
 use crate::support::error::{Error, Result};
 
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
-const SYNC_EVERY: Duration = Duration::from_secs(10);
+const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// A worker writes its own lines once it has this many bytes of them.
 const OUTBOX_BYTES: usize = 1 << 18;
 /// A solver whose batch was this quick holds little memory, and is kept so that its buffers stay warm.

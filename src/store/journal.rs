@@ -44,6 +44,10 @@ impl Journal {
 
     /// Makes the lines so far outlast a power cut.
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(cannot("write", &self.path))
+        self.file.sync_data().map_err(cannot("write", &self.path))?;
+        // They are read again only after a crash, so they need not fill the system's cache.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fadvise(&self.file, 0, None, rustix::fs::Advice::DontNeed);
+        Ok(())
     }
 }
