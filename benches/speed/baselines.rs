@@ -202,7 +202,7 @@ fn count(n: usize) -> usize {
     2 * below((1 << n) - 1, (1 << (n / 2)) - 1, 0, 0, 0)
 }
 
-/// Sosič and Gu as they describe it, for boards of thousands of rows: random probes, and a counter for each diagonal.
+/// Sosič and Gu's method, for boards of thousands of rows: random probes, and a counter for each diagonal.
 fn swaps(n: usize, dice: &mut Dice) -> usize {
     let (mut board, mut queens): (Vec<u32>, Vec<i8>) = ((0..n as u32).collect(), vec![0; 4 * n]);
     let lines = |row: usize, column: u32| [row + column as usize, 3 * n + row - column as usize];

@@ -98,12 +98,8 @@ pub fn names(entries: &[Entry]) -> Vec<String> {
             family_entries.iter().any(|entry| entry.setting.algorithm != family_entries[0].setting.algorithm);
         for &(index, entry) in members {
             let mut parts = Vec::new();
-            parts.extend(
-                (contenders > 1
-                    || keys.is_empty()
-                    || (families.len() > 1 && entry.setting.algorithm == BASELINE))
-                    .then(|| family.to_string()),
-            );
+            let is_baseline = families.len() > 1 && entry.setting.algorithm == BASELINE;
+            parts.extend((contenders > 1 || is_baseline || keys.is_empty()).then(|| family.to_string()));
             parts.extend(mixes_algorithms.then(|| entry.setting.algorithm.name.to_owned()));
             parts.extend(
                 keys.iter().filter_map(|key| Some(part(entry, key, &entry_level(entry, key)?, &keys))),

@@ -18,10 +18,13 @@ pub fn count(cell: &[u8], delimiter: u8) -> Result<Option<u64>, String> {
     if let count @ Some(_) = digits(cell) {
         return Ok(count);
     }
-    if cell.is_empty() || is_blank(&sheet::text(cell)) {
+    if cell.is_empty() {
         return Ok(None);
     }
     let text = sheet::text(cell);
+    if is_blank(&text) {
+        return Ok(None);
+    }
     let count = whole(&text, delimiter)?;
     // 1.23457E+11 has lost digits, where 1.234E+03 has them all.
     let kept = text.split_once(['e', 'E']).map(|(kept, _)| kept.bytes().filter(u8::is_ascii_digit).count());

@@ -67,9 +67,15 @@ pub fn table(table: &Table) -> String {
             _ => "\\caption{Continued.}\\smallskip\n".to_owned(),
         };
         format!(
-            "\\begin{{table}}[htbp]\n{caption}{size}\\setlength{{\\tabcolsep}}{{4pt}}\n\\centerline{{\\\
-             begin{{tabular}}{{{alignment}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}}}\n\\\
-             end{{table}}\n",
+            r"\begin{{table}}[htbp]
+{caption}{size}\setlength{{\tabcolsep}}{{4pt}}
+\centerline{{\begin{{tabular}}{{{alignment}}}
+\toprule
+{}\midrule
+{}\bottomrule
+\end{{tabular}}}}
+\end{{table}}
+",
             lines[0],
             rows.concat()
         )
