@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::algorithms::{self, Outcome, Setting};
 use crate::analysis::{Study, Subject};
 use crate::experiment::{Entry, Experiment, metric};
-use crate::report;
 use crate::runner::{Job, Puzzle, Solver};
+use crate::search::{Outcome, Setting};
 use crate::store::{Layout, Results};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
+use crate::{algorithms, report};
 
 /// One setting's main figures, as in `summary.csv`.
 #[derive(Clone, Debug)]

@@ -14,20 +14,23 @@ mod api;
 mod cli;
 mod cluster;
 mod experiment;
+mod external;
 mod plot;
 mod queens;
 mod report;
 mod runner;
+mod search;
 mod stats;
 mod store;
 mod support;
+mod viewer;
 
-pub use algorithms::{Outcome, Status};
 pub use api::{Summary, count, solve};
 /// Public only for the binary, and not promised to stay.
 #[doc(hidden)]
 pub use cli::main;
 pub use experiment::Experiment;
+pub use search::{Outcome, Status};
 pub use support::error::Error;
 
 /// Property tests draw the same cases every time.

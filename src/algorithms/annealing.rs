@@ -1,8 +1,8 @@
 //! Simulated annealing.
 
 use super::start::{START, Start};
-use super::{Algorithm, Detail, Ending, Frame, Parameter, Run, Search, Status};
 use crate::queens::Lines;
+use crate::search::{Algorithm, Detail, Ending, Frame, Parameter, Run, Search, Status};
 
 const TEMPERATURE: Parameter = Parameter::positive("temperature", 10.0, 1e9, "The temperature at the start");
 const COOLING: Parameter =

@@ -2,8 +2,8 @@
 
 use super::moves::{self, Measure, Move, Packed, Table, for_size};
 use super::start::{START, Start};
-use super::{Algorithm, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
 use crate::queens::Lines;
+use crate::search::{Algorithm, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
 
 choices! {
     enum Variant { Steepest = "steepest", FirstChoice = "first_choice" }

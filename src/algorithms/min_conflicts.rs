@@ -1,8 +1,8 @@
 //! The min-conflicts heuristic.
 
 use super::start::{START, Start};
-use super::{Algorithm, DefaultLimit, Ending, Frame, Run, Search, Status};
 use crate::queens::Lines;
+use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Run, Search, Status};
 
 pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",

@@ -6,8 +6,7 @@ mod brute_force;
 pub mod complete;
 
 pub mod count;
-pub mod external;
-mod framework;
+
 mod genetic;
 mod hill_climbing;
 mod min_conflicts;
@@ -17,8 +16,7 @@ mod start;
 mod swap_repair;
 mod tabu;
 
-pub use framework::*;
-
+use crate::search::Algorithm;
 use crate::support::names;
 
 pub static REGISTRY: &[&Algorithm] = &[
@@ -36,7 +34,7 @@ pub static REGISTRY: &[&Algorithm] = &[
     &complete::DAC,
     &complete::MAC,
     &count::COUNT,
-    &external::EXTERNAL,
+    &crate::external::EXTERNAL,
 ];
 
 /// The algorithm that others are held against in comparisons and figures.

@@ -1,8 +1,8 @@
 //! Guessing: the baseline that any search should beat.
 
 use super::start::Start;
-use super::{Algorithm, DefaultLimit, Ending, Frame, Parameter, Run, Search, Status, choices};
 use crate::queens::Lines;
+use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Parameter, Run, Search, Status, choices};
 
 choices! {
     enum Space { Permutations = "permutations", Rows = "rows" }

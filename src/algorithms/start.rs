@@ -1,6 +1,6 @@
 //! Random boards.
 
-use super::{Parameter, Rng, choices};
+use crate::search::{Parameter, Rng, choices};
 
 choices! {
     pub enum Start { Random = "random", Permutation = "permutation" }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Algorithm, DefaultLimit, Ending, Frame, Halt, Run, Search, Status};
+use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Halt, Run, Search, Status};
 
 /// Rows handled between looks at the clock, where no nodes are counted.
 const STRETCH: usize = 1 << 16;

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Subject;
-use crate::algorithms::external::{COMMAND, FINGERPRINT};
-use crate::algorithms::{BASELINE, Kind, Value};
+use crate::algorithms::BASELINE;
 use crate::experiment::{Entry, SETTING, keys_of};
+use crate::external::{COMMAND, FINGERPRINT};
+use crate::search::{Kind, Value};
 use crate::support::names::one_line;
 
 /// An entry's value of a key, for grouping. `None` means that the key does not apply to it.

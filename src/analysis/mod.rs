@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
-use crate::algorithms::{BASELINE, Status};
+use crate::algorithms::BASELINE;
 use crate::experiment::{Entry, Experiment};
+use crate::search::Status;
 use crate::store::{Results, Row, Runs};
 
 /// A setting with its runs.

@@ -1,7 +1,7 @@
 //! One setting's figures.
 
-use crate::algorithms::Status;
 use crate::experiment::metric::{Metric, Quantity, Statistic};
+use crate::search::Status;
 use crate::stats::{self, Description, Estimate};
 use crate::store::Row;
 

@@ -1,8 +1,9 @@
 use super::Exit;
 use super::options::Table;
 use super::output::print_table;
-use crate::algorithms::{self, Algorithm, REGISTRY};
+use crate::algorithms::{self, REGISTRY};
 use crate::report::{Format, reference};
+use crate::search::Algorithm;
 
 /// List the algorithms, with their parameters, defaults and ranges
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Exit;
-use crate::algorithms::Choice;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
+use crate::search::Choice;
 use crate::store::{Layout, Results};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
@@ -44,7 +44,7 @@ pub struct Frozen {
 #[derive(clap::Args)]
 pub struct Puzzle {
     /// The board's size
-    #[arg(value_parser = crate::algorithms::Setting::parse_n, allow_negative_numbers = true)]
+    #[arg(value_parser = crate::search::Setting::parse_n, allow_negative_numbers = true)]
     pub n: usize,
     /// Only one solution for each class of turned and mirrored ones
     #[arg(long)]

@@ -5,8 +5,9 @@ use super::options::{Puzzle, choice, whole};
 use super::output::{print, say};
 use super::signals::Interrupt;
 use super::{Exit, chessboard};
-use crate::algorithms::{self, Algorithm, choices};
+use crate::algorithms;
 use crate::queens::Square;
+use crate::search::{Algorithm, choices};
 use crate::support::numbers::counted;
 
 choices! {

@@ -8,7 +8,7 @@ use super::fields::{Field, Fields};
 use super::source::Problem;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
 use super::{Entry, Filter, limits};
-use crate::algorithms::{Algorithm, Mistake, Setting};
+use crate::search::{Algorithm, Mistake, Setting};
 use crate::support::numbers::grouped;
 
 /// One key of a product, with all its values.

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::Published;
-use crate::algorithms::external::FINGERPRINT;
-use crate::algorithms::{MAX_NODES, Setting, TIMEOUT, Value};
+use crate::external::FINGERPRINT;
+use crate::search::{MAX_NODES, Setting, TIMEOUT, Value};
 use crate::support::names;
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::limits;
 use super::source::Problem;
-use crate::algorithms::{Parameter, Value};
+use crate::search::{Parameter, Value};
 use crate::support::names;
 use crate::support::numbers::grouped;
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Entry, keys_of};
-use crate::algorithms::Value;
+use crate::search::Value;
 use crate::support::names;
 
 /// Matches an entry that has, for every key, one of the key's values.

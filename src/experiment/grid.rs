@@ -10,8 +10,9 @@ use super::fields::{Field, Fields};
 use super::source::Problem;
 use super::values::{Written, scalar, values};
 use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
-use crate::algorithms::external::{self, COMMAND, FINGERPRINT};
-use crate::algorithms::{self, Algorithm, REGISTRY};
+use crate::algorithms::{self, REGISTRY};
+use crate::external::{self, COMMAND, FINGERPRINT};
+use crate::search::Algorithm;
 use crate::support::names;
 use crate::support::numbers::grouped;
 

@@ -25,7 +25,7 @@ pub use seeds::Seeds;
 
 use self::fields::Fields;
 use self::source::{Problem, Source};
-use crate::algorithms::external::Fingerprints;
+use crate::external::Fingerprints;
 use crate::support::error::{Error, Result};
 
 /// The columns of `runs.csv` that follow a run's setting.

@@ -5,7 +5,7 @@ use super::metric::{self, Metric, Quantity};
 use super::source::Problem;
 use super::values::values;
 use super::{Entry, Filter, factor, limits};
-use crate::algorithms::{Choice, choices};
+use crate::search::{Choice, choices};
 use crate::support::names;
 
 choices! {

@@ -3,10 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::theme::Pen;
-use crate::algorithms::Value;
 use crate::analysis::{Study, Subject, factors};
 use crate::experiment::metric::Quantity;
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
+use crate::search::Value;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped};
 

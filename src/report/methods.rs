@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::document::{Block, Cell, Document};
 use super::summary;
-use crate::algorithms::external::{COMMAND, FINGERPRINT};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Study, Subject, factors};
 use crate::experiment::{Entry, Experiment, keys_of};
+use crate::external::{COMMAND, FINGERPRINT};
 use crate::store::Layout;
 use crate::support::names::{listed, shell_word};
 use crate::support::numbers::{counted, grouped};

@@ -1,4 +1,4 @@
-//! Tables in every format, the report, and the search viewer. Nothing here runs a search.
+//! Tables in every format, and the report. Nothing here runs a search.
 
 mod document;
 pub mod findings;
@@ -9,7 +9,6 @@ pub mod plan;
 mod records;
 pub mod reference;
 pub mod summary;
-pub mod viewer;
 
 use std::path::PathBuf;
 

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::document::{Block, Cell, Document};
 use super::records::{Records, setting_cells};
 use super::summary::by_setting;
-use crate::algorithms::external;
 use crate::analysis::{Study, Subject};
+use crate::external;
 use crate::runner::Missing;
 use crate::support::numbers::{counted, grouped, rounded};
 

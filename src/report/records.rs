@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::algorithms::{Outcome, Value};
 use crate::experiment::{Entry, RESULT_COLUMNS, keys_of};
+use crate::search::{Outcome, Value};
 use crate::store::{Row, RowText};
 use crate::support::sheet;
 

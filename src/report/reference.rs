@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::document::{Block, Cell, Document, Table, TableOf};
 use super::records::Records;
-use crate::algorithms::{Algorithm, Kind, MAX_NODES, Parameter, TIMEOUT};
+use crate::search::{Algorithm, Kind, MAX_NODES, Parameter, TIMEOUT};
 use crate::support::numbers::grouped;
 
 fn default(algorithm: &Algorithm, parameter: &Parameter) -> Option<String> {

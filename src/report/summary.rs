@@ -4,10 +4,10 @@ use serde_json::Value as Json;
 
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
-use crate::algorithms::external::COMMAND;
 use crate::analysis::{Study, Subject, Summary, factors};
 use crate::experiment::SETTING;
 use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
+use crate::external::COMMAND;
 use crate::stats::Estimate;
 use crate::support::numbers::{percent, rounded};
 

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::thread_pool;
 use crate::algorithms::complete::{BACKTRACKING, FIXED, Tree};
 use crate::algorithms::count::{self, COUNT, Counter};
-use crate::algorithms::{Algorithm, Halt, Run, Setting};
 use crate::queens::{Square, symmetry};
+use crate::search::{Algorithm, Halt, Run, Setting};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 

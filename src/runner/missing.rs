@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::algorithms::Status;
 use crate::experiment::Experiment;
+use crate::search::Status;
 use crate::store::{Results, Shard};
 
 pub struct Missing {

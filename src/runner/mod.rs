@@ -14,8 +14,8 @@ pub use missing::Missing;
 pub use pool::thread_pool;
 pub use solver::{Solver, is_searching};
 
-use crate::algorithms::external;
 use crate::experiment::Experiment;
+use crate::external;
 use crate::store::{Layout, Machine, Results, Shard, Store};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
-use crate::algorithms::Rng;
+use crate::search::Rng;
 
 /// Long enough to hide the cost of the queue, and short enough that threads end together.
 const BATCH_TIME: Duration = Duration::from_millis(2);

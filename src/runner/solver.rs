@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use crate::algorithms::{Film, Halt, Outcome, Run, Search, Setting, Status};
 use crate::experiment::Entry;
 use crate::queens::check;
+use crate::search::{Film, Halt, Outcome, Run, Search, Setting, Status};
 use crate::support::cancel::Cancel;
 use crate::support::names::shortened;
 
@@ -127,7 +127,7 @@ fn false_claim(outcome: &Outcome, n: usize) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::{Algorithm, Ending};
+    use crate::search::{Algorithm, Ending};
 
     struct Faulty;
 

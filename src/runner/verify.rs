@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Job, Solver, thread_pool};
-use crate::algorithms::Status;
 use crate::experiment::Entry;
 use crate::queens::check;
+use crate::search::Status;
 use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs, checksum};
 use crate::support::error::Result;
 use crate::support::numbers::counted;

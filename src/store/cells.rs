@@ -3,7 +3,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::algorithms::Status;
+use crate::search::Status;
 use crate::support::spelling::{self, Comma};
 use crate::support::{names, sheet};
 

@@ -9,9 +9,10 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::{Layout, Row};
-use crate::algorithms::{Algorithm, REGISTRY};
+use crate::algorithms::REGISTRY;
 use crate::experiment::Experiment;
 use crate::experiment::metric::Quantity;
+use crate::search::Algorithm;
 use crate::support::error::{Error, Result, cannot};
 use crate::support::{files, simd};
 

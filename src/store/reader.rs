@@ -8,8 +8,9 @@ use csv::ByteRecord;
 
 use super::Row;
 use super::cells::{self, is_blank, tidy};
-use crate::algorithms::{self, Setting};
+use crate::algorithms;
 use crate::experiment::{Entry, RESULT_COLUMNS};
+use crate::search::{Kind, Setting};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
@@ -140,14 +141,14 @@ impl Reader {
         let mut given: Vec<(&str, String)> = Vec::new();
         for (key, text) in cells.iter().filter(|(key, _)| !["algorithm", "label"].contains(key)) {
             let kind = algorithm.parameter(key).map(|parameter| &parameter.kind);
-            let is_integer = *key == "n" || matches!(kind, Some(algorithms::Kind::Integer { .. }));
+            let is_integer = *key == "n" || matches!(kind, Some(Kind::Integer { .. }));
             given.push((
                 key,
                 match kind {
                     _ if is_integer => cells::whole(text, self.sheet.delimiter)
                         .map_err(|remedy| refuse(format!("column `{key}` cannot be `{text}`; {remedy}")))?
                         .to_string(),
-                    Some(algorithms::Kind::Real { .. }) => tidy(text),
+                    Some(Kind::Real { .. }) => tidy(text),
                     None if tidied => tidy(text),
                     _ => text.to_string(),
                 },

@@ -9,8 +9,9 @@ use super::manifest::Durations;
 use super::reader::{Reader, Texts};
 use super::shards::ShardFile;
 use super::{Layout, Machine, Manifest, Row, Rows, Runs};
-use crate::algorithms::{REGISTRY, Setting, Status};
+use crate::algorithms::REGISTRY;
 use crate::experiment::{Entry, Experiment, Seeds};
+use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 

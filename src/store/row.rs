@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::algorithms::{Outcome, Status};
 use crate::experiment::metric::Quantity;
 use crate::queens;
+use crate::search::{Outcome, Status};
 
 /// The largest n whose boards are stored.
 pub const MAX_STORED_BOARD: usize = 64;

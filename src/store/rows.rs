@@ -4,7 +4,7 @@
 //! `String`, reading a row back copies nothing and has no UTF-8 to check.
 
 use super::Row;
-use crate::algorithms::Status;
+use crate::search::Status;
 
 /// Marks a character that more of the same number follow.
 const MORE: u8 = 0x40;

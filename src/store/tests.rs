@@ -3,8 +3,8 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::{Layout, Results, Row, Store};
-use crate::algorithms::Status;
 use crate::experiment::{Experiment, Seeds};
+use crate::search::Status;
 
 /// Text without space at its ends, and full of what CSV and spreadsheets treat specially.
 const AWKWARD: &str = "[a=+@'\",;-]([a-c0-9 ,;\t\n\"'=é字]{0,12}[a\"',])?";

@@ -5,6 +5,7 @@ pub mod error;
 pub mod files;
 pub mod names;
 pub mod numbers;
+pub mod page;
 pub mod sheet;
 pub mod simd;
 pub mod spelling;

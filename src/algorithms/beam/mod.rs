@@ -7,8 +7,10 @@ use foldhash::HashSet;
 use self::shortlist::Shortlist;
 use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
 use super::start::Start;
-use super::{Algorithm, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
 use crate::queens::Lines;
+use crate::search::{
+    Algorithm, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
+};
 
 choices! {
     enum Ties { First = "first", Random = "random" }

@@ -1,7 +1,7 @@
 //! The best candidates of a level. Scores are small integers, so a bucket for each replaces a sort.
 
-use crate::algorithms::Rng;
 use crate::algorithms::moves::Candidate;
+use crate::search::Rng;
 
 pub struct Shortlist {
     width: usize,

@@ -6,8 +6,8 @@ mod tree;
 
 use self::lookahead::Lookahead;
 pub use self::tree::Tree;
-use super::{Algorithm, Ending, Kind, Mistake, Parameter, Run, Search, Setting, Status, choices};
 use crate::queens::Square;
+use crate::search::{Algorithm, Ending, Kind, Mistake, Parameter, Run, Search, Setting, Status, choices};
 
 choices! {
     pub enum Goal { First = "first", All = "all" }

@@ -2,8 +2,8 @@
 
 use super::lookahead::{Bits, Lookahead, members};
 use super::{FIXED, ORDER, Order, VALUES, Values, lookahead_of};
-use crate::algorithms::{Detail, Frame, Halt, Run, Setting};
 use crate::queens::Square;
+use crate::search::{Detail, Frame, Halt, Run, Setting};
 
 /// The state before one queen is placed.
 #[derive(Clone, Copy, Default)]

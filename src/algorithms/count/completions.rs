@@ -7,7 +7,7 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::Task;
-use crate::algorithms::{Halt, Run};
+use crate::search::{Halt, Run};
 use crate::support::simd;
 
 /// Boards swept at once.

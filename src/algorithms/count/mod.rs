@@ -11,8 +11,8 @@ pub use self::borders::{Task, tasks};
 pub use self::completions::Counter;
 pub use self::rotations::classes;
 use super::complete::{FIXED, Goal, check_fixed};
-use super::{Algorithm, Ending, Run, Search};
 use crate::queens::Square;
+use crate::search::{Algorithm, Ending, Run, Search};
 
 pub static COUNT: Algorithm = Algorithm {
     name: "count",

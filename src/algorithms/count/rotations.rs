@@ -1,7 +1,7 @@
 //! Counts symmetry classes by Burnside's lemma, from the few solutions that a turn leaves unchanged.
 
-use crate::algorithms::{Halt, Run};
 use crate::queens::{Square, symmetry};
+use crate::search::{Halt, Run};
 
 /// The number of fundamental solutions, given the number of all.
 pub fn classes(solutions: u64, run: &mut Run) -> Result<u64, Halt> {

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::population::Gene;
 use super::small;
-use crate::algorithms::{Rng, choices};
+use crate::search::{Rng, choices};
 use crate::support::simd;
 
 choices! {

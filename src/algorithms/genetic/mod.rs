@@ -13,10 +13,10 @@ use self::mutation::{Mutation, Repairer};
 use self::population::{Population, Scorer};
 use self::selection::{Scaling, Selection, Selector};
 use super::start::Start;
-use super::{
+use crate::queens::pairs;
+use crate::search::{
     Algorithm, Detail, Ending, Frame, Halt, Mistake, Parameter, Run, Search, Setting, Status, choices,
 };
-use crate::queens::pairs;
 use crate::support::numbers::{grouped, rounded};
 
 choices! {

@@ -1,7 +1,7 @@
 //! Changing one child.
 
 use super::population::Gene;
-use crate::algorithms::{Rng, choices};
+use crate::search::{Rng, choices};
 
 choices! {
     pub enum Mutation {

@@ -1,6 +1,6 @@
 //! Choosing parents. All weights are integers, so every draw is exact.
 
-use crate::algorithms::{Rng, choices};
+use crate::search::{Rng, choices};
 
 choices! {
     pub enum Selection {

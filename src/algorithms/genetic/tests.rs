@@ -11,7 +11,7 @@ use super::population::Gene;
 use super::selection::{Scaling, Selection, Selector};
 use super::small;
 use crate::algorithms::start::Start;
-use crate::algorithms::{Choice, Rng};
+use crate::search::{Choice, Rng};
 
 fn board(start: Start, n: usize, rng: &mut Rng) -> Vec<Gene> {
     let mut board = vec![0; n];

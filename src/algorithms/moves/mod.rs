@@ -10,7 +10,7 @@ mod table;
 pub use packed::{Move, Packed};
 pub use table::{Measure, Table};
 
-use super::{Parameter, choices};
+use crate::search::{Parameter, choices};
 
 pub const MAX_N: usize = 1024;
 

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use crate::algorithms::moves::{Candidate, Measure, Move, Packed, Table};
-use crate::algorithms::{Halt, Rng, Run};
+use crate::search::{Halt, Rng, Run};
 
 #[derive(Default)]
 struct Tier {

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use self::frontier::Frontier;
 use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
 use super::start::Start;
-use super::{
+use crate::search::{
     Algorithm, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
 };
 

@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Criterion;
-use crate::algorithms::Value;
-use crate::algorithms::external::FINGERPRINT;
 use crate::analysis::{Subject, factors};
 use crate::experiment::keys_of;
 use crate::experiment::metric::Quantity;
+use crate::external::FINGERPRINT;
+use crate::search::Value;
 use crate::stats;
 
 pub const FAILED: f64 = f64::INFINITY;

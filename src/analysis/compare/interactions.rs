@@ -6,7 +6,7 @@ use super::Factor;
 use super::arena::Arena;
 use super::matching::Matching;
 use super::pair::{self, Pair};
-use crate::algorithms::Value;
+use crate::search::Value;
 use crate::support::names::{listed, one_line};
 
 /// Factors with more levels get no two-way table, and no search for reversals.

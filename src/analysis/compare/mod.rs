@@ -22,7 +22,7 @@ pub use self::interactions::{TwoWay, VarianceShare};
 pub use self::pair::Pair;
 pub use self::warnings::about_study;
 use super::{Subject, factors};
-use crate::algorithms::choices;
+use crate::search::choices;
 
 choices! {
     /// What makes one run better than another.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Criterion, Factor, compare};
-use crate::algorithms::{Rng, Status};
 use crate::analysis::Study;
 use crate::experiment::Experiment;
+use crate::search::{Rng, Status};
 use crate::stats::ALPHA;
 use crate::store::{Results, Row};
 

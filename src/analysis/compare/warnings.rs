@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::Criterion;
 use super::arena::Arena;
-use crate::algorithms::Value;
 use crate::analysis::{Study, Subject};
 use crate::experiment::metric;
+use crate::search::Value;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
-use crate::algorithms::{self, Algorithm, Kind, Parameter, REGISTRY};
+use crate::algorithms::{self, REGISTRY};
 use crate::report::reference;
+use crate::search::{Algorithm, Kind, Parameter};
 use crate::support::names;
 
 pub struct Chosen {

@@ -9,13 +9,15 @@ use super::Exit;
 use super::options::whole;
 use super::output::{print, print_json, say};
 use super::signals::Interrupt;
-use crate::algorithms::external::{self, Fingerprints};
-use crate::algorithms::{Setting, Status, count};
+use crate::algorithms::count;
 use crate::experiment::Entry;
-use crate::report::{row_as_json, solve_command, viewer};
+use crate::external::{self, Fingerprints};
+use crate::report::{row_as_json, solve_command};
 use crate::runner::Solver;
+use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
 use crate::support::files;
+use crate::viewer;
 
 /// Do one run, and show its board
 #[derive(clap::Args)]

@@ -1,9 +1,9 @@
 //! One run, as text.
 
-use crate::algorithms::Outcome;
 use crate::cli::chessboard;
 use crate::experiment::Entry;
 use crate::queens::pairs;
+use crate::search::Outcome;
 use crate::support::names::one_line;
 use crate::support::numbers::{counted, duration, grouped, percent};
 

@@ -1,7 +1,6 @@
 //! A metric in a grid of two parameters, with its value in each cell.
 
 use super::{LOG_SPREAD, axis_title, failure_note, title};
-use crate::algorithms::Value;
 use crate::analysis::{self, factors};
 use crate::experiment::metric::Unit;
 use crate::experiment::{PlotSpec, SETTING};
@@ -9,6 +8,7 @@ use crate::plot::axis::{Axis, Extent};
 use crate::plot::chart::{Chart, Key, Mark, Panel};
 use crate::plot::slices::Slices;
 use crate::plot::theme::{GRID, INK, ramp};
+use crate::search::Value;
 
 const MOST_COLUMNS: usize = 48;
 

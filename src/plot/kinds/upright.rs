@@ -3,7 +3,6 @@
 use plotters::style::RGBColor;
 
 use super::{Measure, axis_title, failure_note, published, title};
-use crate::algorithms::Value;
 use crate::analysis::{self, Subject, factors};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
@@ -11,6 +10,7 @@ use crate::plot::axis::{Axis, END, Extent, START};
 use crate::plot::chart::{Chart, Key, Mark, Panel};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::{INK, MUTED, Pen};
+use crate::search::Value;
 use crate::stats;
 use crate::support::names::capitalised;
 

@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document};
 use super::records::{Records, number, setting_cells};
-use crate::algorithms::Choice;
 use crate::analysis::compare::Comparison;
 use crate::experiment::keys_of;
+use crate::search::Choice;
 
 /// With more board sizes than this, a report gives each one row.
 const MOST_SIZES_IN_FULL: usize = 4;

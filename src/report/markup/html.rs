@@ -1,25 +1,9 @@
-//! Pages that hold all they need, and ask the network for nothing.
+//! The report as a web page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use crate::report::document::{Block, Document, Table};
-
-pub fn shell(title: &str, style: &str, body: &Markup, script: &str) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("../assets/base.css"))) (PreEscaped(style)) }
-            }
-            body { main { (body) } script { (PreEscaped(script)) } }
-        }
-    };
-    page.into_string() + "\n"
-}
+use crate::support::page::shell;
 
 pub fn page(title: &str, document: &Document) -> String {
     let body = html! { @for part in &document.0 { (block(part)) "\n" } };

@@ -8,7 +8,7 @@ pub mod text;
 use unicode_width::UnicodeWidthStr;
 
 use super::document::Table;
-use crate::algorithms::choices;
+use crate::search::choices;
 
 choices! {
     /// Text, Markdown and LaTeX are rounded, for people. CSV and JSON hold every digit, for programs.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::algorithms::{Run, Status};
 use crate::queens::check;
+use crate::search::{Run, Status};
 use crate::support::names::shortened;
 
 #[derive(Default, Deserialize)]

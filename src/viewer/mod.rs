@@ -3,10 +3,10 @@
 use maud::{PreEscaped, html};
 use serde_json::json;
 
-use super::markup::html::shell;
-use crate::algorithms::{Film, Outcome};
 use crate::experiment::Entry;
+use crate::search::{Film, Outcome};
 use crate::support::numbers::{counted, grouped};
+use crate::support::page::shell;
 
 /// The largest board whose squares can still be told apart.
 pub const MAX_N: usize = 64;
@@ -65,6 +65,6 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
         pre { code { (command) } }
         script #run type="application/json" { (PreEscaped(data.replace('<', "\\u003c"))) }
     };
-    let script = concat!(include_str!("assets/viewer-drawing.js"), include_str!("assets/viewer.js"));
-    shell(&title, include_str!("assets/viewer.css"), &body, script)
+    let script = concat!(include_str!("viewer-drawing.js"), include_str!("viewer.js"));
+    shell(&title, include_str!("viewer.css"), &body, script)
 }

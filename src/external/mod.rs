@@ -7,7 +7,7 @@ mod process;
 use std::path::{Path, PathBuf};
 
 pub use self::command::{COMMAND, FINGERPRINT, Fingerprints, arguments, find_program, join};
-use super::{Algorithm, Ending, Run, Search, Setting, Status};
+use crate::search::{Algorithm, Ending, Run, Search, Setting, Status};
 
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",

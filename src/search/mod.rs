@@ -75,7 +75,7 @@ impl Algorithm {
     }
 
     pub fn is_external(&self) -> bool {
-        *self == super::external::EXTERNAL
+        *self == crate::external::EXTERNAL
     }
 }
 

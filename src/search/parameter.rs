@@ -190,7 +190,7 @@ macro_rules! choices {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $visibility enum $name { $($variant),+ }
 
-        impl $crate::algorithms::Choice for $name {
+        impl $crate::search::Choice for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
             const SPELLINGS: &'static [&'static [&'static str]] = &[$(&[$($spelling),+]),+];
         }

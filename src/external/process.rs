@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::find_program;
-use crate::algorithms::{Halt, Run};
+use crate::search::{Halt, Run};
 use crate::support::names::one_line;
 
 const STDERR_KEPT: usize = 400;

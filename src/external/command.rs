@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::algorithms::{Kind, MAX_NODES, Mistake, Parameter, Setting, TIMEOUT, Value};
+use crate::search::{Kind, MAX_NODES, Mistake, Parameter, Setting, TIMEOUT, Value};
 use crate::support::names;
 
 pub const COMMAND: Parameter = Parameter::new(
