@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::analysis::{Study, Subject};
+use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
-use crate::runner::{Job, Puzzle, Solver};
+use crate::runner::{Job, Puzzle, Searcher};
 use crate::search::{Outcome, Setting};
-use crate::store::{Layout, Results};
+use crate::store::{Folders, Results};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::{algorithms, report};
@@ -31,32 +31,32 @@ pub struct Summary {
 impl Experiment {
     /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
-        let layout = Layout::new(out.as_ref(), &self.name);
-        let results = Job { experiment: self, layout: &layout, threads: None, cancel: &Cancel::default() }
+        let folders = Folders::new(out.as_ref(), &self.name);
+        let results = Job { experiment: self, folders: &folders, threads: None, cancel: &Cancel::default() }
             .run(false, &mut ())?
             .results;
         let study = Study::new(self, &results, None);
-        report::write_summary(&study, &layout)?;
-        report::write_report(&study, &layout)?;
+        report::write_summary(&study, &folders)?;
+        report::write_report(&study, &folders)?;
         Ok(summaries(&study))
     }
 
     /// Summarises the runs that are stored under `out`. It runs nothing and writes nothing.
     pub fn summaries(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
-        Ok(summaries(&Study::new(self, &Results::load(self, &Layout::new(out.as_ref(), &self.name))?, None)))
+        Ok(summaries(&Study::new(self, &Results::load(self, &Folders::new(out.as_ref(), &self.name))?, None)))
     }
 }
 
 fn summaries(study: &Study) -> Vec<Summary> {
     let keys = study.experiment.keys();
-    let summarise = |Subject { entry, summary, .. }: &Subject| Summary {
+    let summarise = |Sample { entry, summary, .. }: &Sample| Summary {
         setting: keys.iter().filter_map(|key| Some((key.clone(), entry.get(key)?.to_string()))).collect(),
         runs: summary.runs,
         failures: summary.failures,
         mean_nodes: summary.value(&metric::MEAN_NODES),
         mean_duration_us: summary.value(&metric::MEAN_DURATION),
     };
-    study.subjects.iter().map(summarise).collect()
+    study.samples.iter().map(summarise).collect()
 }
 
 /// Does one run. `parameters` are names and values as in an experiment file.
@@ -66,8 +66,8 @@ pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) 
         algorithms::find(algorithm).map_err(Error::BadInput)?,
         &[parameters, &[("n", &size)]].concat(),
     )?;
-    let mut solver = Solver::new(&Entry::new(setting), Path::new("."), &Cancel::default());
-    Ok(solver.solve(seed).expect("nothing cancels it").clone())
+    let mut searcher = Searcher::new(&Entry::new(setting), Path::new("."), &Cancel::default());
+    Ok(searcher.solve(seed).expect("nothing cancels it").clone())
 }
 
 /// Counts the solutions for `n` queens, on every core.

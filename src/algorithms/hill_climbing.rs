@@ -1,6 +1,6 @@
 //! Hill climbing, with sideways moves and restarts.
 
-use super::moves::{self, Measure, Move, Packed, Table, for_size};
+use super::moves::{self, Measure, Move, MoveScores, Packed, for_size};
 use super::start::{START, Start};
 use crate::queens::Lines;
 use crate::search::{Algorithm, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
@@ -39,7 +39,7 @@ struct HillClimbing<B: Packed> {
     sideways: u64,
     restarts: u64,
     lines: Lines,
-    table: Table<B>,
+    scores: MoveScores<B>,
     tied: Vec<Move>,
     /// Every move, as its row and how far round the board it takes the queen.
     shifts: Vec<(u16, u16)>,
@@ -72,7 +72,7 @@ impl<B: Packed> HillClimbing<B> {
             sideways: setting.integer(&SIDEWAYS),
             restarts: setting.integer(&RESTARTS),
             lines: Lines::default(),
-            table: Table::new(setting.n),
+            scores: MoveScores::new(setting.n),
             tied: Vec::new(),
             shifts: Vec::new(),
         }
@@ -99,9 +99,9 @@ impl<B: Packed> HillClimbing<B> {
     fn best_move(&mut self, run: &mut Run, limit: u64) -> Result<Option<Move>, Halt> {
         run.count((run.n * (run.n - 1)) as u64)?;
         let board = B::pack(self.lines.board());
-        self.table.fill(&board, Measure::Conflicts);
-        (0..run.n).for_each(|row| self.table.forbid(board.queen(row)));
-        let best = self.table.all_best(&mut self.tied).filter(|&conflicts| u64::from(conflicts) < limit);
+        self.scores.fill(&board, Measure::Conflicts);
+        (0..run.n).for_each(|row| self.scores.forbid(board.queen(row)));
+        let best = self.scores.all_best(&mut self.tied).filter(|&conflicts| u64::from(conflicts) < limit);
         Ok(best.map(|_| self.tied[run.rng.below(self.tied.len())]))
     }
 

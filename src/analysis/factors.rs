@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Subject;
+use super::Sample;
 use crate::algorithms::BASELINE;
 use crate::experiment::{Entry, SETTING, keys_of};
 use crate::external::{COMMAND, FINGERPRINT};
@@ -23,11 +23,11 @@ pub fn entry_level(entry: &Entry, key: &str) -> Option<Value> {
     }
 }
 
-pub fn level(subject: &Subject, factor: &str) -> Option<Value> {
+pub fn level(sample: &Sample, factor: &str) -> Option<Value> {
     if factor == SETTING {
-        Some(Value::Text(subject.name.clone().into()))
+        Some(Value::Text(sample.name.clone().into()))
     } else {
-        entry_level(subject.entry, factor)
+        entry_level(sample.entry, factor)
     }
 }
 
@@ -52,8 +52,8 @@ pub fn group<T>(
     groups
 }
 
-pub fn by<'s, 'a>(subjects: &[&'s Subject<'a>], factor: &str) -> IndexMap<Value, Vec<&'s Subject<'a>>> {
-    group(subjects.iter().copied(), |subject| level(subject, factor))
+pub fn by<'s, 'a>(samples: &[&'s Sample<'a>], factor: &str) -> IndexMap<Value, Vec<&'s Sample<'a>>> {
+    group(samples.iter().copied(), |sample| level(sample, factor))
 }
 
 /// The parameters that take several values within one algorithm.
@@ -72,16 +72,16 @@ pub fn varied_parameters(entries: &[&Entry]) -> Vec<String> {
 
 /// What differs between these settings, apart from n: first their labels or algorithms, then the
 /// parameters that those do not already tell.
-pub fn varied(subjects: &[&Subject]) -> Vec<String> {
-    let has_labels = subjects.iter().any(|subject| subject.entry.label.is_some());
-    let families = by(subjects, if has_labels { "label" } else { "algorithm" });
+pub fn varied(samples: &[&Sample]) -> Vec<String> {
+    let has_labels = samples.iter().any(|sample| sample.entry.label.is_some());
+    let families = by(samples, if has_labels { "label" } else { "algorithm" });
     let mut factors = IndexSet::new();
     if families.len() > 1 {
         factors.insert(if has_labels { "label" } else { "algorithm" }.to_owned());
     }
     for family in families.values() {
         factors.extend((by(family, "algorithm").len() > 1).then(|| "algorithm".to_owned()));
-        factors.extend(varied_parameters(&family.iter().map(|subject| subject.entry).collect::<Vec<_>>()));
+        factors.extend(varied_parameters(&family.iter().map(|sample| sample.entry).collect::<Vec<_>>()));
     }
     factors.into_iter().collect()
 }

@@ -16,7 +16,7 @@ use crate::search::Status;
 use crate::store::{Results, Row, Runs};
 
 /// A setting with its runs.
-pub struct Subject<'a> {
+pub struct Sample<'a> {
     pub entry: &'a Entry,
     pub summary: Summary,
     /// Tells it from the experiment's other settings of the same n.
@@ -31,7 +31,7 @@ pub struct Subject<'a> {
 pub struct Study<'a> {
     pub experiment: &'a Experiment,
     pub results: &'a Results,
-    pub subjects: Vec<Subject<'a>>,
+    pub samples: Vec<Sample<'a>>,
 }
 
 impl<'a> Study<'a> {
@@ -39,8 +39,8 @@ impl<'a> Study<'a> {
     pub fn new(experiment: &'a Experiment, results: &'a Results, budget: Option<u64>) -> Self {
         let entries = &experiment.entries;
         let has_others = entries.iter().any(|entry| entry.setting.algorithm != BASELINE);
-        let subjects = entries.par_iter().zip(&results.runs).zip(factors::names(entries)).map(
-            |((entry, runs), name)| Subject {
+        let samples = entries.par_iter().zip(&results.runs).zip(factors::names(entries)).map(
+            |((entry, runs), name)| Sample {
                 summary: Summary::of(runs.iter().map(|row| within(row, budget))),
                 is_baseline: has_others && entry.setting.algorithm == BASELINE,
                 entry,
@@ -49,20 +49,20 @@ impl<'a> Study<'a> {
                 budget,
             },
         );
-        Self { experiment, results, subjects: subjects.collect() }
+        Self { experiment, results, samples: samples.collect() }
     }
 
     /// The settings that have runs.
-    pub fn measured(&self) -> Vec<&Subject<'a>> {
-        self.subjects.iter().filter(|subject| subject.summary.runs > 0).collect()
+    pub fn measured(&self) -> Vec<&Sample<'a>> {
+        self.samples.iter().filter(|sample| sample.summary.runs > 0).collect()
     }
 
     pub fn errors(&self) -> u64 {
-        self.subjects.iter().map(|subject| subject.summary.errors).sum()
+        self.samples.iter().map(|sample| sample.summary.errors).sum()
     }
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Sample<'a> {
     pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
         let budget = self.budget;
         self.runs.iter().map(move |row| within(row, budget))
@@ -83,14 +83,14 @@ impl<'a> Subject<'a> {
 }
 
 /// The repetitions that all these settings have. Pooling only those gives each setting the same weight.
-fn shared_repetitions<'s>(subjects: &'s [&Subject]) -> impl Iterator<Item = u32> + 's {
-    let last = subjects.iter().map(|subject| subject.last_repetition()).min().unwrap_or(0);
-    (1..=last).filter(|&repetition| subjects.iter().all(|subject| subject.runs.has(repetition)))
+fn shared_repetitions<'s>(samples: &'s [&Sample]) -> impl Iterator<Item = u32> + 's {
+    let last = samples.iter().map(|sample| sample.last_repetition()).min().unwrap_or(0);
+    (1..=last).filter(|&repetition| samples.iter().all(|sample| sample.runs.has(repetition)))
 }
 
-fn shared_rows<'s, 'a>(subjects: &'s [&Subject<'a>]) -> impl Iterator<Item = Row<'a>> + 's {
-    shared_repetitions(subjects)
-        .flat_map(move |repetition| subjects.iter().filter_map(move |subject| subject.row(repetition)))
+fn shared_rows<'s, 'a>(samples: &'s [&Sample<'a>]) -> impl Iterator<Item = Row<'a>> + 's {
+    shared_repetitions(samples)
+        .flat_map(move |repetition| samples.iter().filter_map(move |sample| sample.row(repetition)))
 }
 
 #[inline]

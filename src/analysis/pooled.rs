@@ -1,43 +1,41 @@
 //! Figures over several settings at once. They share seeds, so the seed is the unit of each interval.
 
-use super::{Subject, shared_repetitions, shared_rows};
+use super::{Sample, shared_repetitions, shared_rows};
 use crate::experiment::metric::{Metric, Quantity, Statistic, Unit};
 use crate::stats::{self, Estimate};
 use crate::store::Row;
 
 /// The values that a quantity's mean is over.
-pub fn values(subjects: &[&Subject], quantity: Quantity) -> Vec<f64> {
-    shared_rows(subjects).filter_map(|row| row.counted(quantity)).collect()
+pub fn values(samples: &[&Sample], quantity: Quantity) -> Vec<f64> {
+    shared_rows(samples).filter_map(|row| row.counted(quantity)).collect()
 }
 
 /// A metric over these settings' runs, on the seeds that they share.
-pub fn estimate(subjects: &[&Subject], metric: &Metric) -> Option<Estimate> {
-    shared_repetitions(subjects).next()?;
-    let found = match (subjects, metric.statistic) {
+pub fn estimate(samples: &[&Sample], metric: &Metric) -> Option<Estimate> {
+    shared_repetitions(samples).next()?;
+    let found = match (samples, metric.statistic) {
         ([only], _) if metric.unit() == Unit::Share => only.summary.get(metric),
         ([only], Statistic::Mean(Quantity::Nodes | Quantity::Duration) | Statistic::Median(_)) => {
             only.summary.get(metric)
         }
-        ([_], Statistic::Mean(quantity)) => stats::mean(&values(subjects, quantity)),
+        ([_], Statistic::Mean(quantity)) => stats::mean(&values(samples, quantity)),
         (_, Statistic::Median(quantity)) => {
-            let mut values = values(subjects, quantity);
+            let mut values = values(samples, quantity);
             (!values.is_empty()).then(|| Estimate::exact(stats::quantile(&mut values, 0.5)))
         }
-        (_, Statistic::Ert) if subjects.iter().any(|subject| subject.summary.get(metric).is_none()) => None,
-        (_, Statistic::Ert) => {
-            over_seeds(subjects, metric.statistic).or(Some(Estimate::exact(f64::INFINITY)))
-        }
-        _ => over_seeds(subjects, metric.statistic),
+        (_, Statistic::Ert) if samples.iter().any(|sample| sample.summary.get(metric).is_none()) => None,
+        (_, Statistic::Ert) => over_seeds(samples, metric.statistic).or(Some(Estimate::exact(f64::INFINITY))),
+        _ => over_seeds(samples, metric.statistic),
     }?;
     // Repeats of a deterministic search are one observation.
-    if metric.unit() != Unit::Microseconds && subjects.iter().all(|subject| subject.is_certain()) {
+    if metric.unit() != Unit::Microseconds && samples.iter().all(|sample| sample.is_certain()) {
         return Some(Estimate::exact(found.value));
     }
     let highest = if metric.unit() == Unit::Share { 1.0 } else { f64::INFINITY };
     Some(found.map(|value| value.clamp(0.0, highest)))
 }
 
-fn over_seeds(subjects: &[&Subject], statistic: Statistic) -> Option<Estimate> {
+fn over_seeds(samples: &[&Sample], statistic: Statistic) -> Option<Estimate> {
     let share = |row: &Row| {
         let failed = f64::from(row.status.is_failure());
         match statistic {
@@ -49,9 +47,9 @@ fn over_seeds(subjects: &[&Subject], statistic: Statistic) -> Option<Estimate> {
             }
         }
     };
-    let seeds = subjects.iter().map(|subject| subject.last_repetition()).min()?;
+    let seeds = samples.iter().map(|sample| sample.last_repetition()).min()?;
     let mut units = vec![(0.0, 0.0); seeds as usize];
-    for row in shared_rows(subjects) {
+    for row in shared_rows(samples) {
         let (unit, (above, below)) = (&mut units[row.repetition as usize - 1], share(&row));
         *unit = (unit.0 + above, unit.1 + below);
     }
@@ -65,7 +63,7 @@ fn over_seeds(subjects: &[&Subject], statistic: Statistic) -> Option<Estimate> {
 }
 
 /// The share of all these settings' runs that failed.
-pub fn failure_rate(subjects: &[&Subject]) -> f64 {
-    let total = |count: fn(&&Subject) -> u64| subjects.iter().map(count).sum::<u64>() as f64;
-    total(|subject| subject.summary.failures) / total(|subject| subject.summary.runs).max(1.0)
+pub fn failure_rate(samples: &[&Sample]) -> f64 {
+    let total = |count: fn(&&Sample) -> u64| samples.iter().map(count).sum::<u64>() as f64;
+    total(|sample| sample.summary.failures) / total(|sample| sample.summary.runs).max(1.0)
 }

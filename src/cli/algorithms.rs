@@ -1,5 +1,5 @@
 use super::Exit;
-use super::options::Table;
+use super::options::TableFormat;
 use super::output::print_table;
 use crate::algorithms::{self, REGISTRY};
 use crate::report::{Format, reference};
@@ -13,7 +13,7 @@ pub struct Args {
     #[arg(value_parser = algorithms::find)]
     name: Option<&'static Algorithm>,
     #[command(flatten)]
-    table: Table,
+    table: TableFormat,
 }
 
 impl Args {

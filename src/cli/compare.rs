@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{Out, Table, choice, whole};
+use super::options::{Out, TableFormat, choice, whole};
 use super::output::{print_json, print_table, say};
 use crate::analysis::compare::{self, Criterion};
 use crate::analysis::{Study, factors};
@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
     #[command(flatten)]
-    table: Table,
+    table: TableFormat,
 }
 
 impl Args {
@@ -46,22 +46,22 @@ impl Args {
         let filter = self.filter(entries)?;
         let results = project.stored()?;
         let study = Study::new(&project.experiment, &results, self.budget);
-        let mut subjects: Vec<_> =
-            study.subjects.iter().filter(|subject| filter.matches(subject.entry)).collect();
-        if subjects.is_empty() {
+        let mut samples: Vec<_> =
+            study.samples.iter().filter(|sample| filter.matches(sample.entry)).collect();
+        if samples.is_empty() {
             return Err(
                 Error::BadInput("--where: no setting has all these values; remove one".to_owned()).into()
             );
         }
-        if let Some(by) = by.as_ref().filter(|by| *by != SETTING && factors::by(&subjects, by).len() < 2) {
-            let others = [factors::varied(&subjects), vec![SETTING.to_owned()]].concat().join(", ");
+        if let Some(by) = by.as_ref().filter(|by| *by != SETTING && factors::by(&samples, by).len() < 2) {
+            let others = [factors::varied(&samples), vec![SETTING.to_owned()]].concat().join(", ");
             return Err(Error::BadInput(format!(
                 "--by: `{by}` has only one value among these settings; compare by {others}"
             ))
             .into());
         }
-        subjects.retain(|subject| subject.summary.runs > 0);
-        let comparisons = compare::compare(&subjects, by.as_deref(), |_| self.metric);
+        samples.retain(|sample| sample.summary.runs > 0);
+        let comparisons = compare::compare(&samples, by.as_deref(), |_| self.metric);
         let notes = compare::about_study(&study);
         match self.table.format {
             Format::Json => return print_json(&findings::json(&comparisons, &notes)),

@@ -31,7 +31,7 @@ impl Args {
 }
 
 pub fn merge(project: &Project, publisher: &Publisher) -> Exit {
-    let results = cluster::merge(&project.experiment, &project.layout)?;
-    let errors = publisher.publish(project, &results, vec![project.layout.runs()])?;
+    let results = cluster::merge(&project.experiment, &project.folders)?;
+    let errors = publisher.publish(project, &results, vec![project.folders.runs()])?;
     fail_on_errors([cluster::gap(&project.experiment, &results), errors])
 }

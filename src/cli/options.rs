@@ -8,7 +8,7 @@ use super::Exit;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
 use crate::search::Choice;
-use crate::store::{Layout, Results};
+use crate::store::{Folders, Results};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
 use crate::support::spelling;
@@ -21,7 +21,7 @@ pub struct Out {
 }
 
 #[derive(clap::Args)]
-pub struct Table {
+pub struct TableFormat {
     /// How to print tables
     #[arg(long, default_value = "text", ignore_case = true, value_parser = choice::<Format>())]
     pub format: Format,
@@ -73,13 +73,13 @@ pub fn whole(text: &str) -> Result<u64, &'static str> {
 /// An experiment, and where its files go.
 pub struct Project {
     pub experiment: Experiment,
-    pub layout: Layout,
+    pub folders: Folders,
 }
 
 impl Out {
     pub fn open(&self, file: &Path, frozen: Option<&Path>) -> Result<Project> {
         let experiment = Experiment::load_copy(file, frozen.unwrap_or(file))?;
-        Ok(Project { layout: Layout::new(&self.out, &experiment.name), experiment })
+        Ok(Project { folders: Folders::new(&self.out, &experiment.name), experiment })
     }
 
     /// Reads and checks every file before any work starts.
@@ -104,12 +104,12 @@ impl Out {
 
 impl Project {
     pub fn command(&self, command: &str) -> String {
-        experiment_command(command, &self.experiment, &self.layout)
+        experiment_command(command, &self.experiment, &self.folders)
     }
 
     /// The stored runs, of which there must be some.
     pub fn stored(&self) -> Exit<Results> {
-        self.require_runs(Results::load(&self.experiment, &self.layout)?)
+        self.require_runs(Results::load(&self.experiment, &self.folders)?)
     }
 
     pub fn require_runs(&self, results: Results) -> Exit<Results> {
@@ -122,7 +122,7 @@ impl Project {
         };
         Err(Error::Failed(format!(
             "{} holds no runs of this experiment{others}; make them with `{}`",
-            self.layout.results.display(),
+            self.folders.results.display(),
             self.command("run")
         ))
         .into())

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{Out, Project, Table};
+use super::options::{Out, Project, TableFormat};
 use super::output::{print_table, say};
 use super::signals::Interrupt;
 use crate::analysis::{Study, compare};
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    table: Table,
+    table: TableFormat,
 }
 
 impl Args {
@@ -51,21 +51,21 @@ pub struct Publisher {
     #[arg(long, short)]
     pub quiet: bool,
     #[command(flatten)]
-    pub table: Table,
+    pub table: TableFormat,
 }
 
 impl Publisher {
     /// Writes the files and prints the table. Returns a message about the `error` rows, if there are any.
     pub fn publish(
         &self,
-        Project { experiment, layout }: &Project,
+        Project { experiment, folders }: &Project,
         results: &Results,
         mut written: Vec<PathBuf>,
     ) -> Exit<Option<String>> {
         let study = Study::new(experiment, results, None);
-        written.push(write_summary(&study, layout)?);
+        written.push(write_summary(&study, folders)?);
         if !self.no_report {
-            written.extend(write_report(&study, layout)?);
+            written.extend(write_report(&study, folders)?);
         }
         print_table(
             self.table.format,
@@ -78,10 +78,10 @@ impl Publisher {
                 .for_each(|note| say(format_args!("note: {}", one_line(note))));
             written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));
         }
-        let with_errors = study.subjects.iter().find(|subject| subject.summary.errors > 0);
-        Ok(with_errors.and_then(|subject| {
-            let row = subject.rows().find(|row| row.status == Status::Error)?;
-            let (runs, setting) = (counted(study.errors(), "run"), subject.entry.describe());
+        let with_errors = study.samples.iter().find(|sample| sample.summary.errors > 0);
+        Ok(with_errors.and_then(|sample| {
+            let row = sample.rows().find(|row| row.status == Status::Error)?;
+            let (runs, setting) = (counted(study.errors(), "run"), sample.entry.describe());
             Some(format!(
                 "{runs} ended in an error, and the next `nqbench run` tries again. The first is {setting}, \
                  seed {}: {}",

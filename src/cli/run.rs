@@ -67,8 +67,8 @@ impl Args {
         fail_on_errors(errors)
     }
 
-    fn job<'a>(&self, Project { experiment, layout }: &'a Project, interrupt: &'a Interrupt) -> Job<'a> {
-        Job { experiment, layout, threads: self.threads.threads, cancel: &interrupt.cancel }
+    fn job<'a>(&self, Project { experiment, folders }: &'a Project, interrupt: &'a Interrupt) -> Job<'a> {
+        Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel }
     }
 
     fn tell(&self, message: String) {
@@ -77,8 +77,9 @@ impl Args {
         }
     }
 
-    fn show_plan(&self, Project { experiment, layout }: &Project) -> Exit {
-        let results = if self.fresh { Results::none(experiment) } else { Results::load(experiment, layout)? };
+    fn show_plan(&self, Project { experiment, folders }: &Project) -> Exit {
+        let results =
+            if self.fresh { Results::none(experiment) } else { Results::load(experiment, folders)? };
         let missing = Missing::find(experiment, &results, self.shard);
         let study = Study::new(experiment, &results, None);
         print_table(
@@ -90,9 +91,9 @@ impl Args {
 
     /// Returns a message about the `error` rows, if there are any.
     fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Option<String>> {
-        let Project { experiment, layout } = project;
+        let Project { experiment, folders } = project;
         if !self.output.no_report {
-            files::prepare_folder(&layout.plots)?;
+            files::prepare_folder(&folders.plots)?;
         }
         let started = Instant::now();
         let Done { results, new_runs, path } = self
@@ -117,18 +118,18 @@ impl Args {
             self.tell(format!("set {which} aside in {}", folder.display()));
         }
         if results.newly_spare_rows > 0 {
-            let (rows, folder) = (counted(results.newly_spare_rows, "row"), layout.spare());
+            let (rows, folder) = (counted(results.newly_spare_rows, "row"), folders.spare());
             self.tell(format!(
                 "kept {rows} that the file no longer asks for in {}; undoing the edit brings them back",
                 folder.display()
             ));
         }
         if interrupt.cancel.requested() {
-            write_summary(&Study::new(experiment, &results, None), layout)?;
+            write_summary(&Study::new(experiment, &results, None), folders)?;
             return Err(interrupt.stop());
         }
         thread_pool(self.threads.threads)?
-            .install(|| self.output.publish(project, &results, vec![layout.runs()]))
+            .install(|| self.output.publish(project, &results, vec![folders.runs()]))
     }
 
     fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Option<String>> {

@@ -5,7 +5,7 @@ use clap::value_parser;
 
 use super::Exit;
 use super::merge::merge;
-use super::options::{Out, Table};
+use super::options::{Out, TableFormat};
 use super::output::{Bar, print, say};
 use super::report::Publisher;
 use super::signals::Interrupt;
@@ -61,7 +61,7 @@ impl Args {
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
         let job = Job {
             experiment: &project.experiment,
-            layout: &project.layout,
+            folders: &project.folders,
             threads: None,
             cancel: &interrupt.cancel,
         };
@@ -91,7 +91,10 @@ impl Args {
             .advise(format!("Stopped waiting. The jobs go on; `scancel {}` ends them.", submitted.array));
         wait(&submitted, submission.tasks, &interrupt)?;
         // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
-        merge(&project, &Publisher { table: Table { format: Format::Text }, no_report: false, quiet: false })
+        merge(
+            &project,
+            &Publisher { table: TableFormat { format: Format::Text }, no_report: false, quiet: false },
+        )
     }
 }
 

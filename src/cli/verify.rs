@@ -35,9 +35,9 @@ impl Args {
     pub fn execute(self) -> Exit {
         let interrupt = Interrupt::watch();
         let project = self.out.open(&self.file, None)?;
-        let (experiment, layout) = (&project.experiment, &project.layout);
-        let results = project.require_runs(Results::load_as_is(experiment, layout)?)?;
-        let job = Job { experiment, layout, threads: self.threads.threads, cancel: &interrupt.cancel };
+        let (experiment, folders) = (&project.experiment, &project.folders);
+        let results = project.require_runs(Results::load_as_is(experiment, folders)?)?;
+        let job = Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel };
         let Verdict { checked, replayed, faults } =
             verify(&job, &results, Depth { replay_all: self.all, replay_external: self.external })?;
         interrupt.check()?;
@@ -52,7 +52,7 @@ impl Args {
         let remedy = format!("remove any wrong rows, and `{}` makes them again", project.command("run"));
         Err(Error::Failed(format!(
             "{}: {work}, and found {}; {remedy}",
-            layout.runs().display(),
+            folders.runs().display(),
             counted(faults.len(), "fault")
         ))
         .into())

@@ -2,24 +2,24 @@
 
 use crate::experiment::Experiment;
 use crate::runner::Missing;
-use crate::store::{Layout, Results, Store};
+use crate::store::{Folders, Results, Store};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{counted, grouped};
 
 /// Settings that a message names before it counts the rest.
 const MOST_NAMED: usize = 5;
 
-pub fn merge(experiment: &Experiment, layout: &Layout) -> Result<Results> {
+pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Results> {
     let nothing = || {
         Error::Failed(format!(
             "{} has no shards or runs; make some with `nqbench run --shard I/K` or `nqbench submit`",
-            layout.results.display()
+            folders.results.display()
         ))
     };
-    if !layout.results.is_dir() {
+    if !folders.results.is_dir() {
         return Err(nothing());
     }
-    let mut store = Store::open(experiment, layout, false)?;
+    let mut store = Store::open(experiment, folders, false)?;
     if let Some(shard) = store.results.shards.iter().find(|shard| shard.foreign + shard.outdated > 0) {
         let cause = match shard.outdated {
             0 => format!(

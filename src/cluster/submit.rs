@@ -49,13 +49,13 @@ pub struct Submitted {
 impl<'a> Submission<'a> {
     /// Plans the shards that have work left. `None` if there is none.
     pub fn plan(job: &Job<'a>, request: &Request) -> Result<Option<Self>> {
-        let (experiment, layout) = (job.experiment, job.layout);
+        let (experiment, folders) = (job.experiment, job.folders);
         job.check_programs()?;
-        let results = Results::load(experiment, layout)?;
-        results.check_extendable(layout)?;
+        let results = Results::load(experiment, folders)?;
+        results.check_extendable(folders)?;
         let missing = Missing::find(experiment, &results, None);
         let tasks = missing.shards(experiment, request.shards);
-        let folder = absolute(&layout.results.join("slurm").join(stamp()))?;
+        let folder = absolute(&folders.results.join("slurm").join(stamp()))?;
         // Slurm takes a backslash as a sign to expand nothing, drops it, and then fails the job.
         if text(&folder)?.contains('\\') {
             return Err(Error::BadInput(format!(
@@ -65,7 +65,7 @@ impl<'a> Submission<'a> {
         }
         let program = std::env::current_exe().map_err(cannot("find", Path::new("nqbench")))?;
         let [program, file, frozen, out] =
-            [program, absolute(&experiment.path)?, folder.join(FROZEN), absolute(&layout.out)?]
+            [program, absolute(&experiment.path)?, folder.join(FROZEN), absolute(&folders.out)?]
                 .map(|path| text(&path).map(shell_word));
         let (program, arguments) = (program?, format!("{} --frozen {} --out {}", file?, frozen?, out?));
         let batch = |name: &str, log: &str, own: Vec<String>, command: String| -> Result<Batch> {

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::limits;
-use super::source::Problem;
+use super::source::Diagnostic;
 use crate::search::{Parameter, Value};
 use crate::support::names;
 use crate::support::numbers::grouped;
@@ -28,7 +28,7 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(table: &'a DeTable<'a>, span: Range<usize>, source: &'a str) -> Result<Self, Problem> {
+    pub fn new(table: &'a DeTable<'a>, span: Range<usize>, source: &'a str) -> Result<Self, Diagnostic> {
         let mut all: Vec<Field> = table
             .iter()
             .map(|(key, value)| Field { key: key.get_ref(), key_span: key.span(), value, source })
@@ -36,10 +36,10 @@ impl<'a> Fields<'a> {
         all.sort_by_key(|field| field.key_span.start);
         for (index, field) in all.iter().enumerate() {
             if index == limits::KEYS_IN_A_TABLE {
-                return Err(field.key_problem(format!("a table may have at most {index} keys\nremove some")));
+                return Err(field.blame_key(format!("a table may have at most {index} keys\nremove some")));
             }
             if let Some(twin) = all[..index].iter().find(|other| names::same(other.key, field.key)) {
-                return Err(field.key_problem(format!(
+                return Err(field.blame_key(format!(
                     "`{}` and `{}` are the same key\nkeep one spelling",
                     twin.key, field.key
                 )));
@@ -52,23 +52,23 @@ impl<'a> Fields<'a> {
         self.all.iter().find(|field| field.is(key))
     }
 
-    pub fn text(&self, key: &str) -> Result<Option<String>, Problem> {
+    pub fn text(&self, key: &str) -> Result<Option<String>, Diagnostic> {
         self.get(key).map(Field::text).transpose()
     }
 
-    pub fn flag(&self, key: &'static str) -> Result<Option<bool>, Problem> {
+    pub fn flag(&self, key: &'static str) -> Result<Option<bool>, Diagnostic> {
         let flag = self.get(key).map(|field| field.parse(&Parameter::flag(key, false, ""))).transpose()?;
         Ok(flag.map(|flag| flag == Some(Value::Flag(true))))
     }
 
     /// The tables under a key: a list of them, or one alone.
-    pub fn tables(&self, key: &str) -> Result<Vec<Self>, Problem> {
+    pub fn tables(&self, key: &str) -> Result<Vec<Self>, Diagnostic> {
         self.get(key).map_or(Ok(Vec::new()), |field| field.items().iter().map(Field::table).collect())
     }
 
-    pub fn allow_only(&self, allowed: &[&str], what: &str) -> Result<(), Problem> {
+    pub fn allow_only(&self, allowed: &[&str], what: &str) -> Result<(), Diagnostic> {
         match self.all.iter().find(|field| !allowed.iter().any(|key| field.is(key))) {
-            Some(field) => Err(field.key_problem(names::unknown(what, field.key, allowed))),
+            Some(field) => Err(field.blame_key(names::unknown(what, field.key, allowed))),
             None => Ok(()),
         }
     }
@@ -79,12 +79,12 @@ impl<'a> Field<'a> {
         names::same(self.key, key)
     }
 
-    pub fn problem(&self, message: impl Into<String>) -> Problem {
-        Problem::new(self.value.span(), message)
+    pub fn blame(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.value.span(), message)
     }
 
-    pub fn key_problem(&self, message: impl Into<String>) -> Problem {
-        Problem::new(self.key_span.clone(), message)
+    pub fn blame_key(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.key_span.clone(), message)
     }
 
     /// The items of a list, or the value alone.
@@ -95,10 +95,10 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn table(&self) -> Result<Fields<'a>, Problem> {
+    pub fn table(&self) -> Result<Fields<'a>, Diagnostic> {
         match self.value.get_ref() {
             DeValue::Table(table) => Fields::new(table, self.value.span(), self.source),
-            _ => Err(self.problem(format!(
+            _ => Err(self.blame(format!(
                 "`{}` takes tables\nwrite one as {{ key = value }}, or under [[{0}]]",
                 self.key
             ))),
@@ -106,7 +106,7 @@ impl<'a> Field<'a> {
     }
 
     /// A single value as text. Files, flags and CSV cells then share one parser.
-    pub fn text(&self) -> Result<String, Problem> {
+    pub fn text(&self) -> Result<String, Diagnostic> {
         match self.value.get_ref() {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(integer) => Ok(i128::from_str_radix(integer.as_str(), integer.radix())
@@ -114,24 +114,24 @@ impl<'a> Field<'a> {
             DeValue::Float(float) => Ok(float.as_str().to_owned()),
             DeValue::Boolean(flag) => Ok(flag.to_string()),
             DeValue::Datetime(_) => Ok(self.source[self.value.span()].to_owned()),
-            DeValue::Array(_) | DeValue::Table(_) => Err(self.problem(format!(
+            DeValue::Array(_) | DeValue::Table(_) => Err(self.blame(format!(
                 "`{}` takes a single value here\nwrite a number, or text in quotes",
                 self.key
             ))),
         }
     }
 
-    fn parse(&self, parameter: &Parameter) -> Result<Option<Value>, Problem> {
-        parameter.parse(&self.text()?).map_err(|message| self.problem(message))
+    fn parse(&self, parameter: &Parameter) -> Result<Option<Value>, Diagnostic> {
+        parameter.parse(&self.text()?).map_err(|message| self.blame(message))
     }
 
-    pub fn integer(&self, range: RangeInclusive<i64>) -> Result<u64, Problem> {
+    pub fn integer(&self, range: RangeInclusive<i64>) -> Result<u64, Diagnostic> {
         let text = self.text()?;
         let integer = crate::support::spelling::whole(&text).and_then(|integer| i64::try_from(integer).ok());
         integer.filter(|integer| range.contains(integer)).map(|integer| integer as u64).ok_or_else(|| {
             let (key, text, low, high) =
                 (self.key, names::shortened(&text, 40), grouped(*range.start()), grouped(*range.end()));
-            self.problem(format!("`{key}` cannot be `{text}`\nit takes a whole number from {low} to {high}"))
+            self.blame(format!("`{key}` cannot be `{text}`\nit takes a whole number from {low} to {high}"))
         })
     }
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use toml::de::DeValue;
 
-use super::block::{Axis, Block, Entries};
 use super::fields::{Field, Fields};
-use super::source::Problem;
+use super::product::{Axis, Entries, Product};
+use super::source::Diagnostic;
 use super::values::{Written, scalar, values};
 use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
 use crate::algorithms::{self, REGISTRY};
@@ -21,10 +21,10 @@ const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "case
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
-pub fn expand(top: &Fields) -> Result<Vec<Entry>, Problem> {
+pub fn expand(top: &Fields) -> Result<Vec<Entry>, Diagnostic> {
     let grids = top.tables("grid")?;
     if grids.is_empty() {
-        return Err(Problem::new(
+        return Err(Diagnostic::new(
             0..0,
             "the file has no [[grid]]\nadd one, with at least `algorithm` and `n`; `nqbench init` has \
              examples",
@@ -32,70 +32,74 @@ pub fn expand(top: &Fields) -> Result<Vec<Entry>, Problem> {
     }
     // Everything is sized before anything is built, so that a huge grid is refused at once.
     let mut size = 0;
-    let blocks: Vec<Vec<Block>> =
-        grids.iter().map(|grid| blocks_of(grid, top, &mut size)).collect::<Result<_, _>>()?;
+    let products: Vec<Vec<Product>> =
+        grids.iter().map(|grid| products_of(grid, top, &mut size)).collect::<Result<_, _>>()?;
     let (mut entries, mut excluded_values) = (Entries::default(), 0);
-    for (grid, blocks) in grids.iter().zip(&blocks) {
-        let exclusions = exclusions(grid, blocks, &mut excluded_values)?;
+    for (grid, products) in grids.iter().zip(&products) {
+        let exclusions = exclusions(grid, products, &mut excluded_values)?;
         let kept: usize =
-            blocks.iter().map(|block| block.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
+            products.iter().map(|product| product.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
         if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
             return Err(exclude
-                .key_problem("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
+                .blame_key("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
         }
     }
     Ok(entries.into_vec())
 }
 
 /// Adds a remedy to an unknown top-level key that belongs in a grid.
-pub fn with_placement_hint(mut problem: Problem, source: &str) -> Problem {
-    let key = source.get(problem.span.clone()).unwrap_or_default();
+pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str) -> Diagnostic {
+    let key = source.get(diagnostic.span.clone()).unwrap_or_default();
     if CONTROLS.iter().any(|control| names::same(control, key))
         || REGISTRY.iter().any(|known| known.parameter(key).is_some())
     {
-        problem.message += &format!("\n`{key}` belongs under a [[grid]] line");
+        diagnostic.message += &format!("\n`{key}` belongs under a [[grid]] line");
     }
-    problem
+    diagnostic
 }
 
-fn blocks_of<'a>(grid: &Fields<'a>, top: &Fields<'a>, size: &mut u64) -> Result<Vec<Block<'a>>, Problem> {
+fn products_of<'a>(
+    grid: &Fields<'a>,
+    top: &Fields<'a>,
+    size: &mut u64,
+) -> Result<Vec<Product<'a>>, Diagnostic> {
     let mut cases = grid.tables("cases")?;
     match grid.get("cases") {
         Some(field) if cases.is_empty() => {
-            return Err(field.problem("the list of cases is empty\nadd a case, or remove the key"));
+            return Err(field.blame("the list of cases is empty\nadd a case, or remove the key"));
         }
         Some(_) => {}
         None => cases.push(Fields { all: Vec::new(), span: grid.span.clone() }),
     }
-    let mut blocks = Vec::new();
+    let mut products = Vec::new();
     for case in &cases {
         let fields = Rc::new(merged(grid, case, top)?);
         let algorithms = algorithms_of(&fields)?;
         allow_only_keys_of(&algorithms, case)?;
         for &algorithm in &algorithms {
-            let block =
-                Block { algorithm, axes: axes(algorithm, &algorithms, &fields)?, fields: fields.clone() };
-            *size = size.saturating_add(block.size());
+            let product =
+                Product { algorithm, axes: axes(algorithm, &algorithms, &fields)?, fields: fields.clone() };
+            *size = size.saturating_add(product.size());
             if *size > limits::SETTINGS {
                 let message = format!(
                     "the grids have more than {} settings\nvary fewer keys at once, or split the experiment",
                     grouped(limits::SETTINGS)
                 );
-                return Err(Problem::new(grid.span.clone(), message));
+                return Err(Diagnostic::new(grid.span.clone(), message));
             }
-            blocks.push(block);
+            products.push(product);
         }
     }
-    allow_only_keys_of(&blocks.iter().map(|block| block.algorithm).collect(), grid)?;
-    Ok(blocks)
+    allow_only_keys_of(&products.iter().map(|product| product.algorithm).collect(), grid)?;
+    Ok(products)
 }
 
 /// A grid's fields with those of one case, and the file's defaults for what neither has.
-fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<Fields<'a>, Problem> {
+fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<Fields<'a>, Diagnostic> {
     let mut fields = grid.clone();
     for field in &case.all {
         if field.is("exclude") || grid.get(field.key).is_some() {
-            return Err(field.key_problem(format!(
+            return Err(field.blame_key(format!(
                 "`{}` cannot stand in this case\ngive a key either to the grid or to its cases",
                 field.key
             )));
@@ -108,21 +112,21 @@ fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<
     Ok(fields)
 }
 
-fn algorithms_of(fields: &Fields) -> Result<IndexSet<&'static Algorithm>, Problem> {
+fn algorithms_of(fields: &Fields) -> Result<IndexSet<&'static Algorithm>, Diagnostic> {
     let Some(field) = fields.get("algorithm") else {
         allow_only_keys_of(&REGISTRY.iter().copied().filter(|known| !known.is_external()).collect(), fields)?;
-        return Err(Problem::new(
+        return Err(Diagnostic::new(
             fields.span.clone(),
             "this grid has no `algorithm`\nadd one; `nqbench algorithms` lists them",
         ));
     };
     values(field)?
         .into_iter()
-        .map(|name| algorithms::find(&name.text).map_err(|message| Problem::new(name.span, message)))
+        .map(|name| algorithms::find(&name.text).map_err(|message| Diagnostic::new(name.span, message)))
         .collect()
 }
 
-fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields) -> Result<(), Problem> {
+fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields) -> Result<(), Diagnostic> {
     if algorithms.iter().any(|algorithm| algorithm.is_external()) {
         return Ok(());
     }
@@ -139,7 +143,7 @@ fn axes<'a>(
     algorithm: &Algorithm,
     beside: &IndexSet<&'static Algorithm>,
     fields: &Fields<'a>,
-) -> Result<Vec<Axis<'a>>, Problem> {
+) -> Result<Vec<Axis<'a>>, Diagnostic> {
     let mut axes = Vec::new();
     for field in fields.all.iter().filter(|field| !CONTROLS.iter().any(|control| field.is(control))) {
         let name = match algorithm.parameter(field.key) {
@@ -160,10 +164,10 @@ fn axes<'a>(
 }
 
 /// An external solver's own key. It becomes a column, so it must not be one already.
-fn own_key(field: &Field) -> Result<String, Problem> {
+fn own_key(field: &Field) -> Result<String, Diagnostic> {
     let mut taken = RESULT_COLUMNS.into_iter().chain(metric::SUMMARY_COLUMNS).chain([FINGERPRINT, SETTING]);
     if taken.any(|column| field.is(column)) || metric::find(field.key).is_ok() {
-        return Err(field.key_problem(format!(
+        return Err(field.blame_key(format!(
             "`{}` is the name of a result column\ngive the parameter another name",
             field.key
         )));
@@ -171,10 +175,10 @@ fn own_key(field: &Field) -> Result<String, Problem> {
     Ok(names::canonical(field.key))
 }
 
-fn command(field: &Field) -> Result<Written, Problem> {
+fn command(field: &Field) -> Result<Written, Diagnostic> {
     if !matches!(field.value.get_ref(), DeValue::Array(_)) {
         let example = r#"command = ["python3", "solver.py", "{n}", "{seed}"]"#;
-        return Err(field.problem(format!(
+        return Err(field.blame(format!(
             "`command` is a list of arguments, because no shell runs it\nfor example {example}"
         )));
     }
@@ -182,20 +186,24 @@ fn command(field: &Field) -> Result<Written, Problem> {
     Ok(Written { text: external::join(&arguments), span: field.value.span() })
 }
 
-fn exclusions(grid: &Fields, blocks: &[Block], total_values: &mut usize) -> Result<Vec<Filter>, Problem> {
+fn exclusions(
+    grid: &Fields,
+    products: &[Product],
+    total_values: &mut usize,
+) -> Result<Vec<Filter>, Diagnostic> {
     let tables = grid.tables("exclude")?;
     let mut samples: IndexMap<&Algorithm, Entry> = IndexMap::new();
     let mut keys: IndexSet<&str> = IndexSet::from(["algorithm", "n"]);
-    for block in blocks.iter().filter(|_| !tables.is_empty()) {
-        keys.extend(block.algorithm.parameters_and_limits().map(|parameter| parameter.name));
-        keys.extend(block.axes.iter().map(|axis| axis.name.as_str()));
-        samples.insert(block.algorithm, Entry::new(block.setting(&block.choice(0))?));
+    for product in products.iter().filter(|_| !tables.is_empty()) {
+        keys.extend(product.algorithm.parameters_and_limits().map(|parameter| parameter.name));
+        keys.extend(product.axes.iter().map(|axis| axis.name.as_str()));
+        samples.insert(product.algorithm, Entry::new(product.setting(&product.choice(0))?));
     }
     let keys = Vec::from_iter(keys);
     let mut filters = Vec::new();
     for table in &tables {
         if table.all.is_empty() {
-            return Err(Problem::new(
+            return Err(Diagnostic::new(
                 table.span.clone(),
                 "an empty table would exclude everything\nname a key in it, or remove it",
             ));
@@ -205,16 +213,18 @@ fn exclusions(grid: &Fields, blocks: &[Block], total_values: &mut usize) -> Resu
             let key = keys
                 .iter()
                 .find(|key| field.is(key))
-                .ok_or_else(|| field.key_problem(names::unknown("key", field.key, &keys)))?;
+                .ok_or_else(|| field.blame_key(names::unknown("key", field.key, &keys)))?;
             for Written { text, span } in values(field)? {
                 *total_values += 1;
                 if *total_values > limits::EXCLUDED_VALUES || filters.len() >= limits::EXCLUSIONS {
-                    return Err(Problem::new(
+                    return Err(Diagnostic::new(
                         span,
                         "`exclude` is too long\nsplit the grid into smaller ones, or use `cases`",
                     ));
                 }
-                filter.allow(key, &text, samples.values()).map_err(|message| Problem::new(span, message))?;
+                filter
+                    .allow(key, &text, samples.values())
+                    .map_err(|message| Diagnostic::new(span, message))?;
             }
         }
         filters.push(filter);

@@ -1,6 +1,5 @@
 //! From a TOML file to the settings, seeds and figures that it asks for.
 
-mod block;
 mod entry;
 mod fields;
 mod filter;
@@ -8,6 +7,7 @@ mod grid;
 pub mod limits;
 pub mod metric;
 mod plot;
+mod product;
 mod published;
 mod seeds;
 mod source;
@@ -24,7 +24,7 @@ pub use published::Published;
 pub use seeds::Seeds;
 
 use self::fields::Fields;
-use self::source::{Problem, Source};
+use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
 use crate::support::error::{Error, Result};
 
@@ -80,7 +80,8 @@ impl Experiment {
             )));
         }
         let source = Source::new(path, text);
-        let mut experiment = Self::from_source(name, &source).map_err(|problem| source.explain(&problem))?;
+        let mut experiment =
+            Self::from_source(name, &source).map_err(|diagnostic| source.explain(&diagnostic))?;
         let folder = experiment.folder().to_owned();
         if let Some(file) = &experiment.published {
             published::attach(&folder.join(file), &mut experiment.entries)?;
@@ -92,11 +93,11 @@ impl Experiment {
         Ok(experiment)
     }
 
-    fn from_source(name: String, source: &Source) -> Result<Self, Problem> {
+    fn from_source(name: String, source: &Source) -> Result<Self, Diagnostic> {
         let document = source.document()?;
         let top = Fields::new(&document, 0..0, &source.text)?;
         top.allow_only(&TOP_KEYS, "key")
-            .map_err(|problem| grid::with_placement_hint(problem, &source.text))?;
+            .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text))?;
         let entries = grid::expand(&top)?;
         let published = top.get("published").map(|field| {
             let file = field.text()?.replace('\\', "/");
@@ -105,7 +106,7 @@ impl Experiment {
                 "there is no file {}\ngive its path from the folder of the experiment file",
                 path.display()
             );
-            if path.is_file() { Ok(file) } else { Err(field.problem(missing)) }
+            if path.is_file() { Ok(file) } else { Err(field.blame(missing)) }
         });
         Ok(Self {
             title: top

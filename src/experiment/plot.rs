@@ -2,7 +2,7 @@
 
 use super::fields::{Field, Fields};
 use super::metric::{self, Metric, Quantity};
-use super::source::Problem;
+use super::source::Diagnostic;
 use super::values::values;
 use super::{Entry, Filter, factor, limits};
 use crate::search::{Choice, choices};
@@ -65,11 +65,11 @@ impl PlotSpec {
     }
 }
 
-pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Problem> {
+pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Diagnostic> {
     let mut plots: Vec<PlotSpec> = Vec::new();
     for table in top.tables("plot")? {
         if plots.len() == limits::PLOTS {
-            return Err(Problem::new(
+            return Err(Diagnostic::new(
                 table.span,
                 format!("an experiment may have at most {} plots\nremove some", limits::PLOTS),
             ));
@@ -78,7 +78,7 @@ pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Proble
         // Some file systems ignore letter case.
         if plots.iter().any(|other| other.name.to_lowercase() == plot.name.to_lowercase()) {
             let span = table.get("name").map_or(table.span.clone(), |field| field.value.span());
-            return Err(Problem::new(
+            return Err(Diagnostic::new(
                 span,
                 format!("two plots are named `{}`\ngive each its own name", plot.name),
             ));
@@ -88,13 +88,13 @@ pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Proble
     Ok(plots)
 }
 
-fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Problem> {
+fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Diagnostic> {
     table.allow_only(&KEYS, "plot key")?;
     let kind = table.get("kind").map_or(Ok(PlotKind::Bar), kind)?;
     let read_factor = |key: &str| {
         table
             .get(key)
-            .map(|field| factor(&field.text()?, entries).map_err(|message| field.problem(message)))
+            .map(|field| factor(&field.text()?, entries).map_err(|message| field.blame(message)))
             .transpose()
     };
     let name = table.get("name").map_or(Ok(format!("{}-{number}", kind.name())), file_name)?;
@@ -105,7 +105,7 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Pr
     }
     if let Some(rows) = table.get("y").filter(|field| kind == PlotKind::Heatmap && !names_metric(field)) {
         if plot.series.is_some() {
-            return Err(rows.problem("`y` and `series` both name the heat map's rows\nremove one"));
+            return Err(rows.blame("`y` and `series` both name the heat map's rows\nremove one"));
         }
         plot.series = read_factor("y")?;
     }
@@ -114,7 +114,7 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Pr
     }
     if kind == PlotKind::Convergence && !entries.iter().any(|entry| entry.trace && plot.filter.matches(entry))
     {
-        return Err(Problem::new(
+        return Err(Diagnostic::new(
             table.span.clone(),
             "a convergence plot needs traces\nput `trace = true` in a grid",
         ));
@@ -124,18 +124,18 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Pr
     Ok(plot)
 }
 
-fn kind(field: &Field) -> Result<PlotKind, Problem> {
-    PlotKind::parse("plot kind", &field.text()?).map_err(|message| field.problem(message))
+fn kind(field: &Field) -> Result<PlotKind, Diagnostic> {
+    PlotKind::parse("plot kind", &field.text()?).map_err(|message| field.blame(message))
 }
 
-fn file_name(field: &Field) -> Result<String, Problem> {
+fn file_name(field: &Field) -> Result<String, Diagnostic> {
     let name = field.text()?;
     let is_safe = name.chars().all(|c| c.is_alphanumeric() || "-_ .".contains(c))
         && name.starts_with(char::is_alphanumeric);
     if !is_safe || name.len() > 100 {
         let remedy = "use up to 100 letters, digits, spaces, `-`, `_` and `.`, starting with a letter or \
                       digit; other text goes in `title`";
-        return Err(field.problem(format!("this cannot name a file in the plots folder\n{remedy}")));
+        return Err(field.blame(format!("this cannot name a file in the plots folder\n{remedy}")));
     }
     Ok(name)
 }
@@ -145,10 +145,10 @@ fn names_metric(field: &Field) -> bool {
 }
 
 /// Finds the measured quantity among `x`, `y` and `value`, and checks that the other axis fits the kind.
-fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Problem> {
+fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnostic> {
     let fixed = |key: &str, only: &[&str]| match table.get(key) {
         Some(field) if !field.text().is_ok_and(|text| only.iter().any(|name| names::same(name, &text))) => {
-            Err(field.problem(format!("in this kind of plot, `{key}` is always {}\nremove the key", only[0])))
+            Err(field.blame(format!("in this kind of plot, `{key}` is always {}\nremove the key", only[0])))
         }
         _ => Ok(()),
     };
@@ -168,29 +168,29 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Problem>
             .map(|()| ("y", &metric::MEAN_CONFLICTS))?,
     };
     if let Some(field) = table.get("value").filter(|_| key != "value") {
-        return Err(field.key_problem(format!(
+        return Err(field.blame_key(format!(
             "`value` is for a heat map whose `y` is a parameter\nname the metric in `{key}`"
         )));
     }
     let Some(field) = table.get(key) else { return Ok(default) };
-    let metric = metric::find(&field.text()?).map_err(|message| field.problem(message))?;
+    let metric = metric::find(&field.text()?).map_err(|message| field.blame(message))?;
     match (kind, metric.quantity()) {
-        (PlotKind::Box, None) => Err(field.problem(
+        (PlotKind::Box, None) => Err(field.blame(
             "a box plot needs a number for each run\nuse nodes, duration, conflicts, steps or backtracks",
         )),
         (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::Nodes | Quantity::Duration)) => {
-            Err(field.problem("an ecdf shows the share solved within a budget\nuse nodes or duration"))
+            Err(field.blame("an ecdf shows the share solved within a budget\nuse nodes or duration"))
         }
         _ => Ok(metric),
     }
 }
 
-fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Problem> {
+fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
     let mut filter = Filter::default();
     for condition in &field.table()?.all {
         let wanted = values(condition)?;
         if wanted.len() > limits::EXCLUSIONS {
-            return Err(condition.problem(format!(
+            return Err(condition.blame(format!(
                 "`where` may list at most {} values for a key\nlist fewer",
                 limits::EXCLUSIONS
             )));
@@ -198,23 +198,23 @@ fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Problem> {
         for value in wanted {
             filter
                 .allow_existing(condition.key, &value.text, entries)
-                .map_err(|message| Problem::new(value.span, message))?;
+                .map_err(|message| Diagnostic::new(value.span, message))?;
         }
     }
     if !entries.iter().any(|entry| filter.matches(entry)) {
-        return Err(field.problem("no setting has all these values\nremove one of them"));
+        return Err(field.blame("no setting has all these values\nremove one of them"));
     }
     Ok(filter)
 }
 
-fn size(table: &Fields) -> Result<[Option<u32>; 2], Problem> {
+fn size(table: &Fields) -> Result<[Option<u32>; 2], Diagnostic> {
     let sides = match (table.get("size"), [table.get("width"), table.get("height")]) {
         (None, sides) => sides.map(Option::<&Field>::cloned),
         (Some(size), [None, None]) if size.items().len() == 2 => {
             std::array::from_fn(|side| Some(size.items()[side].clone()))
         }
         (Some(size), _) => {
-            return Err(size.problem(
+            return Err(size.blame(
                 "a figure's size is two numbers of pixels, given once\nfor example size = [900, 450]",
             ));
         }

@@ -15,12 +15,12 @@ use crate::support::{files, numbers};
 const MOST_MENDED: usize = 100;
 
 /// A mistake: its first line is the cause, and further lines are the remedy.
-pub struct Problem {
+pub struct Diagnostic {
     pub span: Range<usize>,
     pub message: String,
 }
 
-impl Problem {
+impl Diagnostic {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self { span, message: message.into() }
     }
@@ -62,15 +62,15 @@ impl Source {
         Self { path: path.to_owned(), text, mended }
     }
 
-    pub fn document(&self) -> Result<DeTable<'_>, Problem> {
+    pub fn document(&self) -> Result<DeTable<'_>, Diagnostic> {
         DeTable::parse(&self.mended).map(toml::Spanned::into_inner).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let line = &self.text[line_around(&self.text, span.start)];
-            Problem::new(span, likely_cause(line, error.message()))
+            Diagnostic::new(span, likely_cause(line, error.message()))
         })
     }
 
-    pub fn explain(&self, Problem { span, message }: &Problem) -> Error {
+    pub fn explain(&self, Diagnostic { span, message }: &Diagnostic) -> Error {
         let (cause, remedy) = message.split_once('\n').unwrap_or((message, ""));
         let start = self.text.floor_char_boundary(span.start);
         let line = line_around(&self.text, start);

@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::fields::{Field, Fields};
 use super::limits;
-use super::source::Problem;
+use super::source::Diagnostic;
 use crate::support::numbers::grouped;
 use crate::support::spelling;
 
@@ -18,16 +18,17 @@ pub struct Written {
 
 pub const DECIMAL_COMMA_HINT: &str = "if a comma here is a decimal comma, write a decimal point";
 
-pub fn values(field: &Field) -> Result<Vec<Written>, Problem> {
+pub fn values(field: &Field) -> Result<Vec<Written>, Diagnostic> {
     let items = field.items();
     if items.is_empty() {
-        return Err(field
-            .problem(format!("the list for `{}` is empty\ngive it a value, or remove the key", field.key)));
+        return Err(
+            field.blame(format!("the list for `{}` is empty\ngive it a value, or remove the key", field.key))
+        );
     }
     if has_decimal_commas(&items) {
         let remedy = "otherwise put a space after every comma";
         return Err(
-            field.problem(format!("this list seems to have decimal commas\n{DECIMAL_COMMA_HINT}; {remedy}"))
+            field.blame(format!("this list seems to have decimal commas\n{DECIMAL_COMMA_HINT}; {remedy}"))
         );
     }
     let mut values = Vec::new();
@@ -45,13 +46,11 @@ pub fn values(field: &Field) -> Result<Vec<Written>, Problem> {
     Ok(values)
 }
 
-pub fn scalar(item: &Field) -> Result<String, Problem> {
+pub fn scalar(item: &Field) -> Result<String, Diagnostic> {
     let text = item.text()?;
     if text.len() > limits::VALUE_LENGTH {
-        return Err(item.problem(format!(
-            "a value may have at most {} bytes\nshorten it",
-            grouped(limits::VALUE_LENGTH)
-        )));
+        return Err(item
+            .blame(format!("a value may have at most {} bytes\nshorten it", grouped(limits::VALUE_LENGTH))));
     }
     if !matches!(item.value.get_ref(), DeValue::Float(_)) {
         return Ok(text);
@@ -60,7 +59,7 @@ pub fn scalar(item: &Field) -> Result<String, Problem> {
     match (spelling::decimal(&text), text.parse::<f64>()) {
         (Some(decimal), _) => Ok(decimal.to_string()),
         (None, Ok(real)) if real.is_finite() => Ok(text),
-        _ => Err(item.problem(format!("`{}` cannot be `{text}`\ngive a finite number", item.key))),
+        _ => Err(item.blame(format!("`{}` cannot be `{text}`\ngive a finite number", item.key))),
     }
 }
 
@@ -74,22 +73,22 @@ fn has_decimal_commas(items: &[Field]) -> bool {
         && (0..items.len() - 1).all(|index| (gap(index) == 1) == index.is_multiple_of(2))
 }
 
-fn too_long(span: Range<usize>) -> Problem {
+fn too_long(span: Range<usize>) -> Diagnostic {
     let most = grouped(limits::RANGE_LENGTH);
-    Problem::new(
+    Diagnostic::new(
         span,
         format!("this has more than {most} values\nuse a larger `step`, or `times` for a geometric range"),
     )
 }
 
 /// Decimal arithmetic keeps 0.1 + 0.2 at exactly 0.3.
-fn range(table: &Fields) -> Result<Vec<String>, Problem> {
+fn range(table: &Fields) -> Result<Vec<String>, Diagnostic> {
     table.allow_only(&["from", "to", "step", "times"], "range key")?;
-    let problem = |message: &str| Problem::new(table.span.clone(), message);
+    let problem = |message: &str| Diagnostic::new(table.span.clone(), message);
     let number = |key: &str| {
         let read = |field: &Field| {
             let refusal = || {
-                field.problem(format!(
+                field.blame(format!(
                     "`{key}` is not a number that a range can use\ngive a finite one of at most 28 digits"
                 ))
             };

@@ -27,7 +27,7 @@ pub struct Output {
 
 /// The inner error says why the program could not be run.
 pub fn execute(arguments: &[String], folder: &Path, run: &mut Run) -> Result<Result<Output, String>, Halt> {
-    let mut solver = match Solver::start(arguments, folder) {
+    let mut solver = match Process::start(arguments, folder) {
         Ok(solver) => solver,
         Err(cause) => return Ok(Err(cause)),
     };
@@ -109,9 +109,9 @@ impl Tail {
 }
 
 /// A running solver. Dropping it ends the solver and its children.
-struct Solver(Child);
+struct Process(Child);
 
-impl Solver {
+impl Process {
     fn start(arguments: &[String], folder: &Path) -> Result<Self, String> {
         let mut command = Command::new(find_program(&arguments[0], folder)?);
         command
@@ -126,7 +126,7 @@ impl Solver {
     }
 }
 
-impl Drop for Solver {
+impl Drop for Process {
     fn drop(&mut self) {
         #[cfg(unix)]
         {

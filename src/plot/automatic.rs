@@ -1,6 +1,6 @@
 //! Chooses figures for an experiment that names none.
 
-use crate::analysis::{Study, Subject, factors};
+use crate::analysis::{Sample, Study, factors};
 use crate::experiment::metric::{self, Metric};
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 
@@ -12,14 +12,13 @@ const MANY_SIZES: usize = 4;
 
 pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let all = study.measured();
-    let contenders: Vec<&Subject> = all.iter().copied().filter(|subject| !subject.is_baseline).collect();
+    let contenders: Vec<&Sample> = all.iter().copied().filter(|sample| !sample.is_baseline).collect();
     let levels = |factor: &str| factors::by(&contenders, factor).len();
     let mut varied = factors::varied(&contenders);
     // Numbers go along the axis, and the factor with fewer levels gets the colours.
     varied.sort_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
-    let is_product = varied
-        .iter()
-        .all(|factor| contenders.iter().all(|subject| factors::level(subject, factor).is_some()));
+    let is_product =
+        varied.iter().all(|factor| contenders.iter().all(|sample| factors::level(sample, factor).is_some()));
     let mut plots = match &varied[..] {
         _ if levels("n") >= MANY_SIZES && levels(SETTING) <= 2 * MOST_COLOURS => {
             against(&all, PlotKind::Line, "n", Some(SETTING))
@@ -42,27 +41,27 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
         [first, second, rest @ ..] if is_product => many_factors(&all, [first, second], rest, levels),
         _ => vec![ranking(&all), solved_by(&all, None)],
     };
-    if all.iter().any(|subject| subject.entry.trace) {
+    if all.iter().any(|sample| sample.entry.trace) {
         plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
     }
     plots
 }
 
-fn is_numeric(subjects: &[&Subject], factor: &str) -> bool {
-    factors::by(subjects, factor).keys().all(|level| level.number().is_some())
+fn is_numeric(samples: &[&Sample], factor: &str) -> bool {
+    factors::by(samples, factor).keys().all(|level| level.number().is_some())
 }
 
-fn has(subjects: &[&Subject], metric: &Metric) -> bool {
-    subjects.iter().any(|subject| subject.summary.get(metric).is_some())
+fn has(samples: &[&Sample], metric: &Metric) -> bool {
+    samples.iter().any(|sample| sample.summary.get(metric).is_some())
 }
 
-fn any_failed(subjects: &[&Subject]) -> bool {
-    subjects.iter().any(|subject| subject.summary.failures > 0)
+fn any_failed(samples: &[&Sample]) -> bool {
+    samples.iter().any(|sample| sample.summary.failures > 0)
 }
 
 /// Failures, nodes and duration against one factor.
-fn against(all: &[&Subject], kind: PlotKind, x: &str, series: Option<&str>) -> Vec<PlotSpec> {
-    let is_random = all.iter().any(|subject| !subject.entry.setting.is_deterministic());
+fn against(all: &[&Sample], kind: PlotKind, x: &str, series: Option<&str>) -> Vec<PlotSpec> {
+    let is_random = all.iter().any(|sample| !sample.entry.setting.is_deterministic());
     let wanted = [
         ("failures", &metric::FAILURE_RATE),
         ("nodes", &metric::MEAN_NODES),
@@ -81,7 +80,7 @@ fn against(all: &[&Subject], kind: PlotKind, x: &str, series: Option<&str>) -> V
 }
 
 /// The metric that tells settings apart: how often they succeed or, if all always do, at what cost.
-fn headline(all: &[&Subject]) -> &'static Metric {
+fn headline(all: &[&Sample]) -> &'static Metric {
     match any_failed(all) {
         true => &metric::SUCCESS_RATE,
         false if has(all, &metric::MEAN_NODES) => &metric::MEAN_NODES,
@@ -89,11 +88,11 @@ fn headline(all: &[&Subject]) -> &'static Metric {
     }
 }
 
-fn ranking(all: &[&Subject]) -> PlotSpec {
+fn ranking(all: &[&Sample]) -> PlotSpec {
     PlotSpec::new("ranking", PlotKind::Ranking, headline(all))
 }
 
-fn solved_by(all: &[&Subject], series: Option<&String>) -> PlotSpec {
+fn solved_by(all: &[&Sample], series: Option<&String>) -> PlotSpec {
     let cost = if has(all, &metric::ERT) { &metric::MEAN_NODES } else { &metric::MEAN_DURATION };
     let name = series.map_or("solved".to_owned(), |factor| {
         format!("solved-by-{}", factor.replace(|c: char| !c.is_alphanumeric(), "-"))
@@ -102,7 +101,7 @@ fn solved_by(all: &[&Subject], series: Option<&String>) -> PlotSpec {
 }
 
 fn many_factors(
-    all: &[&Subject],
+    all: &[&Sample],
     [first, second]: [&String; 2],
     rest: &[String],
     levels: impl Fn(&str) -> usize,

@@ -12,13 +12,13 @@ pub struct Chart {
     /// Sentences under the title: what the marks mean, and what was pooled or left out.
     pub notes: Vec<String>,
     pub legend_title: Option<String>,
-    pub legend: Vec<(Key, String)>,
+    pub legend: Vec<(Symbol, String)>,
     pub panels: Vec<Panel>,
 }
 
 /// A sample of a mark, for the legend.
 #[derive(Clone, Copy)]
-pub enum Key {
+pub enum Symbol {
     Swatch(RGBColor),
     Line(Pen),
     MarkedLine(Pen),

@@ -27,10 +27,10 @@ pub struct Layout {
     pub heading: Vec<(String, Point, Type)>,
     /// Where the legend's title starts, if it has one, and then each entry.
     pub legend: Vec<Point>,
-    pub panels: Vec<Frame>,
+    pub panels: Vec<PanelPlace>,
 }
 
-pub struct Frame {
+pub struct PanelPlace {
     pub top_left: Point,
     pub bottom_right: Point,
     /// How far left of the panel its y title stands, if it has one.
@@ -104,8 +104,13 @@ fn flow_legend(chart: &Chart, room: f64, top: &mut f64) -> Vec<Point> {
     places
 }
 
-/// Returns the frames, the bottom of the chart, and whether every panel is large enough.
-fn place_panels(panels: &[Panel], room: f64, mut top: f64, height: Option<f64>) -> (Vec<Frame>, f64, bool) {
+/// Returns the places, the bottom of the chart, and whether every panel is large enough.
+fn place_panels(
+    panels: &[Panel],
+    room: f64,
+    mut top: f64,
+    height: Option<f64>,
+) -> (Vec<PanelPlace>, f64, bool) {
     let Some(first) = panels.first() else { return (Vec::new(), top + MARGIN, true) };
     let shares_y = panels.iter().all(|panel| panel.y.ticks == first.y.ticks);
     let labels =
@@ -144,14 +149,14 @@ fn place_panels(panels: &[Panel], room: f64, mut top: f64, height: Option<f64>) 
     let panel_height =
         height.map_or(usual_height, |height| (height - top - 8.0) / rows as f64 - above - below);
 
-    let mut frames = Vec::new();
+    let mut places = Vec::new();
     for (index, x_labels) in x_labels.into_iter().enumerate() {
         let column = index % columns;
         if column == 0 && index > 0 {
             top += above + panel_height + below;
         }
         let left = MARGIN + title_room + tick_room + column as f64 * (width + inner_room);
-        frames.push(Frame {
+        places.push(PanelPlace {
             top_left: (left, top + above),
             bottom_right: (left + width, top + above + panel_height),
             y_title: (column == 0).then_some(tick_room + AXIS_TITLE / 2.0 + 3.0),
@@ -160,7 +165,7 @@ fn place_panels(panels: &[Panel], room: f64, mut top: f64, height: Option<f64>) 
             x_labels,
         });
     }
-    (frames, top + above + panel_height + below + 8.0, width >= least_width && panel_height >= least_height)
+    (places, top + above + panel_height + below + 8.0, width >= least_width && panel_height >= least_height)
 }
 
 fn least_width(panel: &Panel) -> f64 {

@@ -7,8 +7,8 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, END, START};
 use super::canvas::{Canvas, DETAIL, Type, units};
-use super::chart::{Chart, Key, Mark, Panel, Point};
-use super::layout::{Frame, KEY_WIDTH, LABEL, LONGEST_LABEL, Layout, TICK, TICK_LINE};
+use super::chart::{Chart, Mark, Panel, Point, Symbol};
+use super::layout::{KEY_WIDTH, LABEL, LONGEST_LABEL, Layout, PanelPlace, TICK, TICK_LINE};
 use super::theme::{GRID, MUTED, PAPER, VALUE_SIZE};
 
 pub fn svg(chart: &Chart, width: Option<u32>, height: Option<u32>) -> String {
@@ -22,7 +22,7 @@ pub fn svg(chart: &Chart, width: Option<u32>, height: Option<u32>) -> String {
         canvas.rectangle([(0.0, 0.0), layout.size], PAPER);
         layout.heading.iter().for_each(|(line, at, style)| canvas.text(line, *at, *style));
         draw_legend(&canvas, chart, &layout.legend);
-        chart.panels.iter().zip(&layout.panels).for_each(|(panel, frame)| draw_panel(&canvas, panel, frame));
+        chart.panels.iter().zip(&layout.panels).for_each(|(panel, place)| draw_panel(&canvas, panel, place));
     }
     let shown_width = width.map_or(layout.size.0.round(), f64::from);
     let shown_height = height.map_or((layout.size.1 * shown_width / layout.size.0).round(), f64::from);
@@ -43,10 +43,10 @@ fn draw_legend(canvas: &Canvas, chart: &Chart, places: &[Point]) {
     for ((key, name), (x, y)) in chart.legend.iter().zip(places) {
         let (left, right) = (x, x + KEY_WIDTH - 6.0);
         match *key {
-            Key::Swatch(colour) => canvas.rectangle([(right - 16.0, y - 6.0), (right, y + 6.0)], colour),
-            Key::Line(pen) => canvas.series_line(&[(left, y), (right, y)], pen),
-            Key::Marker { pen, hollow } => canvas.marker((right - 6.0, y), pen, hollow),
-            Key::MarkedLine(pen) => {
+            Symbol::Swatch(colour) => canvas.rectangle([(right - 16.0, y - 6.0), (right, y + 6.0)], colour),
+            Symbol::Line(pen) => canvas.series_line(&[(left, y), (right, y)], pen),
+            Symbol::Marker { pen, hollow } => canvas.marker((right - 6.0, y), pen, hollow),
+            Symbol::MarkedLine(pen) => {
                 canvas.series_line(&[(left, y), (right, y)], pen);
                 canvas.marker(((left + right) / 2.0, y), pen, false);
             }
@@ -55,8 +55,8 @@ fn draw_legend(canvas: &Canvas, chart: &Chart, places: &[Point]) {
     }
 }
 
-fn draw_panel(canvas: &Canvas, panel: &Panel, frame: &Frame) {
-    let ((left, top), (right, bottom)) = (units(frame.top_left), units(frame.bottom_right));
+fn draw_panel(canvas: &Canvas, panel: &Panel, place: &PanelPlace) {
+    let ((left, top), (right, bottom)) = (units(place.top_left), units(place.bottom_right));
     // Categories read from the top down, and numbers from the bottom up.
     let vertical = if panel.y.is_categorical { top..bottom } else { bottom..top };
     let plane: Cartesian2d<Axis, Axis> =
@@ -80,41 +80,41 @@ fn draw_panel(canvas: &Canvas, panel: &Panel, frame: &Frame) {
         .for_each(|y| canvas.line(&[(START, y), (END, y)].map(pixel), GRID, 1.0));
     if !(panel.x.is_categorical && panel.y.is_categorical) {
         canvas.line(
-            &[frame.top_left, (frame.top_left.0, frame.bottom_right.1), frame.bottom_right],
+            &[place.top_left, (place.top_left.0, place.bottom_right.1), place.bottom_right],
             MUTED,
             1.0,
         );
     }
-    draw_labels(canvas, panel, frame, pixel);
+    draw_labels(canvas, panel, place, pixel);
     panel.marks.iter().for_each(|mark| draw_mark(canvas, mark, pixel));
 }
 
-fn draw_labels(canvas: &Canvas, panel: &Panel, frame: &Frame, pixel: impl Fn(Point) -> Point) {
-    let ((left, top), (right, bottom)) = (frame.top_left, frame.bottom_right);
+fn draw_labels(canvas: &Canvas, panel: &Panel, place: &PanelPlace, pixel: impl Fn(Point) -> Point) {
+    let ((left, top), (right, bottom)) = (place.top_left, place.bottom_right);
     let middle = (left + right) / 2.0;
     if let Some(title) = &panel.title {
         let style = Type { bold: true, ..LABEL };
         canvas.text(&style.clipped(title, right - left), (middle, top - 14.0), style);
     }
-    canvas.text(&LABEL.clipped(&panel.x.title, right - left), (middle, bottom + frame.x_title), LABEL);
-    if let Some(distance) = frame.y_title {
+    canvas.text(&LABEL.clipped(&panel.x.title, right - left), (middle, bottom + place.x_title), LABEL);
+    if let Some(distance) = place.y_title {
         canvas.text(
             &LABEL.clipped(&panel.y.title, bottom - top + 30.0),
             (left - distance, (top + bottom) / 2.0),
             Type { upright: true, ..LABEL },
         );
     }
-    for (value, label) in panel.y.ticks.iter().filter(|_| frame.shows_y_ticks) {
+    for (value, label) in panel.y.ticks.iter().filter(|_| place.shows_y_ticks) {
         canvas.text(
             &TICK.clipped(label, LONGEST_LABEL),
             (left - 7.0, pixel((START, *value)).1),
             TICK.aligned(HPos::Right),
         );
     }
-    for ((value, _), lines) in panel.x.ticks.iter().zip(&frame.x_labels.lines) {
+    for ((value, _), lines) in panel.x.ticks.iter().zip(&place.x_labels.lines) {
         let x = pixel((*value, START)).0;
         for (index, line) in lines.iter().enumerate() {
-            match frame.x_labels.upright {
+            match place.x_labels.upright {
                 true => {
                     canvas.text(line, (x, bottom + 7.0), Type { upright: true, ..TICK.aligned(HPos::Right) })
                 }

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::theme::Pen;
-use crate::analysis::{Study, Subject, factors};
+use crate::analysis::{Sample, Study, factors};
 use crate::experiment::metric::Quantity;
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 use crate::search::Value;
@@ -16,7 +16,7 @@ pub const MOST_CATEGORIES: usize = 100;
 /// With more settings than colours, curves are pooled by a factor instead.
 const MOST_CURVES: usize = 8;
 
-pub type Pool<'s, 'a> = Vec<&'s Subject<'a>>;
+pub type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
 
 pub struct Slices<'s, 'a> {
     pub x: Option<String>,
@@ -29,19 +29,19 @@ pub struct Slices<'s, 'a> {
 
 pub struct Slice<'s, 'a> {
     pub title: Option<String>,
-    pub subjects: Pool<'s, 'a>,
-    pub baseline: Option<&'s Subject<'a>>,
+    pub samples: Pool<'s, 'a>,
+    pub baseline: Option<&'s Sample<'a>>,
 }
 
 impl<'s, 'a> Slices<'s, 'a> {
     pub fn new(spec: &PlotSpec, study: &'s Study<'a>) -> Self {
         let mut all: Pool = study.measured();
-        all.retain(|subject| spec.kind != PlotKind::Convergence || subject.entry.trace);
-        let mut subjects: Pool =
-            all.iter().copied().filter(|subject| spec.filter.matches(subject.entry)).collect();
+        all.retain(|sample| spec.kind != PlotKind::Convergence || sample.entry.trace);
+        let mut samples: Pool =
+            all.iter().copied().filter(|sample| spec.filter.matches(sample.entry)).collect();
         let mut notes = Vec::new();
         if spec.kind == PlotKind::Ecdf && spec.metric.quantity() == Some(Quantity::Nodes) {
-            let uncounted = subjects.extract_if(.., |subject| subject.summary.uncounted > 0).count();
+            let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
             notes.extend(
                 (uncounted > 0)
                     .then(|| format!("Leaves out {} without node counts.", counted(uncounted, "setting"))),
@@ -49,8 +49,8 @@ impl<'s, 'a> Slices<'s, 'a> {
         }
         let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.to_owned()));
-        let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&subjects)).flatten());
-        let several_sizes = factors::by(&subjects, "n").len() > 1;
+        let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
+        let several_sizes = factors::by(&samples, "n").len() > 1;
         // Board sizes are never pooled unless the figure has no place left for them.
         let facet = spec.facet.clone().or_else(|| {
             (several_sizes && ![&x, &series].contains(&&Some("n".to_owned()))).then(|| "n".to_owned())
@@ -59,40 +59,40 @@ impl<'s, 'a> Slices<'s, 'a> {
 
         let names_algorithms = used.iter().any(|factor| factors::is_naming(factor));
         let stands_apart =
-            |subject: &&Subject| subject.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms);
-        let baselines: Pool = if subjects.iter().all(stands_apart) {
+            |sample: &&Sample| sample.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms);
+        let baselines: Pool = if samples.iter().all(stands_apart) {
             Vec::new()
         } else {
-            subjects.extract_if(.., |subject| stands_apart(&&**subject)).collect()
+            samples.extract_if(.., |sample| stands_apart(&&**sample)).collect()
         };
-        let candidates = subjects.len();
-        subjects.retain(|subject| used.iter().all(|factor| factors::level(subject, factor).is_some()));
-        if subjects.len() < candidates {
+        let candidates = samples.len();
+        samples.retain(|sample| used.iter().all(|factor| factors::level(sample, factor).is_some()));
+        if samples.len() < candidates {
             notes.push(format!(
                 "Leaves out {} with no value for {}.",
-                counted(candidates - subjects.len(), "setting"),
+                counted(candidates - samples.len(), "setting"),
                 used.join(" or ")
             ));
         }
         let series_levels = series
             .as_ref()
-            .map(|series| keep_first(&mut subjects, series, MOST_SERIES, &mut notes))
+            .map(|series| keep_first(&mut samples, series, MOST_SERIES, &mut notes))
             .unwrap_or_default();
         let groups: Vec<(Option<String>, Pool)> = match &facet {
             Some(facet) => {
-                keep_first(&mut subjects, facet, MOST_PANELS, &mut notes);
-                factors::by(&subjects, facet)
+                keep_first(&mut samples, facet, MOST_PANELS, &mut notes);
+                factors::by(&samples, facet)
                     .into_iter()
                     .map(|(level, pool)| (Some(panel_title(facet, &level)), pool))
                     .collect()
             }
-            None => vec![(None, subjects.clone())],
+            None => vec![(None, samples.clone())],
         };
-        notes.insert(0, scope(&subjects, &all, &used));
-        notes.extend(pooling(&subjects, &used));
+        notes.insert(0, scope(&samples, &all, &used));
+        notes.extend(pooling(&samples, &used));
         let panels: Vec<Slice> = groups
             .into_iter()
-            .map(|(title, subjects)| Slice { baseline: baseline_of(&subjects, &baselines), title, subjects })
+            .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
             .collect();
         if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
             notes.push("Leaves out random sampling.".to_owned());
@@ -102,8 +102,8 @@ impl<'s, 'a> Slices<'s, 'a> {
 
     /// A panel's series, each with its place among all series.
     pub fn series_of(&self, panel: &Slice<'s, 'a>) -> Vec<(usize, Pool<'s, 'a>)> {
-        let Some(series) = &self.series else { return vec![(0, panel.subjects.clone())] };
-        let mut pools = factors::by(&panel.subjects, series);
+        let Some(series) = &self.series else { return vec![(0, panel.samples.clone())] };
+        let mut pools = factors::by(&panel.samples, series);
         self.series_levels
             .iter()
             .enumerate()
@@ -117,14 +117,14 @@ impl<'s, 'a> Slices<'s, 'a> {
         levels.iter().enumerate().map(|(index, level)| (Pen::of_series(index), level.to_string()))
     }
 
-    pub fn subjects(&self) -> impl Iterator<Item = &'s Subject<'a>> {
-        self.panels.iter().flat_map(|panel| panel.subjects.iter().copied())
+    pub fn samples(&self) -> impl Iterator<Item = &'s Sample<'a>> {
+        self.panels.iter().flat_map(|panel| panel.samples.iter().copied())
     }
 }
 
-fn default_series(subjects: &[&Subject]) -> Option<String> {
-    let contenders: Pool = subjects.iter().copied().filter(|subject| !subject.is_baseline).collect();
-    if factors::by(subjects, SETTING).len() <= MOST_CURVES {
+fn default_series(samples: &[&Sample]) -> Option<String> {
+    let contenders: Pool = samples.iter().copied().filter(|sample| !sample.is_baseline).collect();
+    if factors::by(samples, SETTING).len() <= MOST_CURVES {
         Some(SETTING.to_owned())
     } else {
         factors::varied(&contenders).into_iter().next()
@@ -132,13 +132,12 @@ fn default_series(subjects: &[&Subject]) -> Option<String> {
 }
 
 /// Keeps the settings of a factor's first levels, and returns those levels.
-fn keep_first(subjects: &mut Pool, factor: &str, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
-    let mut levels: IndexSet<Value> = factors::by(subjects, factor).into_keys().collect();
+fn keep_first(samples: &mut Pool, factor: &str, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
+    let mut levels: IndexSet<Value> = factors::by(samples, factor).into_keys().collect();
     if levels.len() > most {
         notes.push(format!("Shows the first {most} of {} values of {factor}.", grouped(levels.len())));
         levels.truncate(most);
-        subjects
-            .retain(|subject| factors::level(subject, factor).is_some_and(|level| levels.contains(&level)));
+        samples.retain(|sample| factors::level(sample, factor).is_some_and(|level| levels.contains(&level)));
     }
     levels.into_iter().collect()
 }
@@ -148,26 +147,26 @@ fn panel_title(facet: &str, level: &Value) -> String {
 }
 
 /// The one baseline of a panel whose settings all have the same n.
-fn baseline_of<'s, 'a>(subjects: &[&Subject], baselines: &[&'s Subject<'a>]) -> Option<&'s Subject<'a>> {
-    let mut fitting = baselines.iter().filter(|baseline| {
-        subjects.iter().all(|subject| subject.entry.setting.n == baseline.entry.setting.n)
-    });
+fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Option<&'s Sample<'a>> {
+    let mut fitting = baselines
+        .iter()
+        .filter(|baseline| samples.iter().all(|sample| sample.entry.setting.n == baseline.entry.setting.n));
     fitting.next().filter(|_| fitting.next().is_none()).copied()
 }
 
 /// What all the figure's settings have in common, and how many runs they had.
-fn scope(subjects: &[&Subject], all: &[&Subject], used: &[&str]) -> String {
+fn scope(samples: &[&Sample], all: &[&Sample], used: &[&str]) -> String {
     let keys: IndexSet<String> =
         ["algorithm", "n"].map(str::to_owned).into_iter().chain(factors::varied(all)).collect();
     let constant = |key: &String| {
-        let levels = factors::by(subjects, key);
+        let levels = factors::by(samples, key);
         let (level, pool) = levels
             .first()
             .filter(|_| levels.len() == 1 && (key == "algorithm" || !used.contains(&key.as_str())))?;
         let has_own_name = key == "label" && pool[0].entry.label.is_none();
-        (pool.len() == subjects.len() && !has_own_name).then(|| panel_title(key, level))
+        (pool.len() == samples.len() && !has_own_name).then(|| panel_title(key, level))
     };
-    let runs = || subjects.iter().map(|subject| subject.summary.runs);
+    let runs = || samples.iter().map(|sample| sample.summary.runs);
     let count = match (runs().min(), runs().max()) {
         (Some(fewest), Some(most)) if fewest < most => {
             format!("{} to {} a setting", grouped(fewest), counted(most, "run"))
@@ -178,13 +177,13 @@ fn scope(subjects: &[&Subject], all: &[&Subject], used: &[&str]) -> String {
     format!("{}.", keys.iter().filter_map(constant).chain([count]).collect::<Vec<_>>().join(", "))
 }
 
-fn pooling(subjects: &[&Subject], used: &[&str]) -> Option<String> {
+fn pooling(samples: &[&Sample], used: &[&str]) -> Option<String> {
     let mut marks: IndexMap<Vec<Option<Value>>, Pool> = IndexMap::new();
-    for &subject in subjects {
+    for &sample in samples {
         marks
-            .entry(used.iter().map(|factor| factors::level(subject, factor)).collect())
+            .entry(used.iter().map(|factor| factors::level(sample, factor)).collect())
             .or_default()
-            .push(subject);
+            .push(sample);
     }
     let mut pooled = IndexSet::new();
     for pool in marks.values().filter(|pool| pool.len() > 1) {
@@ -192,7 +191,7 @@ fn pooling(subjects: &[&Subject], used: &[&str]) -> Option<String> {
         pooled.extend(factors::varied(pool));
     }
     let is_uneven =
-        marks.values().any(|pool| pool.iter().any(|subject| subject.summary.runs != pool[0].summary.runs));
+        marks.values().any(|pool| pool.iter().any(|sample| sample.summary.runs != pool[0].summary.runs));
     let seeds = if is_uneven { ", on the seeds that the pooled settings share" } else { "" };
     (!pooled.is_empty()).then(|| format!("Pooled over {}{seeds}.", listed(pooled)))
 }

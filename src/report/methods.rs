@@ -7,24 +7,23 @@ use indexmap::IndexSet;
 use super::document::{Block, Cell, Document};
 use super::summary;
 use crate::analysis::compare::Comparison;
-use crate::analysis::{Study, Subject, factors};
+use crate::analysis::{Sample, Study, factors};
 use crate::experiment::{Entry, Experiment, keys_of};
 use crate::external::{COMMAND, FINGERPRINT};
-use crate::store::Layout;
+use crate::store::Folders;
 use crate::support::names::{listed, shell_word};
 use crate::support::numbers::{counted, grouped};
 
 /// A longer list of values is given by its ends. The experiment file below it has them all.
 const MOST_VALUES: usize = 16;
 
-pub fn add(document: &mut Document, study: &Study, layout: &Layout, comparisons: &[Comparison]) {
+pub fn add(document: &mut Document, study: &Study, folders: &Folders, comparisons: &[Comparison]) {
     let experiment = study.experiment;
-    let failing: Vec<&Subject> =
-        study.subjects.iter().filter(|subject| subject.summary.failures > 0).collect();
+    let failing: Vec<&Sample> = study.samples.iter().filter(|sample| sample.summary.failures > 0).collect();
     if !failing.is_empty() {
-        let replay = |subject: &&Subject| {
-            let seed = subject.rows().find(|row| row.status.is_failure()).map_or(0, |row| row.seed);
-            Cell::text(solve_command(subject.entry, seed.into(), experiment.folder()))
+        let replay = |sample: &&Sample| {
+            let seed = sample.rows().find(|row| row.status.is_failure()).map_or(0, |row| row.seed);
+            Cell::text(solve_command(sample.entry, seed.into(), experiment.folder()))
         };
         let caption = "Each command replays its setting's first failure. For a built-in algorithm, add \
                        --html FILE to watch it step by step.";
@@ -40,16 +39,16 @@ pub fn add(document: &mut Document, study: &Study, layout: &Layout, comparisons:
     document.push(Block::Paragraph(
         "This command reproduces the results, durations aside, from the experiment file below it.".to_owned(),
     ));
-    document.push(Block::Code(experiment_command("run", experiment, layout)));
+    document.push(Block::Code(experiment_command("run", experiment, folders)));
     document.push(Block::Code(experiment.text.clone()));
 }
 
 /// `nqbench COMMAND FILE`, with `--out` if it is needed.
-pub fn experiment_command(command: &str, experiment: &Experiment, layout: &Layout) -> String {
-    let out = if layout.out == Path::new(".") {
+pub fn experiment_command(command: &str, experiment: &Experiment, folders: &Folders) -> String {
+    let out = if folders.out == Path::new(".") {
         String::new()
     } else {
-        format!(" --out {}", path_word(&layout.out))
+        format!(" --out {}", path_word(&folders.out))
     };
     format!("nqbench {command} {}{out}", path_word(&experiment.path))
 }
@@ -78,9 +77,9 @@ pub fn solve_command(entry: &Entry, seed: u64, folder: &Path) -> String {
 }
 
 fn settings(study: &Study) -> String {
-    let subjects: Vec<&Subject> = study.subjects.iter().collect();
-    let families = factors::by(&subjects, "algorithm").into_iter().map(|(algorithm, members)| {
-        let keys = keys_of(members.iter().map(|subject| subject.entry))
+    let samples: Vec<&Sample> = study.samples.iter().collect();
+    let families = factors::by(&samples, "algorithm").into_iter().map(|(algorithm, members)| {
+        let keys = keys_of(members.iter().map(|sample| sample.entry))
             .into_iter()
             .filter(|key| !["algorithm", "label", FINGERPRINT].contains(&key.as_str()));
         let values = keys.map(|key| {
@@ -115,7 +114,7 @@ fn settings(study: &Study) -> String {
 }
 
 fn seeds(study: &Study) -> String {
-    let counts: IndexSet<u64> = study.subjects.iter().map(|subject| subject.summary.runs).collect();
+    let counts: IndexSet<u64> = study.samples.iter().map(|sample| sample.summary.runs).collect();
     let (fewest, most) =
         (counts.iter().min().copied().unwrap_or(0), counts.iter().max().copied().unwrap_or(0));
     let each = if fewest == most {

@@ -2,9 +2,9 @@
 
 mod document;
 pub mod findings;
+mod marked;
 mod markup;
 mod methods;
-mod owned;
 pub mod plan;
 mod records;
 pub mod reference;
@@ -15,28 +15,28 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 pub use self::document::{Block, Document};
+use self::marked::MarkedFile;
 pub use self::markup::Format;
 pub use self::methods::{experiment_command, solve_command};
-use self::owned::Owned;
 pub use self::records::{Records, row_as_json};
 use crate::analysis::Study;
 use crate::analysis::compare::{self, Criterion};
 use crate::plot;
-use crate::store::Layout;
+use crate::store::Folders;
 use crate::support::error::Result;
 use crate::support::files;
 
 /// Where a smaller share of the runs than this fails, the report compares costs instead.
 const RARE_FAILURES: f64 = 0.01;
 
-pub fn write_summary(study: &Study, layout: &Layout) -> Result<PathBuf> {
-    files::replace_with(&layout.summary(), summary::records(study).csv())?;
-    Ok(layout.summary())
+pub fn write_summary(study: &Study, folders: &Folders) -> Result<PathBuf> {
+    files::replace_with(&folders.summary(), summary::records(study).csv())?;
+    Ok(folders.summary())
 }
 
 /// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
 /// this one does not have. Returns the paths that a reader would open.
-pub fn write_report(study: &Study, layout: &Layout) -> Result<Vec<PathBuf>> {
+pub fn write_report(study: &Study, folders: &Folders) -> Result<Vec<PathBuf>> {
     let (figures, comparisons) =
         rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), None, criterion));
     let experiment = study.experiment;
@@ -63,36 +63,36 @@ pub fn write_report(study: &Study, layout: &Layout) -> Result<Vec<PathBuf>> {
     document.push(Block::Table(summary::table(study, false)));
     document.0.extend(summary::published_table(study).map(Block::Table));
     findings::add_evidence(&mut document, &comparisons);
-    methods::add(&mut document, study, layout, &comparisons);
+    methods::add(&mut document, study, folders, &comparisons);
 
     let mut plots = Vec::from_iter(
-        figures.iter().map(|figure| Owned::markup(&format!("{}.svg", figure.name), &figure.svg)),
+        figures.iter().map(|figure| MarkedFile::markup(&format!("{}.svg", figure.name), &figure.svg)),
     );
-    let pngs = figures.par_iter().map(|figure| Owned::png(&format!("{}.png", figure.name), &figure.svg));
+    let pngs = figures.par_iter().map(|figure| MarkedFile::png(&format!("{}.png", figure.name), &figure.svg));
     plots.extend(pngs.collect::<Result<Vec<_>>>()?);
     let pages = [
-        Owned::markup("report.html", &markup::html::page(&experiment.title, &document)),
-        Owned::markup("report.md", &document.render(Format::Markdown)),
+        MarkedFile::markup("report.html", &markup::html::page(&experiment.title, &document)),
+        MarkedFile::markup("report.md", &document.render(Format::Markdown)),
     ];
-    let tables: Vec<Owned> = document
+    let tables: Vec<MarkedFile> = document
         .tables()
-        .map(|table| Owned::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
+        .map(|table| MarkedFile::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
         .collect();
-    let tables_folder = layout.results.join("tables");
-    files::remove_drafts(&layout.plots).and_then(|()| files::remove_drafts(&tables_folder))?;
-    owned::replace_all(&[(&layout.plots, &plots), (&layout.results, &pages), (&tables_folder, &tables)])?;
+    let tables_folder = folders.results.join("tables");
+    files::remove_drafts(&folders.plots).and_then(|()| files::remove_drafts(&tables_folder))?;
+    marked::replace_all(&[(&folders.plots, &plots), (&folders.results, &pages), (&tables_folder, &tables)])?;
     let mut paths = vec![
-        layout.results.join("report.html"),
-        layout.results.join("report.md"),
+        folders.results.join("report.html"),
+        folders.results.join("report.md"),
         tables_folder.join("*.tex"),
     ];
-    paths.extend(figures.iter().map(|figure| layout.plots.join(format!("{}.{{svg,png}}", figure.name))));
+    paths.extend(figures.iter().map(|figure| folders.plots.join(format!("{}.{{svg,png}}", figure.name))));
     Ok(paths)
 }
 
-fn criterion(subjects: &[&crate::analysis::Subject]) -> Criterion {
-    let have_nodes = subjects.iter().all(|subject| subject.summary.nodes.is_some());
-    match crate::analysis::failure_rate(subjects) {
+fn criterion(samples: &[&crate::analysis::Sample]) -> Criterion {
+    let have_nodes = samples.iter().all(|sample| sample.summary.nodes.is_some());
+    match crate::analysis::failure_rate(samples) {
         RARE_FAILURES.. => Criterion::Success,
         _ if have_nodes => Criterion::Nodes,
         _ => Criterion::Duration,

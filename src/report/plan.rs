@@ -5,7 +5,7 @@ use serde_json::json;
 use super::document::{Block, Cell, Document};
 use super::records::{Records, setting_cells};
 use super::summary::by_setting;
-use crate::analysis::{Study, Subject};
+use crate::analysis::{Sample, Study};
 use crate::external;
 use crate::runner::Missing;
 use crate::support::numbers::{counted, grouped, rounded};
@@ -22,20 +22,20 @@ pub fn records(study: &Study, missing: &Missing) -> Records {
 }
 
 pub fn document(study: &Study, missing: &Missing) -> Document {
-    let (experiment, subjects) = (study.experiment, study.subjects.iter().collect::<Vec<&Subject>>());
-    let (settings, runs) = (counted(subjects.len(), "setting"), counted(experiment.total_runs(), "run"));
+    let (experiment, samples) = (study.experiment, study.samples.iter().collect::<Vec<&Sample>>());
+    let (settings, runs) = (counted(samples.len(), "setting"), counted(experiment.total_runs(), "run"));
     let caption = format!("{}: {settings}, {runs}, {} to do.", experiment.name, grouped(missing.total()));
     let mut to_do = missing.repetitions.iter().map(Vec::len);
-    let command = |subject: &&Subject| {
-        let setting = &subject.entry.setting;
+    let command = |sample: &&Sample| {
+        let setting = &sample.entry.setting;
         if setting.algorithm.is_external() {
             Cell::text(external::join(&external::arguments(setting, None)))
         } else {
             Cell::default()
         }
     };
-    let table = by_setting("plan", &caption, &subjects)
-        .column("Runs", |subject| Cell::number(Some(subject.entry.repetitions.into()), rounded))
+    let table = by_setting("plan", &caption, &samples)
+        .column("Runs", |sample| Cell::number(Some(sample.entry.repetitions.into()), rounded))
         .column("To do", |_| Cell::number(to_do.next().map(|count| count as f64), rounded))
         .column("Command", command);
     Document(vec![Block::Table(table.done())])

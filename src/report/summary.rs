@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
-use crate::analysis::{Study, Subject, Summary, factors};
+use crate::analysis::{Sample, Study, Summary, factors};
 use crate::experiment::SETTING;
 use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
 use crate::external::COMMAND;
@@ -16,12 +16,12 @@ const MOST_KEY_COLUMNS: usize = 5;
 
 pub fn records(study: &Study) -> Records {
     let keys = study.experiment.keys();
-    let row = |subject: &Subject| -> Vec<Json> {
-        let figures = SUMMARY_COLUMNS.map(|column| records::number(figure(&subject.summary, column)));
-        records::setting_cells(subject.entry, &keys).chain(figures).collect()
+    let row = |sample: &Sample| -> Vec<Json> {
+        let figures = SUMMARY_COLUMNS.map(|column| records::number(figure(&sample.summary, column)));
+        records::setting_cells(sample.entry, &keys).chain(figures).collect()
     };
     Records {
-        rows: study.subjects.iter().map(row).collect(),
+        rows: study.samples.iter().map(row).collect(),
         columns: [keys.clone(), SUMMARY_COLUMNS.map(str::to_owned).to_vec()].concat(),
     }
 }
@@ -53,16 +53,16 @@ pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -
     Cell::number(estimate.map(|estimate| estimate.value), |value| show(value) + &interval.unwrap_or_default())
 }
 
-pub fn measured(subject: &Subject, metric: &Metric) -> Cell {
+pub fn measured(sample: &Sample, metric: &Metric) -> Cell {
     match metric.unit() {
         // Repeats of a deterministic search leave nothing to estimate.
-        Unit::Share if !subject.is_certain() => with_interval(subject.summary.get(metric), percent),
-        _ => Cell::number(subject.summary.value(metric), |value| metric.show(value)),
+        Unit::Share if !sample.is_certain() => with_interval(sample.summary.get(metric), percent),
+        _ => Cell::number(sample.summary.value(metric), |value| metric.show(value)),
     }
 }
 
-fn published(subject: &Subject, metric: &Metric) -> Cell {
-    Cell::number(subject.entry.published.as_ref().and_then(|published| published.get(metric)), |value| {
+fn published(sample: &Sample, metric: &Metric) -> Cell {
+    Cell::number(sample.entry.published.as_ref().and_then(|published| published.get(metric)), |value| {
         metric.show(value)
     })
 }
@@ -71,16 +71,16 @@ fn published(subject: &Subject, metric: &Metric) -> Cell {
 pub fn by_setting<'i, 's, 'a>(
     name: &str,
     caption: &str,
-    subjects: &'i [&'s Subject<'a>],
-) -> TableOf<'i, &'s Subject<'a>> {
-    let level = |subject: &Subject, key: &str| {
-        factors::level(subject, key)
+    samples: &'i [&'s Sample<'a>],
+) -> TableOf<'i, &'s Sample<'a>> {
+    let level = |sample: &Sample, key: &str| {
+        factors::level(sample, key)
             .map_or(Cell::default(), |level| Cell { text: level.to_string(), value: level.number() })
     };
-    let mut keys = factors::varied(subjects);
+    let mut keys = factors::varied(samples);
     // A label alone does not say what it stands for.
     let parameters =
-        factors::varied_parameters(&subjects.iter().map(|subject| subject.entry).collect::<Vec<_>>());
+        factors::varied_parameters(&samples.iter().map(|sample| sample.entry).collect::<Vec<_>>());
     keys.extend(
         parameters.into_iter().filter(|key| key != COMMAND.name && !keys.contains(key)).collect::<Vec<_>>(),
     );
@@ -89,15 +89,15 @@ pub fn by_setting<'i, 's, 'a>(
     }
     let place = usize::from(factors::is_naming(&keys[0]));
     keys.insert(place, "n".to_owned());
-    keys.iter().fold(TableOf::new(name, caption, subjects), |table, key| {
-        table.column(key, |subject| level(subject, key))
+    keys.iter().fold(TableOf::new(name, caption, samples), |table, key| {
+        table.column(key, |sample| level(sample, key))
     })
 }
 
 /// The summary for people. `with_published` puts each published figure beside ours.
 pub fn table(study: &Study, with_published: bool) -> Table {
-    let subjects: Vec<&Subject> = study.subjects.iter().collect();
-    let any_failed = subjects.iter().any(|subject| subject.summary.failures > 0);
+    let samples: Vec<&Sample> = study.samples.iter().collect();
+    let any_failed = samples.iter().any(|sample| sample.summary.failures > 0);
     let caption = if any_failed {
         "Means are over the runs that did not fail. ERT is the nodes of all runs per success."
     } else {
@@ -105,8 +105,8 @@ pub fn table(study: &Study, with_published: bool) -> Table {
     };
     let title = study.experiment.title.trim();
     let caption = format!("{title}{} {caption}", if title.ends_with(['.', '?', '!']) { "" } else { "." });
-    let mut table = by_setting("summary", &caption, &subjects)
-        .column("Runs", |subject| Cell::number(Some(subject.summary.runs as f64), rounded));
+    let mut table = by_setting("summary", &caption, &samples)
+        .column("Runs", |sample| Cell::number(Some(sample.summary.runs as f64), rounded));
     let columns = [
         ("Failed, % [95%]", &metric::FAILURE_RATE),
         ("Mean nodes", &metric::MEAN_NODES),
@@ -116,20 +116,20 @@ pub fn table(study: &Study, with_published: bool) -> Table {
         ("Mean time", &metric::MEAN_DURATION),
     ];
     for (title, metric) in columns.into_iter().filter(|(_, metric)| any_failed || *metric != &metric::ERT) {
-        table = table.column(title, |subject| measured(subject, metric));
+        table = table.column(title, |sample| measured(sample, metric));
         if with_published {
-            table = table.column("Published", |subject| published(subject, metric));
+            table = table.column("Published", |sample| published(sample, metric));
         }
     }
     table.done()
 }
 
 pub fn published_table(study: &Study) -> Option<Table> {
-    let subjects: Vec<&Subject> =
-        study.subjects.iter().filter(|subject| subject.entry.published.is_some()).collect();
+    let samples: Vec<&Sample> =
+        study.samples.iter().filter(|sample| sample.entry.published.is_some()).collect();
     let has = |metric: &&Metric| {
         *metric != &metric::SUCCESS_RATE
-            && subjects.iter().any(|subject| published(subject, metric).value.is_some())
+            && samples.iter().any(|sample| published(sample, metric).value.is_some())
     };
     let metrics: Vec<&Metric> = metric::ALL.into_iter().filter(has).collect();
     let has_durations = metrics.iter().any(|metric| metric.unit() == Unit::Microseconds);
@@ -137,15 +137,15 @@ pub fn published_table(study: &Study) -> Option<Table> {
         "Measured against published.{}",
         if has_durations { " The published durations are from other hardware." } else { "" }
     );
-    let table = metrics.iter().fold(by_setting("published", &caption, &subjects), |table, metric| {
+    let table = metrics.iter().fold(by_setting("published", &caption, &samples), |table, metric| {
         let title = if metric.unit() == Unit::Share {
             format!("{}, % [95%]", metric.title)
         } else {
             metric.title.to_owned()
         };
         table
-            .column(title, |subject| measured(subject, metric))
-            .column("Published", |subject| published(subject, metric))
+            .column(title, |sample| measured(sample, metric))
+            .column("Published", |sample| published(sample, metric))
     });
     (!metrics.is_empty()).then(|| table.done())
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::thread_pool;
 use crate::algorithms::complete::{BACKTRACKING, FIXED, Tree};
-use crate::algorithms::count::{self, COUNT, Counter};
+use crate::algorithms::count::{self, COUNT, SolutionCounter};
 use crate::queens::{Square, symmetry};
 use crate::search::{Algorithm, Halt, Run, Setting};
 use crate::support::cancel::Cancel;
@@ -45,7 +45,7 @@ impl Puzzle<'_> {
         let tasks: Vec<_> = count::tasks(self.n, &fixed).collect();
         let (pool, next) = (thread_pool(threads)?, AtomicU64::new(0));
         let work = |_| -> Result<u64, Halt> {
-            let (mut counter, mut run) = (Counter::new(self.n), Run::new(&setting, cancel));
+            let (mut counter, mut run) = (SolutionCounter::new(self.n), Run::new(&setting, cancel));
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && let Some(task) = tasks.get(index as usize)
             {

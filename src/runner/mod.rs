@@ -4,7 +4,7 @@ mod counting;
 mod missing;
 mod pool;
 mod queue;
-mod solver;
+mod searcher;
 pub mod verify;
 
 use std::path::PathBuf;
@@ -12,11 +12,11 @@ use std::path::PathBuf;
 pub use counting::Puzzle;
 pub use missing::Missing;
 pub use pool::thread_pool;
-pub use solver::{Solver, is_searching};
+pub use searcher::{Searcher, is_searching};
 
 use crate::experiment::Experiment;
 use crate::external;
-use crate::store::{Layout, Machine, Results, Shard, Store};
+use crate::store::{Folders, Machine, Results, Shard, Store};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 
@@ -30,7 +30,7 @@ impl Progress for () {}
 
 pub struct Job<'a> {
     pub experiment: &'a Experiment,
-    pub layout: &'a Layout,
+    pub folders: &'a Folders,
     /// `None` uses every core.
     pub threads: Option<usize>,
     pub cancel: &'a Cancel,
@@ -49,7 +49,7 @@ impl Job<'_> {
     pub fn run(&self, fresh: bool, progress: &mut dyn Progress) -> Result<Done> {
         self.check_programs()?;
         let pool = thread_pool(self.threads)?;
-        let mut store = Store::open(self.experiment, self.layout, fresh)?;
+        let mut store = Store::open(self.experiment, self.folders, fresh)?;
         let missing = Missing::find(self.experiment, &store.results, None);
         store.prepare((missing.total() > 0).then(|| Machine::this(pool.current_num_threads())))?;
         let mut new_runs = 0;
@@ -65,13 +65,14 @@ impl Job<'_> {
     pub fn run_shard(&self, shard: Shard, progress: &mut dyn Progress) -> Result<Done> {
         self.check_programs()?;
         let pool = thread_pool(self.threads)?;
-        let mut results = Results::load(self.experiment, self.layout)?;
-        results.check_extendable(self.layout)?;
+        let mut results = Results::load(self.experiment, self.folders)?;
+        results.check_extendable(self.folders)?;
         let missing = Missing::find(self.experiment, &results, Some(shard));
         if missing.total() == 0 {
             return Ok(Done { results, new_runs: 0, path: None });
         }
-        let journal = shard.start(self.experiment, self.layout, Machine::this(pool.current_num_threads()))?;
+        let journal =
+            shard.start(self.experiment, self.folders, Machine::this(pool.current_num_threads()))?;
         let new_runs = pool::execute(self, &pool, missing, &journal, &mut results.runs, progress)?;
         Ok(Done { results, new_runs, path: Some(Shard::finish(journal)?) })
     }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::queue::{Batch, Queue};
-use super::{Job, Missing, Progress, Solver};
+use super::{Job, Missing, Progress, Searcher};
 use crate::experiment::Seeds;
 use crate::store::{Journal, Row, RowText, Rows, Runs};
 use crate::support::cancel::Heartbeat;
@@ -18,7 +18,7 @@ const FLUSH_EVERY: Duration = Duration::from_millis(100);
 const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// A worker writes its own lines once it has this many bytes of them.
 const OUTBOX_BYTES: usize = 1 << 18;
-/// A solver whose batch was this quick holds little memory, and is kept so that its buffers stay warm.
+/// A searcher whose batch was this quick holds little memory, and is kept so that its buffers stay warm.
 const QUICK_BATCH: Duration = Duration::from_millis(5);
 const MOST_SOLVERS_KEPT: usize = 256;
 
@@ -109,22 +109,22 @@ impl Shared<'_> {
 
     fn work(&self, outbox: &Outbox) {
         let experiment = self.job.experiment;
-        let mut kept: HashMap<usize, (Solver, Vec<u8>)> = HashMap::default();
+        let mut kept: HashMap<usize, (Searcher, Vec<u8>)> = HashMap::default();
         let mut rows = Rows::default();
         let mut next = locked(&self.queue).next_batch();
         while let Some(batch) = next.filter(|_| !self.job.cancel.requested()) {
             let entry = &experiment.entries[batch.entry];
-            let (mut solver, setting_cells) = kept.remove(&batch.entry).unwrap_or_else(|| {
+            let (mut searcher, setting_cells) = kept.remove(&batch.entry).unwrap_or_else(|| {
                 (
-                    Solver::new(entry, experiment.folder(), self.job.cancel),
+                    Searcher::new(entry, experiment.folder(), self.job.cancel),
                     self.journal.columns.setting_cells(entry),
                 )
             });
             let started = Instant::now();
-            self.run_batch(&batch, &mut solver, &setting_cells, outbox, &mut rows);
+            self.run_batch(&batch, &mut searcher, &setting_cells, outbox, &mut rows);
             let took = started.elapsed();
             if took < QUICK_BATCH && kept.len() < MOST_SOLVERS_KEPT {
-                kept.insert(batch.entry, (solver, setting_cells));
+                kept.insert(batch.entry, (searcher, setting_cells));
             }
             locked(&self.runs[batch.entry]).put_all(&rows);
             let mut queue = locked(&self.queue);
@@ -136,7 +136,7 @@ impl Shared<'_> {
     fn run_batch(
         &self,
         batch: &Batch,
-        solver: &mut Solver,
+        searcher: &mut Searcher,
         setting_cells: &[u8],
         outbox: &Outbox,
         rows: &mut Rows,
@@ -145,7 +145,7 @@ impl Shared<'_> {
         rows.clear();
         for &repetition in batch.repetitions {
             let seed = self.seeds.of(repetition);
-            let Some(outcome) = solver.solve(seed.into()) else { return };
+            let Some(outcome) = searcher.solve(seed.into()) else { return };
             let row = Row::new(repetition, seed, outcome, &mut text);
             rows.push(&row);
             let (lines, done) = &mut *locked(&outbox.0);

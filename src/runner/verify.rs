@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Job, Solver, thread_pool};
+use super::{Job, Searcher, thread_pool};
 use crate::experiment::Entry;
 use crate::queens::check;
 use crate::search::Status;
@@ -12,7 +12,7 @@ use crate::support::numbers::counted;
 
 /// Runs of each setting that are replayed when its checksum holds.
 const SAMPLE: u32 = 20;
-/// Runs that one solver replays in turn.
+/// Runs that one searcher replays in turn.
 const CHUNK: usize = 256;
 
 #[derive(Clone, Copy)]
@@ -97,11 +97,11 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
         }
     }
     let replay_chunk = |chunk: &[u32]| {
-        let (mut solver, mut text) =
-            (Solver::new(entry, job.experiment.folder(), job.cancel), RowText::default());
+        let (mut searcher, mut text) =
+            (Searcher::new(entry, job.experiment.folder(), job.cancel), RowText::default());
         let mut replay = |stored: Row| {
             let replayed =
-                Row::new(stored.repetition, stored.seed, solver.solve(stored.seed.into())?, &mut text);
+                Row::new(stored.repetition, stored.seed, searcher.solve(stored.seed.into())?, &mut text);
             // A slower machine may time out where the first did not. That proves nothing.
             (replayed.status != Status::Timeout)
                 .then(|| difference(&stored, &replayed).map(|fault| at(stored.repetition, &fault)))

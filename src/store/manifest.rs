@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, Row};
+use super::{Folders, Row};
 use crate::algorithms::REGISTRY;
 use crate::experiment::Experiment;
 use crate::experiment::metric::Quantity;
@@ -90,10 +90,10 @@ impl Machine {
 
 impl Manifest {
     /// The manifest for rows made from now on, with the history of an earlier one.
-    pub fn new(experiment: &Experiment, layout: &Layout, earlier: Option<&Self>) -> Self {
+    pub fn new(experiment: &Experiment, folders: &Folders, earlier: Option<&Self>) -> Self {
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         let file = real_path(&experiment.path);
-        let file = pathdiff::diff_paths(&file, real_path(&layout.results)).unwrap_or(file);
+        let file = pathdiff::diff_paths(&file, real_path(&folders.results)).unwrap_or(file);
         let mut manifest = Self {
             format: FORMAT,
             nqbench: env!("CARGO_PKG_VERSION").to_owned(),
@@ -139,8 +139,8 @@ impl Manifest {
     }
 
     /// The file that these results belong to, if it is another than `experiment`, with other contents.
-    pub fn rival(&self, experiment: &Experiment, layout: &Layout) -> Option<PathBuf> {
-        let owner = real_path(&layout.results).join(&self.experiment.file).canonicalize().ok()?;
+    pub fn rival(&self, experiment: &Experiment, folders: &Folders) -> Option<PathBuf> {
+        let owner = real_path(&folders.results).join(&self.experiment.file).canonicalize().ok()?;
         (owner != real_path(&experiment.path) && self.experiment.text != experiment.text).then_some(owner)
     }
 

@@ -4,8 +4,8 @@
 //! and reading drops repeats. So the process may be killed at any moment.
 
 mod cells;
+mod folders;
 mod journal;
-mod layout;
 mod manifest;
 mod reader;
 mod results;
@@ -19,8 +19,8 @@ mod writer;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+pub use folders::{Folders, stamp};
 pub use journal::Journal;
-pub use layout::{Layout, stamp};
 pub use manifest::{Machine, Manifest};
 pub use results::Results;
 pub use row::{MAX_STORED_BOARD, Row, RowText, checksum};
@@ -37,7 +37,7 @@ use crate::support::files;
 /// The results of one experiment, locked for writing.
 pub struct Store<'a> {
     experiment: &'a Experiment,
-    layout: &'a Layout,
+    folders: &'a Folders,
     manifest: Manifest,
     pub results: Results,
     /// Where this opening set rows aside, if it did.
@@ -47,24 +47,24 @@ pub struct Store<'a> {
 
 impl<'a> Store<'a> {
     /// Locks and reads the results. With `fresh`, first sets all that is stored aside.
-    pub fn open(experiment: &'a Experiment, layout: &'a Layout, fresh: bool) -> Result<Self> {
-        files::prepare_folder(&layout.results)?;
-        let lock = lock(layout)?;
-        let retired = if fresh { retire_everything(layout)? } else { None };
-        [layout.results.clone(), layout.spare()]
+    pub fn open(experiment: &'a Experiment, folders: &'a Folders, fresh: bool) -> Result<Self> {
+        files::prepare_folder(&folders.results)?;
+        let lock = lock(folders)?;
+        let retired = if fresh { retire_everything(folders)? } else { None };
+        [folders.results.clone(), folders.spare()]
             .iter()
             .try_for_each(|folder| files::remove_drafts(folder))?;
-        let results = Results::load(experiment, layout)?;
-        results.check_extendable(layout)?;
-        let manifest = Manifest::new(experiment, layout, results.manifest.as_ref());
-        Ok(Self { experiment, layout, manifest, results, retired, _lock: lock })
+        let results = Results::load(experiment, folders)?;
+        results.check_extendable(folders)?;
+        let manifest = Manifest::new(experiment, folders, results.manifest.as_ref());
+        Ok(Self { experiment, folders, manifest, results, retired, _lock: lock })
     }
 
     /// Makes the folder ready for new rows, which `machine` will make.
     pub fn prepare(&mut self, machine: Option<Machine>) -> Result<()> {
         // Outdated rows must be gone before the manifest names the new revisions.
         if !self.results.outdated.is_empty() {
-            let folder = self.layout.retired().join(stamp());
+            let folder = self.folders.retired().join(stamp());
             self.write_groups(&folder.join("runs.csv"), &self.results.outdated)?;
             self.results.manifest.iter().try_for_each(|old| old.write(&folder.join("manifest.toml")))?;
             self.write_rows()?;
@@ -73,11 +73,11 @@ impl<'a> Store<'a> {
         }
         self.results.shards.iter().for_each(|shard| self.manifest.absorb(&shard.manifest));
         machine.into_iter().for_each(|machine| self.manifest.add_machine(machine));
-        self.manifest.write(&self.layout.manifest())
+        self.manifest.write(&self.folders.manifest())
     }
 
     pub fn start_journal(&mut self) -> Result<Journal> {
-        let path = self.layout.journals().join(format!("{}.csv", stamp()));
+        let path = self.folders.journals().join(format!("{}.csv", stamp()));
         self.results.journals.push(path.clone());
         Journal::create(path, self.experiment)
     }
@@ -89,11 +89,11 @@ impl<'a> Store<'a> {
         let checksum = |runs: &Runs| checksum(runs.iter().inspect(|row| durations.add(row)));
         self.manifest.checksums = self.results.runs.iter().map(checksum).collect();
         self.manifest.durations = Some(durations);
-        self.manifest.write(&self.layout.manifest())?;
+        self.manifest.write(&self.folders.manifest())?;
         self.results.manifest = Some(self.manifest.clone());
         let is_complete = self.results.stored() == self.experiment.total_runs();
         self.results.shards.drain(..).try_for_each(|shard| shard.remove(is_complete))?;
-        for folder in [self.layout.journals(), self.layout.spare(), self.layout.shards()] {
+        for folder in [self.folders.journals(), self.folders.spare(), self.folders.shards()] {
             // This fails, as it should, on a folder that still holds something.
             let _ = fs::remove_dir(folder);
         }
@@ -105,7 +105,7 @@ impl<'a> Store<'a> {
         if std::mem::take(&mut self.results.spare_changed) {
             obsolete.append(&mut self.results.spare_files);
             if !self.results.spare.is_empty() {
-                let path = self.layout.spare().join(format!("{}.csv", stamp()));
+                let path = self.folders.spare().join(format!("{}.csv", stamp()));
                 self.write_groups(&path, &self.results.spare)?;
                 self.results.spare_files.push(path);
             }
@@ -113,7 +113,7 @@ impl<'a> Store<'a> {
         let entries = &self.experiment.entries;
         let columns = Columns::new(entries, &self.results.own_columns);
         writer::write(
-            &self.layout.runs(),
+            &self.folders.runs(),
             &columns,
             entries.iter().zip(self.results.runs.iter().map(Runs::iter)),
         )?;
@@ -121,7 +121,7 @@ impl<'a> Store<'a> {
     }
 
     fn write_groups(&self, path: &Path, groups: &[Group]) -> Result<()> {
-        files::create_folder(path.parent().unwrap_or(&self.layout.results))?;
+        files::create_folder(path.parent().unwrap_or(&self.folders.results))?;
         let entries: Vec<Entry> = groups.iter().map(|group| group.entry.clone()).collect();
         let columns = Columns::new(&entries, &self.results.own_columns);
         writer::write(path, &columns, groups.iter().map(|group| (&group.entry, group.rows.iter())))
@@ -129,30 +129,30 @@ impl<'a> Store<'a> {
 }
 
 /// The operating system frees the lock when the process ends, however it ends.
-fn lock(layout: &Layout) -> Result<File> {
-    let path = layout.results.join(".lock");
+fn lock(folders: &Folders) -> Result<File> {
+    let path = folders.results.join(".lock");
     let file = File::options().create(true).append(true).open(&path).map_err(cannot("write", &path))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Error::Failed(format!(
             "another nqbench is already writing to {}; wait for it to end, or use another --out",
-            layout.results.display()
+            folders.results.display()
         ))),
         // Some cluster file systems have no locks at all.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }
 }
 
-fn retire_everything(layout: &Layout) -> Result<Option<PathBuf>> {
-    Manifest::check_format(&layout.manifest())?;
-    let folder = layout.retired().join(stamp());
+fn retire_everything(folders: &Folders) -> Result<Option<PathBuf>> {
+    Manifest::check_format(&folders.manifest())?;
+    let folder = folders.retired().join(stamp());
     // The manifest goes last, so that no row is ever left without it.
     let stored = [
-        layout.runs(),
-        layout.summary(),
-        layout.journals(),
-        layout.spare(),
-        layout.shards(),
-        layout.manifest(),
+        folders.runs(),
+        folders.summary(),
+        folders.journals(),
+        folders.spare(),
+        folders.shards(),
+        folders.manifest(),
     ];
     for path in stored.iter().filter(|path| path.exists()) {
         files::create_folder(&folder)?;

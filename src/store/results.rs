@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::manifest::Durations;
 use super::reader::{Reader, Texts};
 use super::shards::ShardFile;
-use super::{Layout, Machine, Manifest, Row, Rows, Runs};
+use super::{Folders, Machine, Manifest, Row, Rows, Runs};
 use crate::algorithms::REGISTRY;
 use crate::experiment::{Entry, Experiment, Seeds};
 use crate::search::{Setting, Status};
@@ -62,36 +62,36 @@ impl Results {
     }
 
     /// Reads the results, and refuses a `runs.csv` that gives one run two different rows.
-    pub fn load(experiment: &Experiment, layout: &Layout) -> Result<Self> {
-        let results = Self::load_as_is(experiment, layout)?;
+    pub fn load(experiment: &Experiment, folders: &Folders) -> Result<Self> {
+        let results = Self::load_as_is(experiment, folders)?;
         match results.repeats.iter().find(|repeat| repeat.differs) {
             Some(&Repeat { line, entry, repetition, .. }) => Err(Error::BadInput(format!(
                 "{}:{line}: an earlier row gives repetition {repetition} of {} other results; remove the \
                  wrong one, or both",
-                layout.runs().display(),
+                folders.runs().display(),
                 experiment.entries[entry].describe()
             ))),
             None => Ok(results),
         }
     }
 
-    pub fn load_as_is(experiment: &Experiment, layout: &Layout) -> Result<Self> {
-        let manifest = Manifest::read(&layout.manifest())?;
-        if let Some(rival) = manifest.as_ref().and_then(|manifest| manifest.rival(experiment, layout)) {
+    pub fn load_as_is(experiment: &Experiment, folders: &Folders) -> Result<Self> {
+        let manifest = Manifest::read(&folders.manifest())?;
+        if let Some(rival) = manifest.as_ref().and_then(|manifest| manifest.rival(experiment, folders)) {
             return Err(Error::BadInput(format!(
                 "{} holds the results of another experiment with the same name, {}; rename one of the \
                  files, use another --out, or set those results aside with `nqbench run --fresh`",
-                layout.results.display(),
+                folders.results.display(),
                 rival.display()
             )));
         }
         let mut loader = Loader::new(experiment);
         let (spare_files, journals) =
-            (files::files_in(&layout.spare(), ".csv")?, files::files_in(&layout.journals(), ".csv")?);
-        loader.read(&layout.runs(), Kind::Main, manifest.as_ref())?;
+            (files::files_in(&folders.spare(), ".csv")?, files::files_in(&folders.journals(), ".csv")?);
+        loader.read(&folders.runs(), Kind::Main, manifest.as_ref())?;
         spare_files.iter().try_for_each(|path| loader.read(path, Kind::Spare, manifest.as_ref()))?;
         journals.iter().try_for_each(|path| loader.read(path, Kind::Journal, manifest.as_ref()))?;
-        let mut shards = ShardFile::all_in(layout)?;
+        let mut shards = ShardFile::all_in(folders)?;
         for shard in &mut shards {
             let (spare, outdated) = (loader.results.spare_rows, loader.results.outdated_rows);
             loader.read(&shard.path, Kind::Journal, Some(&shard.manifest))?;
@@ -102,13 +102,13 @@ impl Results {
     }
 
     /// Refuses to add to rows of unknown origin.
-    pub fn check_extendable(&self, layout: &Layout) -> Result<()> {
+    pub fn check_extendable(&self, folders: &Folders) -> Result<()> {
         // The manifest is looked for again, because a merge may have written both files just now.
-        if self.manifest.is_none() && layout.runs().exists() && !layout.manifest().exists() {
+        if self.manifest.is_none() && folders.runs().exists() && !folders.manifest().exists() {
             return Err(Error::BadInput(format!(
                 "{} is missing, so nothing says which revision made the stored rows; restore it, or set \
                  them aside with `nqbench run --fresh`",
-                layout.manifest().display()
+                folders.manifest().display()
             )));
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{Journal, Layout, Machine, Manifest, stamp};
+use super::{Folders, Journal, Machine, Manifest, stamp};
 use crate::experiment::Experiment;
 use crate::support::error::{Result, cannot};
 use crate::support::files;
@@ -29,10 +29,10 @@ impl Shard {
         (run % u64::from(count)) as u32
     }
 
-    pub fn start(self, experiment: &Experiment, layout: &Layout, machine: Machine) -> Result<Journal> {
-        files::create_folder(&layout.shards())?;
-        let path = layout.shards().join(format!("{}-shard-{}-of-{}", stamp(), self.index, self.count));
-        let mut manifest = Manifest::new(experiment, layout, None);
+    pub fn start(self, experiment: &Experiment, folders: &Folders, machine: Machine) -> Result<Journal> {
+        files::create_folder(&folders.shards())?;
+        let path = folders.shards().join(format!("{}-shard-{}-of-{}", stamp(), self.index, self.count));
+        let mut manifest = Manifest::new(experiment, folders, None);
         manifest.shards = Some(self.count);
         manifest.add_machine(machine);
         manifest.write(&path.with_extension("toml"))?;
@@ -76,9 +76,9 @@ pub struct ShardFile {
 }
 
 impl ShardFile {
-    pub(super) fn all_in(layout: &Layout) -> Result<Vec<Self>> {
+    pub(super) fn all_in(folders: &Folders) -> Result<Vec<Self>> {
         let mut found = Vec::new();
-        for described in files::files_in(&layout.shards(), ".toml")? {
+        for described in files::files_in(&folders.shards(), ".toml")? {
             let Some(manifest) = Manifest::read(&described)? else { continue };
             let finished = described.with_extension(FINISHED);
             let path = if finished.exists() { finished } else { described.with_extension(UNFINISHED) };

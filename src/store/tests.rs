@@ -2,7 +2,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{Layout, Results, Row, Store};
+use super::{Folders, Results, Row, Store};
 use crate::experiment::{Experiment, Seeds};
 use crate::search::Status;
 
@@ -21,17 +21,17 @@ proptest! {
         let text = format!("[[grid]]\nalgorithm = 'external'\ncommand = ['solver', '{{x}}', {label}]\nn = 4\nrepetitions = 9\nlabel = {label}\nx = [{value}, -0.5, '007']");
         let experiment = Experiment::parse(Path::new("test.toml"), text).unwrap();
         let folder = tempfile::tempdir().unwrap();
-        let layout = Layout::new(folder.path(), "test");
+        let folders = Folders::new(folder.path(), "test");
         let row = |(repetition, &(status, [conflicts, nodes, steps, backtracks, solutions, nanoseconds])): (u32, &(usize, [Option<u64>; 6]))| {
             let (seed, status) = (Seeds::new(1).of(repetition), Status::ALL[status]);
             Row { repetition, seed, status, conflicts, nodes, steps, backtracks, solutions, nanoseconds, board: "1 3 0 2", note: &note, trace: "", own: "" }
         };
         let rows: Vec<Row> = (1..).zip(&cells).map(row).collect();
-        let mut store = Store::open(&experiment, &layout, false).unwrap();
+        let mut store = Store::open(&experiment, &folders, false).unwrap();
         store.prepare(None).unwrap();
         store.results.runs.iter_mut().for_each(|runs| rows.iter().for_each(|row| runs.put(row)));
         store.save().unwrap();
-        for runs in &Results::load(&experiment, &layout).unwrap().runs {
+        for runs in &Results::load(&experiment, &folders).unwrap().runs {
             prop_assert_eq!(&runs.iter().collect::<Vec<_>>(), &rows);
         }
     }

@@ -5,7 +5,7 @@ mod shortlist;
 use foldhash::HashSet;
 
 use self::shortlist::Shortlist;
-use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
+use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
@@ -47,7 +47,7 @@ struct Beam<B: Packed> {
     width: usize,
     measure: Measure,
     start: FirstLevel,
-    table: Table<B>,
+    scores: MoveScores<B>,
     shortlist: Shortlist,
     lines: Lines,
     seen: HashSet<B>,
@@ -85,7 +85,7 @@ impl<B: Packed> Beam<B> {
             width,
             measure: setting.choice::<Heuristic>(&HEURISTIC).measure(),
             start: setting.choice(&START),
-            table: Table::new(setting.n),
+            scores: MoveScores::new(setting.n),
             shortlist: Shortlist::new(width, setting.choice::<Ties>(&TIES) == Ties::Random),
             lines: Lines::default(),
 
@@ -136,14 +136,14 @@ impl<B: Packed> Beam<B> {
         let (mut fewest, mut best) = (run.best(), None);
         for (parent, (board, _)) in (0..).zip(&self.level) {
             run.count((run.n * run.n) as u64)?;
-            self.table.fill(board, Measure::Conflicts);
-            if let Some((step, conflicts)) = self.table.best_under(fewest) {
+            self.scores.fill(board, Measure::Conflicts);
+            if let Some((step, conflicts)) = self.scores.best_under(fewest) {
                 (fewest, best) = (conflicts.into(), Some(board.after(step)));
             }
             if self.measure != Measure::Conflicts {
-                self.table.fill(board, self.measure);
+                self.scores.fill(board, self.measure);
             }
-            self.table.scan(self.shortlist.limit(), |step, score| {
+            self.scores.scan(self.shortlist.limit(), |step, score| {
                 self.shortlist.add(score, Candidate { parent, step })
             });
             run.hold(self.seen.len(), self.shortlist.len())?;

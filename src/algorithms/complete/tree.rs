@@ -7,7 +7,7 @@ use crate::search::{Detail, Frame, Halt, Run, Setting};
 
 /// The state before one queen is placed.
 #[derive(Clone, Copy, Default)]
-struct Level {
+struct Decision {
     row: usize,
     untried: Bits,
     unfilled: Bits,
@@ -31,7 +31,7 @@ pub struct Tree {
     values: Values,
     fixed: Vec<Square>,
     board: Vec<u32>,
-    levels: Vec<Level>,
+    decisions: Vec<Decision>,
     /// For each depth, the open squares of each row.
     open: Vec<Bits>,
     depth: usize,
@@ -49,7 +49,7 @@ impl Tree {
             values: setting.choice(&VALUES),
             fixed: setting.squares(&FIXED),
             board: vec![0; n],
-            levels: vec![Level::default(); n + 1],
+            decisions: vec![Decision::default(); n + 1],
             open: vec![0; n * (n + 1)],
             depth: 0,
             state: State::Fresh,
@@ -89,7 +89,7 @@ impl Tree {
             }
         }
         self.depth = 0;
-        self.levels[0] = self.next_level(0, unfilled);
+        self.decisions[0] = self.next_decision(0, unfilled);
         self.show(run, 0, "The start");
         true
     }
@@ -97,11 +97,11 @@ impl Tree {
     /// Searches on until the board is full, or the tree is exhausted.
     fn descend(&mut self, run: &mut Run) -> Result<bool, Halt> {
         loop {
-            let level = &mut self.levels[self.depth];
-            if level.unfilled == 0 {
+            let decision = &mut self.decisions[self.depth];
+            if decision.unfilled == 0 {
                 return Ok(true);
             }
-            if level.untried == 0 {
+            if decision.untried == 0 {
                 if self.retreat(run) {
                     continue;
                 }
@@ -109,12 +109,12 @@ impl Tree {
             }
             run.count(1)?;
             let skipped = if self.values == Values::Random {
-                run.rng.below(level.untried.count_ones() as usize)
+                run.rng.below(decision.untried.count_ones() as usize)
             } else {
                 0
             };
-            let column = members(level.untried).nth(skipped).unwrap_or_default();
-            level.untried ^= 1 << column;
+            let column = members(decision.untried).nth(skipped).unwrap_or_default();
+            decision.untried ^= 1 << column;
             let alive = self.place(column);
             self.depth += 1;
             self.show(
@@ -128,43 +128,44 @@ impl Tree {
         }
     }
 
-    /// The same for the textbook case, which lists solutions: row and depth are one, the current level
+    /// The same for the textbook case, which lists solutions: row and depth are one, the current decision
     /// stays in registers, and a queen that leaves the next row no square is never stacked.
     fn descend_plainly(&mut self, run: &mut Run) -> Result<bool, Halt> {
-        let all = self.levels[0].unfilled;
-        let (mut depth, mut level) = (self.depth, self.levels[self.depth]);
+        let all = self.decisions[0].unfilled;
+        let (mut depth, mut decision) = (self.depth, self.decisions[self.depth]);
         while depth < self.n {
-            if level.untried == 0 {
+            if decision.untried == 0 {
                 if depth == 0 {
                     return Ok(false);
                 }
-                (depth, level) = (depth - 1, self.levels[depth - 1]);
+                (depth, decision) = (depth - 1, self.decisions[depth - 1]);
                 run.backtracks += 1;
                 continue;
             }
             run.count(1)?;
-            let queen = level.untried & level.untried.wrapping_neg();
-            level.untried ^= queen;
+            let queen = decision.untried & decision.untried.wrapping_neg();
+            decision.untried ^= queen;
             let (columns, rising, falling) =
-                (level.columns | queen, (level.rising | queen) >> 1, (level.falling | queen) << 1);
+                (decision.columns | queen, (decision.rising | queen) >> 1, (decision.falling | queen) << 1);
             let untried = all & !(columns | rising | falling);
             if untried == 0 && columns != all {
                 run.backtracks += 1;
                 continue;
             }
             self.board[depth] = queen.trailing_zeros();
-            self.levels[depth] = level;
-            (depth, level) = (depth + 1, Level { row: 0, unfilled: all, untried, columns, rising, falling });
+            self.decisions[depth] = decision;
+            (depth, decision) =
+                (depth + 1, Decision { row: 0, unfilled: all, untried, columns, rising, falling });
         }
         self.depth = depth;
         Ok(true)
     }
 
-    /// Puts a queen in the current row and prepares the next level. False means a dead end.
+    /// Puts a queen in the current row and prepares the next decision. False means a dead end.
     #[inline(always)]
     fn place(&mut self, column: usize) -> bool {
         let (n, depth) = (self.n, self.depth);
-        let Level { row, unfilled, columns, rising, falling, .. } = self.levels[depth];
+        let Decision { row, unfilled, columns, rising, falling, .. } = self.decisions[depth];
         let (queen, unfilled): (Bits, Bits) = (1 << column, unfilled ^ 1 << row);
         self.board[row] = column as u32;
         if self.keeps_no_domains() {
@@ -173,12 +174,13 @@ impl Tree {
             let (columns, rising, falling) =
                 (columns | queen, (rising | queen).unbounded_shr(gap), (falling | queen).unbounded_shl(gap));
             let untried = self.open.get(next_row).map_or(0, |open| open & !(columns | rising | falling));
-            self.levels[depth + 1] = Level { row: next_row, untried, unfilled, columns, rising, falling };
+            self.decisions[depth + 1] =
+                Decision { row: next_row, untried, unfilled, columns, rising, falling };
             return true;
         }
         self.open.copy_within(depth * n..(depth + 1) * n, (depth + 1) * n);
         let alive = self.lookahead.prune(&mut self.open[(depth + 1) * n..][..n], unfilled, row, column);
-        self.levels[depth + 1] = self.next_level(depth + 1, unfilled);
+        self.decisions[depth + 1] = self.next_decision(depth + 1, unfilled);
         alive
     }
 
@@ -188,13 +190,18 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn next_level(&self, depth: usize, unfilled: Bits) -> Level {
+    fn next_decision(&self, depth: usize, unfilled: Bits) -> Decision {
         let open = &self.open[depth * self.n..];
         let row = match self.order {
             Order::Rows => members(unfilled).next(),
             Order::Fewest => members(unfilled).min_by_key(|&row| open[row].count_ones()),
         };
-        Level { row: row.unwrap_or(0), untried: row.map_or(0, |row| open[row]), unfilled, ..Level::default() }
+        Decision {
+            row: row.unwrap_or(0),
+            untried: row.map_or(0, |row| open[row]),
+            unfilled,
+            ..Decision::default()
+        }
     }
 
     /// Takes the last queen back, if there is one.
@@ -213,11 +220,13 @@ impl Tree {
     fn show(&self, run: &mut Run, depth: usize, event: &'static str) {
         let backtracks = run.backtracks;
         run.show(|| {
-            let level = &self.levels[depth];
-            let is_unfilled = |row: usize| level.unfilled >> row & 1 == 1;
+            let decision = &self.decisions[depth];
+            let is_unfilled = |row: usize| decision.unfilled >> row & 1 == 1;
             let open_in = |row: usize| match self.keeps_no_domains() {
                 false => self.open[depth * self.n + row],
-                true if row == level.row => self.open[row] & !(level.columns | level.rising | level.falling),
+                true if row == decision.row => {
+                    self.open[row] & !(decision.columns | decision.rising | decision.falling)
+                }
                 true => Bits::MAX >> (Bits::BITS as usize - self.n),
             };
             let board = (0..self.n).map(|row| (!is_unfilled(row)).then(|| self.board[row])).collect();

@@ -35,13 +35,13 @@ struct Ahead {
     allowed: u32,
 }
 
-pub struct Counter {
+pub struct SolutionCounter {
     n: usize,
     stacks: Vec<Stack>,
     level: Level,
 }
 
-impl Counter {
+impl SolutionCounter {
     pub fn new(n: usize) -> Self {
         let empty = [0; CAPACITY + MAX_LANES];
         let stack = Stack { columns: empty, rising: empty, falling: empty, untried: empty, len: 0 };

@@ -8,7 +8,7 @@ mod completions;
 mod rotations;
 
 pub use self::borders::{Task, tasks};
-pub use self::completions::Counter;
+pub use self::completions::SolutionCounter;
 pub use self::rotations::classes;
 use super::complete::{FIXED, Goal, check_fixed};
 use crate::queens::Square;
@@ -24,13 +24,15 @@ pub static COUNT: Algorithm = Algorithm {
     parameters: &[FIXED],
     is_deterministic: |_| true,
     check: check_fixed,
-    build: |setting| Box::new(Count { fixed: setting.squares(&FIXED), counter: Counter::new(setting.n) }),
+    build: |setting| {
+        Box::new(Count { fixed: setting.squares(&FIXED), counter: SolutionCounter::new(setting.n) })
+    },
     ..Algorithm::BASE
 };
 
 struct Count {
     fixed: Vec<Square>,
-    counter: Counter,
+    counter: SolutionCounter,
 }
 
 impl Search for Count {

@@ -10,7 +10,7 @@ mod tests;
 
 use self::crossover::{Crosser, Crossover};
 use self::mutation::{Mutation, Repairer};
-use self::population::{Population, Scorer};
+use self::population::{ConflictCounter, Population};
 use self::selection::{Scaling, Selection, Selector};
 use super::start::Start;
 use crate::queens::pairs;
@@ -113,7 +113,7 @@ struct Genetic {
     crosser: Crosser,
     mutation: Mutation,
     repairer: Option<Repairer>,
-    scorer: Scorer,
+    counter: ConflictCounter,
     parents: Population,
     children: Population,
 }
@@ -160,7 +160,7 @@ impl Genetic {
             crosser: Crosser::new(setting.choice(&CROSSOVER), n),
             mutation: setting.choice(&MUTATION),
             repairer: setting.flag(&REPAIR).then(Repairer::default),
-            scorer: Scorer::new(n),
+            counter: ConflictCounter::new(n),
             parents: Population::new(n, size),
             children: Population::new(n, size),
         }
@@ -171,7 +171,7 @@ impl Genetic {
         while self.wants_more(run) {
             run.count(1)?;
             self.start.draw(&mut run.rng, &mut self.children.next_mut()[..self.n]);
-            let conflicts = self.scorer.conflicts(self.children.next_mut());
+            let conflicts = self.counter.conflicts(self.children.next_mut());
             self.admit(conflicts, run);
         }
         self.show(run);
@@ -216,7 +216,7 @@ impl Genetic {
                 }
                 let is_copy = self.n > SCORED_ANYWAY && child == parent;
                 let conflicts =
-                    if is_copy { self.parents.conflicts()[first] } else { self.scorer.conflicts(child) };
+                    if is_copy { self.parents.conflicts()[first] } else { self.counter.conflicts(child) };
                 self.admit(conflicts, run);
             }
         }

@@ -73,13 +73,13 @@ impl Population {
 }
 
 /// Counts a board's conflicts.
-pub struct Scorer {
+pub struct ConflictCounter {
     n: usize,
     lines: Vec<u16>,
     level: Level,
 }
 
-impl Scorer {
+impl ConflictCounter {
     pub fn new(n: usize) -> Self {
         Self { n, lines: vec![0; 5 * n], level: simd::level() }
     }

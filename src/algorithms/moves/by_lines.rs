@@ -2,7 +2,7 @@
 //! of three contiguous slices and a constant: a few vector adds.
 
 use super::packed::{Cell, Packed};
-use super::table::{Measure, Scored, Scorer, bias, stride};
+use super::scores::{Measure, Scored, Scorer, bias, stride};
 
 const LANES: usize = 16;
 

@@ -3,7 +3,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 
-use super::table::{Measure, Scored, Scorer, bias, stride};
+use super::scores::{Measure, Scored, Scorer, bias, stride};
 use crate::support::simd;
 
 /// For each of the 64 cells of a vector.

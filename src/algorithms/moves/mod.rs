@@ -5,10 +5,10 @@
 mod by_lines;
 mod by_patterns;
 mod packed;
-mod table;
+mod scores;
 
 pub use packed::{Move, Packed};
-pub use table::{Measure, Table};
+pub use scores::{Measure, MoveScores};
 
 use crate::search::{Parameter, choices};
 

@@ -7,7 +7,7 @@ use num_traits::{AsPrimitive, FromPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use super::by_lines::ByLines;
 use super::by_patterns::ByPatterns;
-use super::table::Scorer;
+use super::scores::Scorer;
 
 /// Puts one row's queen in a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,13 +28,13 @@ pub trait Cell:
     PrimInt + WrappingAdd + WrappingSub + FromPrimitive + AsPrimitive<usize> + Into<u32> + Send
 {
     /// The cells that fill 64 bytes.
-    type Block<S: Simd>: SimdBase<S, Element = Self>;
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
 
     fn truncated(value: usize) -> Self;
 }
 
 impl Cell for u8 {
-    type Block<S: Simd> = u8x64<S>;
+    type Vector<S: Simd> = u8x64<S>;
 
     #[inline(always)]
     fn truncated(value: usize) -> Self {
@@ -43,7 +43,7 @@ impl Cell for u8 {
 }
 
 impl Cell for u16 {
-    type Block<S: Simd> = u16x32<S>;
+    type Vector<S: Simd> = u16x32<S>;
 
     #[inline(always)]
     fn truncated(value: usize) -> Self {

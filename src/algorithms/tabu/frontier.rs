@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::algorithms::moves::{Candidate, Measure, Move, Packed, Table};
+use crate::algorithms::moves::{Candidate, Measure, Move, MoveScores, Packed};
 use crate::search::{Halt, Rng, Run};
 
 #[derive(Default)]
@@ -64,25 +64,25 @@ impl<B: Packed> Frontier<B> {
 
     /// Adds the candidates of `board` that are not banned. `table` holds their scores.
     #[inline]
-    pub fn add(&mut self, board: &B, banned: &[Move], table: &Table<B>) {
+    pub fn add(&mut self, board: &B, banned: &[Move], scores: &MoveScores<B>) {
         let parent = self.parents.len() as u32;
         self.parents.push((board.clone(), self.banned.len()..self.banned.len() + banned.len()));
         self.banned.extend_from_slice(banned);
         self.len += (self.n * self.n - banned.len()) as u64;
         self.in_table = parent;
-        self.tier(table.lowest()).waiting.push(parent);
-        self.lowest = self.lowest.min(table.lowest() as usize);
+        self.tier(scores.lowest()).waiting.push(parent);
+        self.lowest = self.lowest.min(scores.lowest() as usize);
     }
 
     /// Removes `count` candidates, or all that are left, each drawn among the best. Returns the last
     /// with its score. The frontier must not be empty.
     #[inline]
-    pub fn take(&mut self, count: u64, table: &mut Table<B>, run: &mut Run) -> Result<(B, u32), Halt> {
+    pub fn take(&mut self, count: u64, scores: &mut MoveScores<B>, run: &mut Run) -> Result<(B, u32), Halt> {
         let mut left = count.min(self.len);
         self.len -= left;
         loop {
             if !self.tiers[self.lowest].waiting.is_empty() {
-                self.write_lowest_tier(table, run)?;
+                self.write_lowest_tier(scores, run)?;
             }
             let tied = &mut self.tiers[self.lowest].candidates;
             let taken = left.min(tied.len() as u64);
@@ -95,20 +95,20 @@ impl<B: Packed> Frontier<B> {
         }
     }
 
-    fn write_lowest_tier(&mut self, table: &mut Table<B>, run: &mut Run) -> Result<(), Halt> {
+    fn write_lowest_tier(&mut self, scores: &mut MoveScores<B>, run: &mut Run) -> Result<(), Halt> {
         let lowest = self.lowest;
         let mut waiting = std::mem::take(&mut self.tiers[lowest].waiting);
         waiting.sort_unstable();
         for parent in waiting.drain(..) {
             if parent != self.in_table {
                 let (board, banned) = &self.parents[parent as usize];
-                table.fill(board, self.measure);
-                self.banned[banned.clone()].iter().for_each(|&step| table.forbid(step));
+                scores.fill(board, self.measure);
+                self.banned[banned.clone()].iter().for_each(|&step| scores.forbid(step));
                 self.in_table = parent;
             }
             let candidates = &mut self.tiers[lowest].candidates;
             let before = candidates.len();
-            let next = table.collect(lowest as u32, candidates, move |step| Candidate { parent, step });
+            let next = scores.collect(lowest as u32, candidates, move |step| Candidate { parent, step });
             self.written += candidates.len() - before;
             if let Some(next) = next {
                 self.tier(next).waiting.push(parent);

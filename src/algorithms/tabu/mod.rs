@@ -5,7 +5,7 @@ mod frontier;
 use std::collections::VecDeque;
 
 use self::frontier::Frontier;
-use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, Packed, Table, for_size};
+use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::search::{
     Algorithm, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
@@ -49,7 +49,7 @@ struct Tabu<B: Packed> {
     /// The moves from the current board that lead to a listed one.
     banned: Vec<Move>,
     tied: Vec<Move>,
-    table: Table<B>,
+    scores: MoveScores<B>,
     frontier: Frontier<B>,
 }
 
@@ -57,7 +57,7 @@ impl<B: Packed> Search for Tabu<B> {
     fn search(&mut self, run: &mut Run) -> Ending {
         let mut board = B::blank(run.n);
         Start::Random.draw(&mut run.rng, &mut board.as_mut()[..run.n]);
-        let conflicts = self.table.fill(&board, Measure::Conflicts);
+        let conflicts = self.scores.fill(&board, Measure::Conflicts);
         run.offer(conflicts.into(), board.rows(run.n));
         self.list.clear();
         self.remember(&board);
@@ -80,7 +80,7 @@ impl<B: Packed> Tabu<B> {
             list: VecDeque::new(),
             banned: Vec::new(),
             tied: Vec::new(),
-            table: Table::new(setting.n),
+            scores: MoveScores::new(setting.n),
             frontier: Frontier::new(setting.n, measure),
         }
     }
@@ -91,7 +91,7 @@ impl<B: Packed> Tabu<B> {
             if run.best() == 0 {
                 return Ok(Status::Solved);
             }
-            if self.table.all_best(&mut self.tied).is_none() {
+            if self.scores.all_best(&mut self.tied).is_none() {
                 return Ok(Status::Failed);
             }
             board = board.after(self.tied[run.rng.below(self.tied.len())]);
@@ -108,8 +108,8 @@ impl<B: Packed> Tabu<B> {
             if run.best() == 0 {
                 return Ok(Status::Solved);
             }
-            self.frontier.add(&board, &self.banned, &self.table);
-            let (best, best_score) = self.frontier.take(1, &mut self.table, run)?;
+            self.frontier.add(&board, &self.banned, &self.scores);
+            let (best, best_score) = self.frontier.take(1, &mut self.scores, run)?;
             if best_score < score {
                 (board, score) = (best, best_score);
                 self.show(run, &board, "Took a better board from the frontier");
@@ -119,7 +119,7 @@ impl<B: Packed> Tabu<B> {
                 self.remember(&best);
             }
             if self.frontier.len() > 0 {
-                (board, score) = self.frontier.take(depth, &mut self.table, run)?;
+                (board, score) = self.frontier.take(depth, &mut self.scores, run)?;
             }
             depth += 1;
             self.show(run, &board, "Listed a dead end, and went on from further down the frontier");
@@ -127,17 +127,17 @@ impl<B: Packed> Tabu<B> {
         Ok(Status::Failed)
     }
 
-    /// Counts a step, and leaves the scores of its unlisted candidates in the table.
+    /// Counts a step, and scores its unlisted candidates.
     #[inline]
     fn expand(&mut self, run: &mut Run, board: &B) -> Result<(), Halt> {
         run.count((run.n * run.n) as u64)?;
         run.steps += 1;
-        self.table.fill(board, Measure::Conflicts);
-        if let Some((step, conflicts)) = self.table.best_under(run.best()) {
+        self.scores.fill(board, Measure::Conflicts);
+        if let Some((step, conflicts)) = self.scores.best_under(run.best()) {
             run.offer(conflicts.into(), board.after(step).rows(run.n));
         }
         if self.measure != Measure::Conflicts {
-            self.table.fill(board, self.measure);
+            self.scores.fill(board, self.measure);
         }
         // The list is shorter than the neighbourhood, so each entry is held against the board.
         self.banned.clear();
@@ -147,7 +147,7 @@ impl<B: Packed> Tabu<B> {
                 None => self.banned.extend((0..run.n).map(|row| board.queen(row))),
             }
         }
-        self.banned.iter().for_each(|&step| self.table.forbid(step));
+        self.banned.iter().for_each(|&step| self.scores.forbid(step));
         Ok(())
     }
 

@@ -3,19 +3,19 @@
 use rayon::prelude::*;
 
 use super::Criterion;
-use super::arena::Arena;
+use super::costs::CostTable;
 use super::matching::Matching;
 use super::pair::{self, Pair};
-use crate::analysis::Subject;
+use crate::analysis::Sample;
 use crate::experiment::{SETTING, metric};
 
 pub struct Best<'s, 'a> {
-    /// The leader, then each setting that the data cannot tell from it, with their standings.
-    pub tied: Vec<(&'s Subject<'a>, f64)>,
+    /// The leader, then each setting that the data cannot tell from it, with their scores.
+    pub tied: Vec<(&'s Sample<'a>, f64)>,
 }
 
 pub struct Baseline<'s, 'a> {
-    pub subject: &'s Subject<'a>,
+    pub sample: &'s Sample<'a>,
     /// How many settings did worse, how many of those beyond doubt, and how many better beyond doubt.
     pub worse: usize,
     pub clearly_worse: usize,
@@ -23,53 +23,51 @@ pub struct Baseline<'s, 'a> {
 }
 
 /// One setting against each other one, as a family.
-fn against_all(arena: &Arena, one: usize) -> Vec<(usize, Option<Pair>)> {
-    let others = arena.everyone().into_par_iter().filter(|&other| other != one);
+fn against_all(table: &CostTable, one: usize) -> Vec<(usize, Option<Pair>)> {
+    let others = table.everyone().into_par_iter().filter(|&other| other != one);
     let mut pairs: Vec<_> = others
-        .map(|other| (other, Pair::of(arena, &Matching::new(arena, SETTING, &[&[one], &[other]]))))
+        .map(|other| (other, Pair::of(table, &Matching::new(table, SETTING, &[&[one], &[other]]))))
         .collect();
     pair::adjust(pairs.iter_mut().filter_map(|(_, pair)| pair.as_mut()));
     pairs
 }
 
 /// `None` if there is nothing to choose between, or nothing was solved.
-pub fn best<'s, 'a>(arena: &Arena<'s, 'a>) -> Option<Best<'s, 'a>> {
-    if arena.subjects.len() < 2 || arena.subjects.iter().all(|subject| subject.summary.successes() == 0) {
+pub fn best<'s, 'a>(table: &CostTable<'s, 'a>) -> Option<Best<'s, 'a>> {
+    if table.samples.len() < 2 || table.samples.iter().all(|sample| sample.summary.successes() == 0) {
         return None;
     }
     // Going by the interval's lower end keeps one lucky run of a half-finished setting from leading.
     let merit = |index: usize| {
-        let summary = &arena.subjects[index].summary;
+        let summary = &table.samples[index].summary;
         let assured =
             summary.get(&metric::SUCCESS_RATE).and_then(|rate| rate.interval).map_or(0.0, |(low, _)| low);
-        let is_estimated = arena.criterion == Criterion::Success && !arena.subjects[index].is_certain();
-        let first = if is_estimated { assured } else { arena.standings[index] };
+        let is_estimated = table.criterion == Criterion::Success && !table.samples[index].is_certain();
+        let first = if is_estimated { assured } else { table.scores[index] };
         (first, summary.value(&metric::ERT).unwrap_or(f64::INFINITY))
     };
-    let merits: Vec<(f64, f64)> = arena.everyone().into_iter().map(merit).collect();
+    let merits: Vec<(f64, f64)> = table.everyone().into_iter().map(merit).collect();
     let better_first = |a: &usize, b: &usize| {
         merits[*b].0.total_cmp(&merits[*a].0).then(merits[*a].1.total_cmp(&merits[*b].1))
     };
-    let leader = arena.everyone().into_iter().min_by(better_first)?;
-    let unbeaten = against_all(arena, leader)
+    let leader = table.everyone().into_iter().min_by(better_first)?;
+    let unbeaten = against_all(table, leader)
         .into_iter()
         .filter(|(_, pair)| pair.as_ref().is_none_or(|pair| pair.verdict() <= 0));
     let mut tied: Vec<usize> = [leader].into_iter().chain(unbeaten.map(|(other, _)| other)).collect();
     tied.sort_by(better_first);
-    Some(Best {
-        tied: tied.into_iter().map(|index| (arena.subjects[index], arena.standings[index])).collect(),
-    })
+    Some(Best { tied: tied.into_iter().map(|index| (table.samples[index], table.scores[index])).collect() })
 }
 
-pub fn baseline<'s, 'a>(arena: &Arena<'s, 'a>) -> Option<Baseline<'s, 'a>> {
+pub fn baseline<'s, 'a>(table: &CostTable<'s, 'a>) -> Option<Baseline<'s, 'a>> {
     let baselines: Vec<usize> =
-        arena.everyone().into_iter().filter(|&index| arena.subjects[index].is_baseline).collect();
-    let (&[only], true) = (&baselines[..], arena.subjects.len() > 1) else { return None };
-    let pairs: Vec<Pair> = against_all(arena, only).into_iter().filter_map(|(_, pair)| pair).collect();
+        table.everyone().into_iter().filter(|&index| table.samples[index].is_baseline).collect();
+    let (&[only], true) = (&baselines[..], table.samples.len() > 1) else { return None };
+    let pairs: Vec<Pair> = against_all(table, only).into_iter().filter_map(|(_, pair)| pair).collect();
     let count = |counts: fn(&&Pair) -> bool| pairs.iter().filter(counts).count();
     Some(Baseline {
-        subject: arena.subjects[only],
-        worse: count(|pair| pair.lean > 0),
+        sample: table.samples[only],
+        worse: count(|pair| pair.direction > 0),
         clearly_worse: count(|pair| pair.verdict() > 0),
         clearly_better: count(|pair| pair.verdict() < 0),
     })

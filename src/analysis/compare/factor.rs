@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Criterion;
-use super::arena::Arena;
+use super::costs::CostTable;
 use super::matching::{Matching, denoised};
 use super::pair::{self, Pair};
 use crate::experiment::SETTING;
@@ -35,20 +35,20 @@ pub struct Factor {
 
 impl Factor {
     /// `None` if the factor has fewer than two levels among these settings.
-    pub(super) fn study(arena: &Arena, name: &str, settings: &[usize]) -> Option<Self> {
-        let levels = arena.by(settings, name).into_iter();
+    pub(super) fn study(table: &CostTable, name: &str, settings: &[usize]) -> Option<Self> {
+        let levels = table.by(settings, name).into_iter();
         let levels: Vec<Level> = levels
             .map(|(level, settings)| Level {
                 name: one_line(&level.to_string()),
-                score: arena.mean_standing(&settings),
+                score: table.mean_score(&settings),
                 settings,
             })
             .collect();
         let mut factor =
             Self { name: name.to_owned(), levels, p: None, pairs: Vec::new(), notes: Vec::new() };
         (factor.levels.len() > 1).then(|| {
-            factor.test_all_levels(arena);
-            factor.test_pairs(arena);
+            factor.test_all_levels(table);
+            factor.test_pairs(table);
             factor
         })
     }
@@ -67,13 +67,13 @@ impl Factor {
         Some(if *first == a { pair.verdict() } else { -pair.verdict() })
     }
 
-    fn test_all_levels(&mut self, arena: &Arena) {
+    fn test_all_levels(&mut self, table: &CostTable) {
         let matching = Matching::new(
-            arena,
+            table,
             &self.name,
             &self.levels.iter().map(|level| &level.settings[..]).collect::<Vec<_>>(),
         );
-        if matching.seeds.is_empty() {
+        if matching.repetitions.is_empty() {
             self.note(
                 "no combination and seed has every level, so the levels' figures are over different runs; \
                  go by the pairs"
@@ -82,18 +82,18 @@ impl Factor {
             return;
         }
         for (place, level) in self.levels.iter_mut().enumerate() {
-            let cells = matching.cells.iter().map(|cell| arena.mean_standing(&cell[place]));
+            let cells = matching.cells.iter().map(|cell| table.mean_score(&cell[place]));
             level.score = cells.sum::<f64>() / matching.cells.len() as f64;
         }
         let settings = matching.settings();
         // With two levels, the pair's own test answers the same question, and with more power.
         if self.levels.len() > 2
             && matching.is_balanced()
-            && matching.seeds.len() > 1
-            && !arena.are_deterministic(&settings)
+            && matching.repetitions.len() > 1
+            && !table.are_deterministic(&settings)
         {
             let mut friedman = Friedman::new(self.levels.len());
-            matching.each_seed(arena, |scores| {
+            matching.each_repetition(table, |scores| {
                 scores.iter_mut().for_each(|score| *score = denoised(*score));
                 friedman.add(scores);
             });
@@ -112,9 +112,9 @@ impl Factor {
                 counted(matching.left_out, "setting")
             ));
         }
-        let most_seeds = settings.iter().map(|&index| arena.subjects[index].summary.runs).max().unwrap_or(0);
-        if most_seeds > matching.seeds.len() as u64 {
-            let (shared, most) = (counted(matching.seeds.len(), "seed"), grouped(most_seeds));
+        let most_seeds = settings.iter().map(|&index| table.samples[index].summary.runs).max().unwrap_or(0);
+        if most_seeds > matching.repetitions.len() as u64 {
+            let (shared, most) = (counted(matching.repetitions.len(), "seed"), grouped(most_seeds));
             self.note(format!(
                 "each test uses only the seeds that its settings share; all share {shared}, of up to {most}"
             ));
@@ -137,7 +137,7 @@ impl Factor {
         }
     }
 
-    fn test_pairs(&mut self, arena: &Arena) {
+    fn test_pairs(&mut self, table: &CostTable) {
         let (count, leader) = (self.levels.len(), self.ranking()[0]);
         let wanted: Vec<(usize, usize)> = if count > MOST_LEVELS_PAIRED {
             self.note(format!(
@@ -150,8 +150,8 @@ impl Factor {
         };
         let test = |&(a, b): &(usize, usize)| {
             let matching =
-                Matching::new(arena, &self.name, &[&self.levels[a].settings, &self.levels[b].settings]);
-            (Pair::of(arena, &matching).map(|pair| (a, b, pair)), (matching.confounded, matching.left_out))
+                Matching::new(table, &self.name, &[&self.levels[a].settings, &self.levels[b].settings]);
+            (Pair::of(table, &matching).map(|pair| (a, b, pair)), (matching.confounded, matching.left_out))
         };
         let (pairs, (confounded, left_out)): (Vec<_>, (Vec<_>, Vec<usize>)) =
             wanted.par_iter().map(test).unzip();
@@ -164,7 +164,7 @@ impl Factor {
             ));
         }
         self.pairs = pairs.into_iter().flatten().collect();
-        if arena.criterion != Criterion::Success && count <= MOST_LEVELS_PAIRED {
+        if table.criterion != Criterion::Success && count <= MOST_LEVELS_PAIRED {
             self.score_by_wins();
         }
         pair::adjust(self.pairs.iter_mut().map(|(_, _, pair)| pair));

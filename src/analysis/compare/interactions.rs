@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Factor;
-use super::arena::Arena;
+use super::costs::CostTable;
 use super::matching::Matching;
 use super::pair::{self, Pair};
 use crate::search::Value;
@@ -22,22 +22,22 @@ pub struct VarianceShare {
 pub struct TwoWay {
     pub factors: [String; 2],
     pub columns: Vec<String>,
-    /// Each row's level, and the mean standing of each cell's settings.
+    /// Each row's level, and the mean score of each cell's settings.
     pub rows: Vec<(String, Vec<Option<f64>>)>,
 }
 
 /// Empty unless the settings are a full product of the factors: only then do the parts add up.
-pub fn variance_shares(arena: &Arena, settings: &[usize], varied: &[String]) -> Vec<VarianceShare> {
+pub fn variance_shares(table: &CostTable, settings: &[usize], varied: &[String]) -> Vec<VarianceShare> {
     let groups: Vec<Vec<Vec<usize>>> =
-        varied.iter().map(|factor| arena.by(settings, factor).into_values().collect()).collect();
+        varied.iter().map(|factor| table.by(settings, factor).into_values().collect()).collect();
     let combinations = groups.iter().try_fold(1usize, |product, levels| product.checked_mul(levels.len()));
     let apply_to_all =
         groups.iter().all(|levels| levels.iter().map(Vec::len).sum::<usize>() == settings.len());
     if varied.len() < 2 || combinations != Some(settings.len()) || !apply_to_all {
         return Vec::new();
     }
-    let mean = arena.mean_standing(settings);
-    let squares = |cell: &[usize]| cell.len() as f64 * (arena.mean_standing(cell) - mean).powi(2);
+    let mean = table.mean_score(settings);
+    let squares = |cell: &[usize]| cell.len() as f64 * (table.mean_score(cell) - mean).powi(2);
     let total: f64 = settings.chunks(1).map(squares).sum();
     if total < 1e-18 {
         return Vec::new();
@@ -50,7 +50,7 @@ pub fn variance_shares(arena: &Arena, settings: &[usize], varied: &[String]) -> 
         .map(|(factor, &share)| VarianceShare { factors: vec![factor.clone()], share })
         .collect();
     for (a, b) in (0..varied.len()).flat_map(|a| (a + 1..varied.len()).map(move |b| (a, b))) {
-        let cells = groups[a].iter().flat_map(|level| arena.by(level, &varied[b]).into_values());
+        let cells = groups[a].iter().flat_map(|level| table.by(level, &varied[b]).into_values());
         let joint = cells.map(|cell| squares(&cell)).sum::<f64>() / total;
         shares.push(VarianceShare {
             factors: vec![varied[a].clone(), varied[b].clone()],
@@ -61,7 +61,7 @@ pub fn variance_shares(arena: &Arena, settings: &[usize], varied: &[String]) -> 
     shares
 }
 
-pub fn two_way_tables(arena: &Arena, settings: &[usize], factors: &[Factor]) -> Vec<TwoWay> {
+pub fn two_way_tables(table: &CostTable, settings: &[usize], factors: &[Factor]) -> Vec<TwoWay> {
     let shown: Vec<&Factor> = factors
         .iter()
         .filter(|factor| factor.levels.len() <= MOST_LEVELS)
@@ -69,14 +69,14 @@ pub fn two_way_tables(arena: &Arena, settings: &[usize], factors: &[Factor]) -> 
         .collect();
     let pairs = (0..shown.len()).flat_map(|a| (a + 1..shown.len()).map(move |b| (a, b)));
     let table = |(down, across): (&Factor, &Factor)| {
-        let columns: Vec<Value> = arena.by(settings, &across.name).into_keys().collect();
+        let columns: Vec<Value> = table.by(settings, &across.name).into_keys().collect();
         let rows = down.levels.iter().map(|level| {
-            let cells = arena.by(&level.settings, &across.name);
+            let cells = table.by(&level.settings, &across.name);
             (
                 level.name.clone(),
                 columns
                     .iter()
-                    .map(|column| cells.get(column).map(|cell| arena.mean_standing(cell)))
+                    .map(|column| cells.get(column).map(|cell| table.mean_score(cell)))
                     .collect::<Vec<_>>(),
             )
         });
@@ -96,9 +96,9 @@ struct Split<'f> {
 }
 
 /// Says where the order of two levels flips with another factor. All these tests are one Holm family.
-pub fn reversals(arena: &Arena, factors: &[Factor], varied: &[String]) -> Vec<String> {
+pub fn reversals(table: &CostTable, factors: &[Factor], varied: &[String]) -> Vec<String> {
     let others: Vec<&String> =
-        varied.iter().filter(|other| arena.by(&arena.everyone(), other).len() <= MOST_LEVELS).collect();
+        varied.iter().filter(|other| table.by(&table.everyone(), other).len() <= MOST_LEVELS).collect();
     let mut questions = Vec::new();
     for factor in factors.iter().filter(|factor| factor.levels.len() <= MOST_LEVELS) {
         for &(a, b, _) in &factor.pairs {
@@ -111,9 +111,9 @@ pub fn reversals(arena: &Arena, factors: &[Factor], varied: &[String]) -> Vec<St
         }
     }
     let split = |&(factor, pair, other): &(&'_ Factor, [usize; 2], &'_ str)| {
-        let [of_a, of_b] = pair.map(|level| arena.by(&factor.levels[level].settings, other));
+        let [of_a, of_b] = pair.map(|level| table.by(&factor.levels[level].settings, other));
         let parts = of_a.iter().filter_map(|(level, settings)| {
-            let pair = Pair::of(arena, &Matching::new(arena, &factor.name, &[settings, of_b.get(level)?]))?;
+            let pair = Pair::of(table, &Matching::new(table, &factor.name, &[settings, of_b.get(level)?]))?;
             Some((one_line(&level.to_string()), pair))
         });
         parts.collect::<Vec<_>>()
@@ -156,9 +156,9 @@ impl Split<'_> {
         let is_apart = |pair: &Pair| {
             pair.effect
                 .interval
-                .is_some_and(|other| if lone.lean > 0 { other.1 < low } else { other.0 > high })
+                .is_some_and(|other| if lone.direction > 0 { other.1 < low } else { other.0 > high })
         };
-        let (winner, loser) = if lone.lean > 0 { (a, b) } else { (b, a) };
+        let (winner, loser) = if lone.direction > 0 { (a, b) } else { (b, a) };
         let stands_alone = self.parts.iter().all(|(_, pair)| pair.verdict() != 0 || is_apart(pair));
         stands_alone.then(|| format!("{winner} clearly beats {loser} only with {other} = {level}"))
     }

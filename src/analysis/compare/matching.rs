@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::Criterion;
-use super::arena::{Arena, FAILED};
+use super::costs::{CostTable, FAILED};
 use crate::stats;
 
 /// The combinations of the other parameters that every level has.
@@ -12,8 +12,8 @@ pub struct Matching {
     /// For each combination and level, its settings. There are several only where a level has a
     /// parameter of its own, as `tournament` has `tournament_size`.
     pub cells: Vec<Vec<Vec<usize>>>,
-    /// The seeds that all those settings have.
-    pub seeds: Vec<u32>,
+    /// The repetitions, from 0, that all those settings have.
+    pub repetitions: Vec<u32>,
     /// Settings that have no partner.
     pub left_out: usize,
     /// Other parameters that change together with the factor.
@@ -21,9 +21,9 @@ pub struct Matching {
 }
 
 impl Matching {
-    pub fn new(arena: &Arena, factor: &str, levels: &[&[usize]]) -> Self {
+    pub fn new(table: &CostTable, factor: &str, levels: &[&[usize]]) -> Self {
         let (mut held, mut confounded) = (Vec::new(), Vec::new());
-        for (key, codes) in arena.codes.iter().filter(|(key, _)| *key != factor) {
+        for (key, codes) in table.codes.iter().filter(|(key, _)| *key != factor) {
             // A parameter is held equal only where the levels share a real value of it, not a mere blank.
             let values: Vec<HashSet<usize>> = levels
                 .iter()
@@ -46,7 +46,7 @@ impl Matching {
             cells.into_values().filter(|cell| cell.iter().all(|level| !level.is_empty())).collect();
         let used = cells.concat().concat();
         let left_out = levels.iter().map(|level| level.len()).sum::<usize>() - used.len();
-        Self { seeds: arena.seeds_of(&used), cells, left_out, confounded }
+        Self { repetitions: table.repetitions_of(&used), cells, left_out, confounded }
     }
 
     pub fn settings(&self) -> Vec<usize> {
@@ -61,14 +61,14 @@ impl Matching {
 
     /// Gives `visit` each seed's score for each level: its share of solved runs, or of wins against
     /// the other levels.
-    pub fn each_seed(&self, arena: &Arena, mut visit: impl FnMut(&mut [f64])) {
+    pub fn each_repetition(&self, table: &CostTable, mut visit: impl FnMut(&mut [f64])) {
         let mut scores = vec![0.0; self.cells.first().map_or(0, Vec::len)];
         let (mut ranks, mut scratch) = (Vec::new(), Vec::new());
-        for &seed in &self.seeds {
-            let cost = |index: &usize| arena.costs[*index][seed as usize];
+        for &repetition in &self.repetitions {
+            let cost = |index: &usize| table.costs[*index][repetition as usize];
             scores.fill(0.0);
             for cell in &self.cells {
-                if arena.criterion == Criterion::Success {
+                if table.criterion == Criterion::Success {
                     for (score, level) in scores.iter_mut().zip(cell) {
                         *score += level.iter().filter(|index| cost(index) != FAILED).count() as f64
                             / level.len() as f64;

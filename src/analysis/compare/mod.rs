@@ -3,8 +3,8 @@
 //! Settings share seeds, so the seed is the unit: each gives one number to a test. Taking every run
 //! as independent would find differences that are not there.
 
-mod arena;
 mod best;
+mod costs;
 mod factor;
 mod interactions;
 mod matching;
@@ -15,13 +15,13 @@ mod warnings;
 
 use rayon::prelude::*;
 
-use self::arena::Arena;
 pub use self::best::{Baseline, Best};
+use self::costs::CostTable;
 pub use self::factor::Factor;
 pub use self::interactions::{TwoWay, VarianceShare};
 pub use self::pair::Pair;
 pub use self::warnings::about_study;
-use super::{Subject, factors};
+use super::{Sample, factors};
 use crate::search::choices;
 
 choices! {
@@ -33,7 +33,7 @@ choices! {
 pub struct Comparison<'s, 'a> {
     pub n: Option<usize>,
     pub criterion: Criterion,
-    pub subjects: Vec<&'s Subject<'a>>,
+    pub samples: Vec<&'s Sample<'a>>,
     /// Settings that could not take part, for lack of node counts.
     pub left_out: usize,
     /// The seeds that every setting has.
@@ -48,14 +48,14 @@ pub struct Comparison<'s, 'a> {
 
 /// Compares by one factor, or by all that vary. `criterion` chooses for each board size.
 pub fn compare<'s, 'a>(
-    subjects: &[&'s Subject<'a>],
+    samples: &[&'s Sample<'a>],
     by: Option<&str>,
-    criterion: impl Fn(&[&Subject]) -> Criterion + Sync,
+    criterion: impl Fn(&[&Sample]) -> Criterion + Sync,
 ) -> Vec<Comparison<'s, 'a>> {
     if by == Some("n") {
-        return vec![compare_group(None, subjects, by, criterion(subjects))];
+        return vec![compare_group(None, samples, by, criterion(samples))];
     }
-    let sizes: Vec<_> = factors::by(subjects, "n").into_values().collect();
+    let sizes: Vec<_> = factors::by(samples, "n").into_values().collect();
     sizes
         .par_iter()
         .map(|group| compare_group(Some(group[0].entry.setting.n), group, by, criterion(group)))
@@ -64,44 +64,44 @@ pub fn compare<'s, 'a>(
 
 fn compare_group<'s, 'a>(
     n: Option<usize>,
-    subjects: &[&'s Subject<'a>],
+    samples: &[&'s Sample<'a>],
     by: Option<&str>,
     criterion: Criterion,
 ) -> Comparison<'s, 'a> {
-    let arena = Arena::new(subjects, criterion);
+    let table = CostTable::new(samples, criterion);
     // A baseline is one setting to hold the others against, not a level to average with them.
-    let baseline = best::baseline(&arena);
-    let contenders: Vec<usize> = arena
+    let baseline = best::baseline(&table);
+    let contenders: Vec<usize> = table
         .everyone()
         .into_iter()
-        .filter(|&index| baseline.is_none() || !arena.subjects[index].is_baseline)
+        .filter(|&index| baseline.is_none() || !table.samples[index].is_baseline)
         .collect();
-    let varied = factors::varied(&contenders.iter().map(|&index| arena.subjects[index]).collect::<Vec<_>>());
+    let varied = factors::varied(&contenders.iter().map(|&index| table.samples[index]).collect::<Vec<_>>());
     let mut factors: Vec<Factor> = match by {
-        Some(name) => Factor::study(&arena, name, &arena.everyone()).into_iter().collect(),
-        None => varied.iter().filter_map(|name| Factor::study(&arena, name, &contenders)).collect(),
+        Some(name) => Factor::study(&table, name, &table.everyone()).into_iter().collect(),
+        None => varied.iter().filter_map(|name| Factor::study(&table, name, &contenders)).collect(),
     };
     let variance =
-        if n.is_some() { interactions::variance_shares(&arena, &contenders, &varied) } else { Vec::new() };
+        if n.is_some() { interactions::variance_shares(&table, &contenders, &varied) } else { Vec::new() };
     let share = |factor: &Factor| {
         variance.iter().find(|share| share.factors == [factor.name.clone()]).map_or(0.0, |share| share.share)
     };
     factors.sort_by(|a, b| share(b).total_cmp(&share(a)));
     let mut notes: Vec<String> = factors.iter().flat_map(|factor| factor.notes.clone()).collect();
-    notes.extend(interactions::reversals(&arena, &factors, &varied));
-    notes.extend(warnings::about_settings(&arena));
+    notes.extend(interactions::reversals(&table, &factors, &varied));
+    notes.extend(warnings::about_settings(&table));
     Comparison {
         n,
         criterion,
-        subjects: arena.subjects.clone(),
-        left_out: subjects.len() - arena.subjects.len(),
-        shared_seeds: arena.seeds_of(&arena.everyone()).len(),
+        samples: table.samples.clone(),
+        left_out: samples.len() - table.samples.len(),
+        shared_seeds: table.repetitions_of(&table.everyone()).len(),
         two_way: if by.is_none() {
-            interactions::two_way_tables(&arena, &contenders, &factors)
+            interactions::two_way_tables(&table, &contenders, &factors)
         } else {
             Vec::new()
         },
-        best: n.and_then(|_| best::best(&arena)),
+        best: n.and_then(|_| best::best(&table)),
         baseline,
         factors,
         variance,

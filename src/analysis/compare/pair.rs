@@ -1,7 +1,7 @@
 //! Does a differ from b, and by how much?
 
 use super::Criterion;
-use super::arena::Arena;
+use super::costs::CostTable;
 use super::matching::{Matching, denoised};
 use crate::stats::{self, ALPHA, Estimate};
 
@@ -11,7 +11,7 @@ pub struct Pair {
     /// Larger favours a: the difference in the share solved, or a's win rate.
     pub effect: Estimate,
     /// 1 if the effect favours a, −1 if it favours b, and 0 if neither.
-    pub lean: i8,
+    pub direction: i8,
     pub test: &'static str,
     /// Deterministic searches are one observation, and get none.
     pub p: Option<f64>,
@@ -22,24 +22,24 @@ pub struct Pair {
 
 impl Pair {
     /// `None` if the two levels have no combination and seed in common.
-    pub fn of(arena: &Arena, matching: &Matching) -> Option<Self> {
-        let scale = if arena.criterion == Criterion::Success { 1.0 } else { 0.5 };
-        let mut differences = Vec::with_capacity(matching.seeds.len());
-        matching.each_seed(arena, |scores| differences.push((scores[0] - scores[1]) * scale));
+    pub fn of(table: &CostTable, matching: &Matching) -> Option<Self> {
+        let scale = if table.criterion == Criterion::Success { 1.0 } else { 0.5 };
+        let mut differences = Vec::with_capacity(matching.repetitions.len());
+        matching.each_repetition(table, |scores| differences.push((scores[0] - scores[1]) * scale));
         let settings = matching.settings();
-        let is_identical = are_identical(arena, matching);
+        let is_identical = are_identical(table, matching);
         let mut effect = stats::mean(&differences)?;
         differences.iter_mut().for_each(|difference| *difference = denoised(*difference));
         let varies = differences.iter().any(|&difference| difference != differences[0]);
-        let is_deterministic = !varies && arena.are_deterministic(&settings);
+        let is_deterministic = !varies && table.are_deterministic(&settings);
         let (test, p) = if is_deterministic {
             ("none (deterministic)", None)
         } else {
-            test(arena, matching, &differences)
+            test(table, matching, &differences)
         };
         if is_deterministic || differences.len() == 1 {
             effect.interval = None;
-        } else if !varies && (!is_identical || arena.criterion == Criterion::Duration) {
+        } else if !varies && (!is_identical || table.criterion == Criterion::Duration) {
             // Seeds that all agree have no spread to go by. Wilson's bound says how many others may not.
             let others = stats::wilson(0, differences.len() as u64)?.interval?.1;
             effect.interval = Some((
@@ -48,11 +48,11 @@ impl Pair {
             ));
         }
         let tidied = |value: f64| if denoised(value) == 0.0 { 0.0 } else { value.clamp(-scale, scale) };
-        let lean = tidied(effect.value).total_cmp(&0.0) as i8;
+        let direction = tidied(effect.value).total_cmp(&0.0) as i8;
         Some(Self {
             seeds: if is_deterministic { 1 } else { differences.len() },
-            effect: effect.map(|value| tidied(value) + arena.criterion.even()),
-            lean,
+            effect: effect.map(|value| tidied(value) + table.criterion.even()),
+            direction,
             test,
             p,
             p_holm: p,
@@ -62,17 +62,17 @@ impl Pair {
 
     /// Which side is ahead beyond doubt: 1 for a, −1 for b, and 0 if the data do not say.
     pub fn verdict(&self) -> i8 {
-        if self.p_holm.is_none_or(|p| p < ALPHA) { self.lean } else { 0 }
+        if self.p_holm.is_none_or(|p| p < ALPHA) { self.direction } else { 0 }
     }
 }
 
-fn test(arena: &Arena, matching: &Matching, differences: &[f64]) -> (&'static str, Option<f64>) {
+fn test(table: &CostTable, matching: &Matching, differences: &[f64]) -> (&'static str, Option<f64>) {
     let count = |wanted: fn(&&f64) -> bool| differences.iter().filter(wanted).count() as u64;
     let sign_test = || {
         Some(stats::sign_test(count(|difference| **difference > 0.0), count(|difference| **difference < 0.0)))
     };
     match matching.settings().len() {
-        2 if arena.criterion == Criterion::Success => ("exact McNemar", sign_test()),
+        2 if table.criterion == Criterion::Success => ("exact McNemar", sign_test()),
         2 => ("exact sign", sign_test()),
         _ if matching.is_balanced() => ("Wilcoxon", Some(stats::signed_rank_test(differences))),
         _ => {
@@ -81,11 +81,11 @@ fn test(arena: &Arena, matching: &Matching, differences: &[f64]) -> (&'static st
     }
 }
 
-fn are_identical(arena: &Arena, matching: &Matching) -> bool {
+fn are_identical(table: &CostTable, matching: &Matching) -> bool {
     matching.cells.iter().all(|cell| {
         let settings = cell.concat();
-        matching.seeds.iter().all(|seed| {
-            let row = |index: usize| arena.subjects[index].row(seed + 1).map(|row| row.repeatable());
+        matching.repetitions.iter().all(|repetition| {
+            let row = |index: usize| table.samples[index].row(repetition + 1).map(|row| row.repeatable());
             // A bare status, such as two timeouts without a board, is too little to call two runs the same.
             row(settings[0]).is_some_and(|(_, counts, _)| counts != [None; 5])
                 && settings[1..].iter().all(|&index| row(index) == row(settings[0]))

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::Criterion;
-use super::arena::Arena;
-use crate::analysis::{Study, Subject};
+use super::costs::CostTable;
+use crate::analysis::{Sample, Study};
 use crate::experiment::metric;
 use crate::search::Value;
 use crate::support::names::listed;
@@ -14,36 +14,36 @@ use crate::support::numbers::{counted, grouped, percent};
 const MARGIN: f64 = 0.05;
 const FEW_SEEDS: u64 = 30;
 
-pub fn about_settings(arena: &Arena) -> Vec<String> {
-    let (subjects, mut notes) = (&arena.subjects, about_budget(&arena.subjects));
-    if subjects.iter().any(|subject| subject.summary.proofs > 0) {
+pub fn about_settings(table: &CostTable) -> Vec<String> {
+    let (samples, mut notes) = (&table.samples, about_budget(&table.samples));
+    if samples.iter().any(|sample| sample.summary.proofs > 0) {
         notes.push("a run that proves there is no solution counts as solved".to_owned());
     }
-    if subjects.len() < 2 {
+    if samples.len() < 2 {
         return notes;
     }
-    let count = |counts: &dyn Fn(&Subject) -> bool| subjects.iter().filter(|subject| counts(subject)).count();
-    let rate = |subject: &Subject| subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0);
-    let floor = count(&|subject| rate(subject) < MARGIN);
+    let count = |counts: &dyn Fn(&Sample) -> bool| samples.iter().filter(|sample| counts(sample)).count();
+    let rate = |sample: &Sample| sample.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0);
+    let floor = count(&|sample| rate(sample) < MARGIN);
     if floor > 1 {
         notes.push(format!("{} settings solve under 5%; a larger budget may separate them", grouped(floor)));
     }
-    let ceiling = count(&|subject| rate(subject) > 1.0 - MARGIN);
-    if ceiling > 1 && arena.criterion == Criterion::Success {
+    let ceiling = count(&|sample| rate(sample) > 1.0 - MARGIN);
+    if ceiling > 1 && table.criterion == Criterion::Success {
         notes.push(format!(
             "{} settings solve over 95%; compare them with --metric nodes, or at a smaller --budget",
             grouped(ceiling)
         ));
     }
-    if arena.criterion == Criterion::Duration {
+    if table.criterion == Criterion::Duration {
         notes.push(
             "neighbouring runs share the machine's state, so even identical programs can differ clearly by \
              a few percent of their time; repeat a close result with --fresh"
                 .to_owned(),
         );
     }
-    let sampled = arena.everyone().into_iter().filter(|&index| !arena.are_deterministic(&[index]));
-    if let Some(seeds @ ..FEW_SEEDS) = sampled.map(|index| subjects[index].summary.runs).min() {
+    let sampled = table.everyone().into_iter().filter(|&index| !table.are_deterministic(&[index]));
+    if let Some(seeds @ ..FEW_SEEDS) = sampled.map(|index| samples[index].summary.runs).min() {
         let reach =
             if seeds < 6 { "no test can find a difference" } else { "only large differences can show" };
         notes.push(format!(
@@ -51,9 +51,9 @@ pub fn about_settings(arena: &Arena) -> Vec<String> {
             counted(seeds, "seed")
         ));
     }
-    let early = subjects
+    let early = samples
         .iter()
-        .map(|subject| subject.summary.solved_at_start as f64 / subject.summary.runs as f64)
+        .map(|sample| sample.summary.solved_at_start as f64 / sample.summary.runs as f64)
         .fold(0.0, f64::max);
     if early > MARGIN {
         notes.push(format!(
@@ -82,7 +82,7 @@ pub fn about_study(study: &Study) -> Vec<String> {
             counted(study.errors(), "run")
         ));
     }
-    let timeouts: u64 = study.subjects.iter().map(|subject| subject.summary.timeouts).sum();
+    let timeouts: u64 = study.samples.iter().map(|sample| sample.summary.timeouts).sum();
     if timeouts > 0 {
         notes.push(format!(
             "{} reached the timeout, so the failures depend on the machine",
@@ -101,27 +101,25 @@ pub fn about_study(study: &Study) -> Vec<String> {
         ));
     }
     if study.experiment.published.is_some()
-        && study.subjects.iter().all(|subject| subject.entry.published.is_none())
+        && study.samples.iter().all(|sample| sample.entry.published.is_none())
     {
         notes.push("no row of the published file matches a setting of this experiment".to_owned());
     }
     notes
 }
 
-fn about_budget(subjects: &[&Subject]) -> Vec<String> {
-    let Some(budget) = subjects.first().and_then(|subject| subject.budget) else { return Vec::new() };
+fn about_budget(samples: &[&Sample]) -> Vec<String> {
+    let Some(budget) = samples.first().and_then(|sample| sample.budget) else { return Vec::new() };
     let mut notes = Vec::new();
-    let is_reached = subjects.iter().any(|subject| subject.summary.most_nodes == Some(budget));
-    let has_less = |subject: &&Subject| subject.entry.setting.max_nodes().is_some_and(|most| most < budget);
-    if !is_reached || subjects.iter().any(has_less) {
+    let is_reached = samples.iter().any(|sample| sample.summary.most_nodes == Some(budget));
+    let has_less = |sample: &&Sample| sample.entry.setting.max_nodes().is_some_and(|most| most < budget);
+    if !is_reached || samples.iter().any(has_less) {
         notes.push(format!(
             "some settings stop before {}; a budget cannot give a run more than it had",
             counted(budget, "node")
         ));
     }
-    if subjects
-        .iter()
-        .any(|subject| subject.entry.setting.get("stop_at_solution") == Some(&Value::Flag(false)))
+    if samples.iter().any(|sample| sample.entry.setting.get("stop_at_solution") == Some(&Value::Flag(false)))
     {
         notes.push(
             "with stop_at_solution = false, a run is solved only if all its generations fit the budget"

@@ -13,7 +13,7 @@ use crate::algorithms::count;
 use crate::experiment::Entry;
 use crate::external::{self, Fingerprints};
 use crate::report::{row_as_json, solve_command};
-use crate::runner::Solver;
+use crate::runner::Searcher;
 use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -65,13 +65,13 @@ impl Args {
         let interrupt = Interrupt::watch();
         let (entry, folder) = (self.entry()?, &self.chosen.folder);
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 33);
-        let mut solver = Solver::new(&entry, folder, &interrupt.cancel);
-        solver.solve(seed).ok_or_else(|| interrupt.stop())?;
-        let outcome = solver.outcome();
+        let mut searcher = Searcher::new(&entry, folder, &interrupt.cancel);
+        searcher.solve(seed).ok_or_else(|| interrupt.stop())?;
+        let outcome = searcher.outcome();
         if let Some(path) = &self.html {
             // Recording takes time, so it gets a run of its own, with the same draws.
             let timed_out = outcome.nodes.filter(|_| outcome.status == Status::Timeout);
-            let film = Solver::new(&entry, folder, &interrupt.cancel)
+            let film = Searcher::new(&entry, folder, &interrupt.cancel)
                 .film(seed, timed_out)
                 .ok_or_else(|| interrupt.stop())?;
             files::replace_with(
@@ -82,7 +82,7 @@ impl Args {
         }
         match self.format.as_str() {
             "json" => print_json(&row_as_json(&entry, seed, outcome))?,
-            _ => print(summary::text(&entry, seed, outcome, solver.facts(), self.ascii))?,
+            _ => print(summary::text(&entry, seed, outcome, searcher.facts(), self.ascii))?,
         }
         if outcome.status == Status::Error { Err(Error::Failed(outcome.note.clone()).into()) } else { Ok(()) }
     }

@@ -1,10 +1,10 @@
 //! Progress against the budget: the share solved, or the best conflicts so far.
 
 use super::{Measure, title};
-use crate::analysis::{Subject, curves};
+use crate::analysis::{Sample, curves};
 use crate::experiment::metric::{Quantity, Unit};
 use crate::experiment::{PlotKind, PlotSpec};
-use crate::plot::chart::{Chart, Key, Mark, Panel, Point};
+use crate::plot::chart::{Chart, Mark, Panel, Point, Symbol};
 use crate::plot::slices::Slices;
 use crate::plot::theme::Pen;
 use crate::support::names::capitalised;
@@ -13,7 +13,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let is_ecdf = spec.kind == PlotKind::Ecdf;
     let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::Nodes);
     let curve =
-        |pool: &[&Subject], pen: Pen| if is_ecdf { solved(pool, cost, pen) } else { convergence(pool, pen) };
+        |pool: &[&Sample], pen: Pen| if is_ecdf { solved(pool, cost, pen) } else { convergence(pool, pen) };
     let marks_of = |panel| {
         let series =
             slices.series_of(panel).into_iter().flat_map(|(index, pool)| curve(&pool, Pen::of_series(index)));
@@ -38,7 +38,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     };
     chart.title = title(heading, &[&slices.series.clone().filter(|_| slices.series_levels.len() > 1)]);
     chart.notes.push(note.to_owned());
-    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Key::Line(pen), name)));
+    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Line(pen), name)));
     let x_unit = if cost == Quantity::Duration { Unit::Microseconds } else { Unit::Count };
     let x_axes =
         Measure { title: &capitalised(cost.name()), unit: x_unit, log: spec.log_x, along: |point| point.0 }
@@ -62,7 +62,7 @@ fn stroke(points: Vec<Point>, pen: Pen) -> Option<Mark> {
     })
 }
 
-fn solved(pool: &[&Subject], cost: Quantity, pen: Pen) -> Vec<Mark> {
+fn solved(pool: &[&Sample], cost: Quantity, pen: Pen) -> Vec<Mark> {
     let mut so_far = 0.0;
     let steps = curves::solved_by(pool, cost)
         .into_iter()
@@ -70,7 +70,7 @@ fn solved(pool: &[&Subject], cost: Quantity, pen: Pen) -> Vec<Mark> {
     stroke(steps.collect(), pen).into_iter().collect()
 }
 
-fn convergence(pool: &[&Subject], pen: Pen) -> Vec<Mark> {
+fn convergence(pool: &[&Sample], pen: Pen) -> Vec<Mark> {
     let curve = curves::convergence(pool);
     let intervals = || curve.iter().filter_map(|(nodes, estimate)| Some((*nodes, estimate.interval?)));
     let lower = intervals().map(|(nodes, (low, _))| (nodes, low.max(0.0)));

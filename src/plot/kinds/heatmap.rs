@@ -5,7 +5,7 @@ use crate::analysis::{self, factors};
 use crate::experiment::metric::Unit;
 use crate::experiment::{PlotSpec, SETTING};
 use crate::plot::axis::{Axis, Extent};
-use crate::plot::chart::{Chart, Key, Mark, Panel};
+use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::Slices;
 use crate::plot::theme::{GRID, INK, ramp};
 use crate::search::Value;
@@ -15,7 +15,7 @@ const MOST_COLUMNS: usize = 48;
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let (metric, across) = (spec.metric, slices.x.as_deref().unwrap_or(SETTING));
     let mut columns: Vec<Value> =
-        factors::by(&slices.subjects().collect::<Vec<_>>(), across).into_keys().collect();
+        factors::by(&slices.samples().collect::<Vec<_>>(), across).into_keys().collect();
     if columns.len() > MOST_COLUMNS {
         columns.truncate(MOST_COLUMNS);
         chart.notes.push(format!("Shows the first {MOST_COLUMNS} values of {across}."));
@@ -61,7 +61,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     chart.legend = scale
         .ticks
         .iter()
-        .map(|(value, label)| (Key::Swatch(ramp(scale.share(*value)).0), label.clone()))
+        .map(|(value, label)| (Symbol::Swatch(ramp(scale.share(*value)).0), label.clone()))
         .collect();
     for (panel, cells) in slices.panels.iter().zip(cells) {
         let marks = cells.into_iter().flat_map(|((x, y), value)| {

@@ -6,10 +6,10 @@ mod ranking;
 mod upright;
 
 use super::axis::{Axis, Extent};
-use super::chart::{Chart, Key, Mark, Point};
+use super::chart::{Chart, Mark, Point, Symbol};
 use super::slices::Slices;
 use super::theme::Pen;
-use crate::analysis::{self, Study, Subject, factors};
+use crate::analysis::{self, Sample, Study, factors};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 use crate::support::numbers::percent;
@@ -44,7 +44,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
             .any(|mark| matches!(mark, Mark::Marker { pen, .. } if pen.shape == shape))
     };
     if has(Pen::PUBLISHED.shape) {
-        chart.legend.push((Key::Marker { pen: Pen::PUBLISHED, hollow: false }, "published".to_owned()));
+        chart.legend.push((Symbol::Marker { pen: Pen::PUBLISHED, hollow: false }, "published".to_owned()));
     }
     if let Some(baseline) = slices
         .panels
@@ -52,7 +52,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         .find_map(|panel| panel.baseline)
         .filter(|_| !matches!(spec.kind, PlotKind::Heatmap | PlotKind::Box))
     {
-        chart.legend.push((Key::Line(Pen::BASELINE), baseline.name.clone()));
+        chart.legend.push((Symbol::Line(Pen::BASELINE), baseline.name.clone()));
     }
     if chart.panels.iter().all(|panel| panel.marks.is_empty()) {
         chart.notes.push("No run has a value to show here.".to_owned());
@@ -78,13 +78,13 @@ fn title(subject: &str, factors: &[&Option<String>]) -> String {
 
 /// A mean over solved runs flatters an unreliable setting, so the figure says how many failed.
 fn failure_note(metric: &Metric, slices: &Slices) -> Option<String> {
-    let worst = slices.subjects().map(|subject| analysis::failure_rate(&[subject])).fold(0.0, f64::max);
+    let worst = slices.samples().map(|sample| analysis::failure_rate(&[sample])).fold(0.0, f64::max);
     (metric.ignores_failures() && worst > 0.0)
         .then(|| format!("Failed runs are left out (up to {}% of a setting).", percent(worst)))
 }
 
 /// The published value of a mark that stands for one setting. Durations are from other hardware.
-fn published(pool: &[&Subject], metric: &Metric) -> Option<f64> {
+fn published(pool: &[&Sample], metric: &Metric) -> Option<f64> {
     let [only] = pool else { return None };
     only.entry.published.as_ref()?.get(metric).filter(|_| metric.unit() != Unit::Microseconds)
 }

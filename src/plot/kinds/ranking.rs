@@ -4,7 +4,7 @@ use super::{Measure, published};
 use crate::analysis::{self, factors};
 use crate::experiment::{PlotSpec, SETTING};
 use crate::plot::axis::{Axis, END, START};
-use crate::plot::chart::{Chart, Key, Mark, Panel};
+use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::Pen;
 use crate::support::numbers::percent;
@@ -20,10 +20,10 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     if names.iter().any(|names| names.len() == MOST_CATEGORIES) {
         chart.notes.push(format!("Shows at most the best {MOST_CATEGORIES}."));
     }
-    if metric.ignores_failures() && slices.subjects().any(|subject| subject.summary.failures > 0) {
+    if metric.ignores_failures() && slices.samples().any(|sample| sample.summary.failures > 0) {
         chart.notes.push("Leaves out failed runs, which flatters the settings that have them.".to_owned());
     }
-    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Key::Marker { pen, hollow: false }, name)));
+    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Marker { pen, hollow: false }, name)));
     let measure = Measure {
         title: metric.title,
         unit: metric.unit(),

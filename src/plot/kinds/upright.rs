@@ -3,11 +3,11 @@
 use plotters::style::RGBColor;
 
 use super::{Measure, axis_title, failure_note, published, title};
-use crate::analysis::{self, Subject, factors};
+use crate::analysis::{self, Sample, factors};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec, SETTING};
 use crate::plot::axis::{Axis, END, Extent, START};
-use crate::plot::chart::{Chart, Key, Mark, Panel};
+use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::{INK, MUTED, Pen};
 use crate::search::Value;
@@ -24,7 +24,7 @@ const UNRELIABLE: f64 = 0.05;
 struct Spot<'p, 's, 'a> {
     x: f64,
     width: f64,
-    pool: &'p [&'s Subject<'a>],
+    pool: &'p [&'s Sample<'a>],
 }
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
@@ -46,13 +46,14 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         _ => {}
     }
     chart.notes.extend(failure_note(metric, slices));
-    let key =
-        |pen: Pen| if spec.kind == PlotKind::Line { Key::MarkedLine(pen) } else { Key::Swatch(pen.colour) };
+    let key = |pen: Pen| {
+        if spec.kind == PlotKind::Line { Symbol::MarkedLine(pen) } else { Symbol::Swatch(pen.colour) }
+    };
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (key(pen), name)));
     if any(|mark| matches!(mark, Mark::Marker { hollow: true, .. })) {
         chart
             .legend
-            .push((Key::Marker { pen: Pen::BASELINE, hollow: true }, "over 5% of runs failed".to_owned()));
+            .push((Symbol::Marker { pen: Pen::BASELINE, hollow: true }, "over 5% of runs failed".to_owned()));
     }
     let y_axes = Measure { title: measured, unit: metric.unit(), log: spec.log_y, along: |point| point.1 }
         .axes(&marks, &mut chart.notes);
@@ -73,7 +74,7 @@ fn panel_marks(
     notes: &mut Vec<String>,
 ) -> (Axis, Vec<Mark>) {
     let factor = slices.x.as_deref().unwrap_or(SETTING);
-    let mut levels: Vec<Value> = factors::by(&panel.subjects, factor).into_keys().collect();
+    let mut levels: Vec<Value> = factors::by(&panel.samples, factor).into_keys().collect();
     let numbers: Option<Vec<f64>> = levels.iter().map(Value::number).collect();
     let numbers = numbers.filter(|numbers| spec.kind == PlotKind::Line && !numbers.is_empty());
     let note = format!("Shows the first {MOST_CATEGORIES} values of {factor}.");

@@ -95,11 +95,11 @@ pub fn json(comparisons: &[Comparison], notes: &[String]) -> Json {
                 .collect();
             json!({ "factor": factor.name, "friedman_p": factor.p, "levels": levels })
         });
-        let tied = comparison.best.iter().flat_map(|best| &best.tied).map(|(subject, score)| {
-            let keys = keys_of([subject.entry]);
+        let tied = comparison.best.iter().flat_map(|best| &best.tied).map(|(sample, score)| {
+            let keys = keys_of([sample.entry]);
             let setting: serde_json::Map<String, Json> =
-                keys.iter().cloned().zip(setting_cells(subject.entry, &keys)).collect();
-            json!({ "name": subject.name, "score": score, "setting": setting })
+                keys.iter().cloned().zip(setting_cells(sample.entry, &keys)).collect();
+            json!({ "name": sample.name, "score": score, "setting": setting })
         });
         let variance =
             comparison.variance.iter().map(|part| json!({ "factors": part.factors, "share": part.share }));

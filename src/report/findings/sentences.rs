@@ -1,6 +1,6 @@
 //! What a comparison found, in plain words that claim no more than its tests do.
 
-use crate::analysis::Subject;
+use crate::analysis::Sample;
 use crate::analysis::compare::{Baseline, Comparison, Criterion, Factor};
 use crate::experiment::metric;
 use crate::support::names::listed;
@@ -11,12 +11,12 @@ const MOST_NAMED: usize = 4;
 
 pub fn heading(comparison: &Comparison) -> String {
     let size = comparison.n.map_or("All board sizes".to_owned(), |n| format!("n = {}", grouped(n)));
-    let most_nodes = comparison.subjects.iter().filter_map(|subject| subject.summary.most_nodes).max();
+    let most_nodes = comparison.samples.iter().filter_map(|sample| sample.summary.most_nodes).max();
     let budget =
         most_nodes.map(|most| format!(", up to {} a run", counted(most, "node"))).unwrap_or_default();
     format!(
         "{size}: {} × {}{budget}",
-        counted(comparison.subjects.len(), "setting"),
+        counted(comparison.samples.len(), "setting"),
         counted(comparison.shared_seeds, "shared seed")
     )
 }
@@ -45,9 +45,9 @@ pub fn aim(criterion: Criterion) -> &'static str {
 }
 
 /// `solves 80.0%`.
-fn solves(subject: &Subject) -> String {
-    let share = percent(subject.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0));
-    if subject.summary.proofs > 0 {
+fn solves(sample: &Sample) -> String {
+    let share = percent(sample.summary.value(&metric::SUCCESS_RATE).unwrap_or(0.0));
+    if sample.summary.proofs > 0 {
         format!("proves in {share}% of its runs that there is no solution")
     } else {
         format!("solves {share}%")
@@ -55,9 +55,9 @@ fn solves(subject: &Subject) -> String {
 }
 
 fn best(comparison: &Comparison) -> String {
-    let (subjects, aim) = (&comparison.subjects, aim(comparison.criterion));
+    let (samples, aim) = (&comparison.samples, aim(comparison.criterion));
     let Some(best) = &comparison.best else {
-        return match subjects[..] {
+        return match samples[..] {
             [] => "No setting can be compared this way.".to_owned(),
             [only] => {
                 let nodes = only
@@ -70,7 +70,7 @@ fn best(comparison: &Comparison) -> String {
                     nodes.unwrap_or_default()
                 )
             }
-            _ if subjects.iter().all(|subject| subject.summary.successes() == 0) => {
+            _ if samples.iter().all(|sample| sample.summary.successes() == 0) => {
                 "No run was solved, so no setting is best.".to_owned()
             }
             _ => String::new(),
@@ -83,7 +83,7 @@ fn best(comparison: &Comparison) -> String {
             leader.name,
             solves(leader)
         ),
-        all if all == subjects.len() => format!("By {aim}, the data single out no best setting."),
+        all if all == samples.len() => format!("By {aim}, the data single out no best setting."),
         tied => format!(
             "By {aim}, {} settings are tied for best, led by {}, which {}.",
             grouped(tied),
@@ -94,13 +94,13 @@ fn best(comparison: &Comparison) -> String {
 }
 
 fn baseline(baseline: &Baseline, criterion: Criterion) -> String {
-    let Baseline { subject, worse, clearly_worse, clearly_better } = *baseline;
+    let Baseline { sample, worse, clearly_worse, clearly_better } = *baseline;
     let by = if criterion == Criterion::Success { String::new() } else { format!("by {}, ", aim(criterion)) };
     let verb = |count: usize| if count == 1 { "does" } else { "do" };
     format!(
         "Random sampling {}; {by}{} {} worse ({clearly_worse} clearly), and {clearly_better} {} clearly \
          better.",
-        solves(subject),
+        solves(sample),
         counted(worse, "setting"),
         verb(worse),
         verb(clearly_better)

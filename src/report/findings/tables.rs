@@ -88,15 +88,15 @@ pub fn best(comparison: &Comparison) -> Option<Table> {
         caption(comparison, "Tied for best", &explanation),
         &tied[..tied.len().min(MOST_ROWS_TIED)],
     )
-    .column("Setting", |(subject, _)| Cell::text(&subject.name))
-    .column(score_title(comparison.criterion), |(_, standing)| share(by_cost.then_some(*standing)))
-    .column("Solved, % [95%]", |(subject, _)| measured(subject, &metric::SUCCESS_RATE))
-    .column(if cost == &metric::ERT { "ERT" } else { cost.title }, |(subject, _)| measured(subject, cost));
+    .column("Setting", |(sample, _)| Cell::text(&sample.name))
+    .column(score_title(comparison.criterion), |(_, score)| share(by_cost.then_some(*score)))
+    .column("Solved, % [95%]", |(sample, _)| measured(sample, &metric::SUCCESS_RATE))
+    .column(if cost == &metric::ERT { "ERT" } else { cost.title }, |(sample, _)| measured(sample, cost));
     Some(table.done())
 }
 
 pub fn best_by_size(comparisons: &[Comparison]) -> Table {
-    let winners = |comparison: &Comparison| match (&comparison.best, &comparison.subjects[..]) {
+    let winners = |comparison: &Comparison| match (&comparison.best, &comparison.samples[..]) {
         (None, [only]) => format!("{} is the only setting", only.name),
         (None, _) => "none was solved".to_owned(),
         (Some(best), all) if best.tied.len() == all.len() => "all".to_owned(),
@@ -104,12 +104,12 @@ pub fn best_by_size(comparisons: &[Comparison]) -> Table {
             format!("{} and {} more", best.tied[0].0.name, best.tied.len() - 1)
         }
         (Some(best), _) => {
-            best.tied.iter().map(|(subject, _)| subject.name.as_str()).collect::<Vec<_>>().join("; ")
+            best.tied.iter().map(|(sample, _)| sample.name.as_str()).collect::<Vec<_>>().join("; ")
         }
     };
     TableOf::new("best", "The settings that are tied for best at each board size.", comparisons)
         .column("n", |comparison| Cell::number(comparison.n.map(|n| n as f64), rounded))
-        .column("Settings", |comparison| Cell::number(Some(comparison.subjects.len() as f64), rounded))
+        .column("Settings", |comparison| Cell::number(Some(comparison.samples.len() as f64), rounded))
         .column("By", |comparison| Cell::text(aim(comparison.criterion)))
         .column("Tied for best", |comparison| Cell::text(winners(comparison)))
         .done()

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-pub struct Layout {
+pub struct Folders {
     /// The folder that holds `results/` and `plots/`.
     pub out: PathBuf,
     pub results: PathBuf,
     pub plots: PathBuf,
 }
 
-impl Layout {
+impl Folders {
     pub fn new(out: &Path, name: &str) -> Self {
         let base = if out == Path::new(".") { Path::new("") } else { out };
         Self {

@@ -14,7 +14,7 @@ use crate::support::files;
 /// How far into a file its mark may stand.
 const MARK_REACH: u64 = 2048;
 
-pub struct Owned {
+pub struct MarkedFile {
     name: String,
     bytes: Vec<u8>,
 }
@@ -24,7 +24,7 @@ fn mark(name: &str) -> String {
     format!("[written by nqbench as {}]", name.escape_default().to_string().replace("--", "-~"))
 }
 
-impl Owned {
+impl MarkedFile {
     /// SVG, HTML or Markdown.
     pub fn markup(name: &str, text: &str) -> Self {
         Self { name: name.to_owned(), bytes: format!("<!-- {} -->\n{text}", mark(name)).into_bytes() }
@@ -51,7 +51,7 @@ fn is_ours(path: &Path) -> bool {
 }
 
 /// Makes these the only files of ours in their folders. Nothing is written if a user's file is in the way.
-pub fn replace_all(folders: &[(&Path, &[Owned])]) -> Result<()> {
+pub fn replace_all(folders: &[(&Path, &[MarkedFile])]) -> Result<()> {
     let mut paths =
         folders.iter().flat_map(|(folder, wanted)| wanted.iter().map(|file| folder.join(&file.name)));
     if let Some(foreign) = paths.find(|path| path.exists() && !is_ours(path)) {

@@ -19,14 +19,14 @@ pub fn is_searching() -> bool {
     SEARCHING.get()
 }
 
-pub struct Solver {
+pub struct Searcher {
     setting: Setting,
     folder: PathBuf,
     search: Box<dyn Search>,
     run: Run,
 }
 
-impl Solver {
+impl Searcher {
     /// An external solver is started in `folder`.
     pub fn new(entry: &Entry, folder: &Path, cancel: &Cancel) -> Self {
         let mut run = Run::new(&entry.setting, cancel);
@@ -148,8 +148,8 @@ mod tests {
         static FAULTY: Algorithm =
             Algorithm { name: "faulty", max_n: 4, build: |_| Box::new(Faulty), ..Algorithm::BASE };
         let entry = Entry::new(Setting::parse(&FAULTY, &[("n", "4")]).unwrap());
-        let mut solver = Solver::new(&entry, Path::new("."), &Cancel::default());
-        let outcomes = [0, 1, 2, 3].map(|seed| solver.solve(seed).unwrap().clone());
+        let mut searcher = Searcher::new(&entry, Path::new("."), &Cancel::default());
+        let outcomes = [0, 1, 2, 3].map(|seed| searcher.solve(seed).unwrap().clone());
         assert_eq!(
             outcomes.each_ref().map(|outcome| outcome.status),
             [Status::Error, Status::Error, Status::Error, Status::Solved]

@@ -38,7 +38,7 @@ pub struct Scored {
     pub lowest: usize,
 }
 
-pub struct Table<B: Packed> {
+pub struct MoveScores<B: Packed> {
     n: usize,
     row_shift: u32,
     scorer: B::Scorer,
@@ -49,9 +49,9 @@ pub struct Table<B: Packed> {
     level: Level,
 }
 
-type Block<B, S> = <<B as Packed>::Cell as Cell>::Block<S>;
+type Vector<B, S> = <<B as Packed>::Cell as Cell>::Vector<S>;
 
-impl<B: Packed> Table<B> {
+impl<B: Packed> MoveScores<B> {
     const LANES: usize = 64 / size_of::<B::Cell>();
 
     pub fn new(n: usize) -> Self {
@@ -123,7 +123,7 @@ impl<B: Packed> Table<B> {
         }
         dispatch!(self.level, simd => {
             for (block, cells) in self.cells.chunks_exact(Self::LANES).enumerate() {
-                let mut under = Block::<B, _>::from_slice(simd, cells).simd_lt(self.cell_for(limit)).to_bitmask();
+                let mut under = Vector::<B, _>::from_slice(simd, cells).simd_lt(self.cell_for(limit)).to_bitmask();
                 while under != 0 {
                     let lane = under.trailing_zeros() as usize % Self::LANES;
                     let score = (cells[lane].as_() as i64 + self.base) as u32;
@@ -141,9 +141,9 @@ impl<B: Packed> Table<B> {
     pub fn collect<T>(&self, score: u32, items: &mut Vec<T>, item: impl Fn(Move) -> T) -> Option<u32> {
         let (wanted, none, row_shift) = (self.cell_for(score), B::Cell::max_value(), self.row_shift);
         let next = dispatch!(self.level, simd => {
-            let mut next = Block::<B, _>::simd_from(simd, none);
+            let mut next = Vector::<B, _>::simd_from(simd, none);
             for (block, cells) in self.cells.chunks_exact(Self::LANES).enumerate() {
-                let cells = Block::<B, _>::from_slice(simd, cells);
+                let cells = Vector::<B, _>::from_slice(simd, cells);
                 next = cells.simd_gt(wanted).select(next.min(cells), next);
                 let mut equal = cells.simd_eq(wanted).to_bitmask();
                 items.extend((0..equal.count_ones()).map(|_| {

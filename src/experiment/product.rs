@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::fields::{Field, Fields};
-use super::source::Problem;
+use super::source::Diagnostic;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
 use super::{Entry, Filter, limits};
 use crate::search::{Algorithm, Mistake, Setting};
@@ -19,7 +19,7 @@ pub struct Axis<'a> {
 }
 
 /// One algorithm in one case of one grid: a plain product.
-pub struct Block<'a> {
+pub struct Product<'a> {
     pub algorithm: &'static Algorithm,
     pub fields: Rc<Fields<'a>>,
     pub axes: Vec<Axis<'a>>,
@@ -50,7 +50,7 @@ impl Entries {
     }
 }
 
-impl Block<'_> {
+impl Product<'_> {
     pub fn size(&self) -> u64 {
         self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64))
     }
@@ -66,25 +66,25 @@ impl Block<'_> {
         choice
     }
 
-    pub fn setting(&self, choice: &[&Written]) -> Result<Setting, Problem> {
+    pub fn setting(&self, choice: &[&Written]) -> Result<Setting, Diagnostic> {
         let given: Vec<(&str, &str)> =
             self.axes.iter().zip(choice).map(|(axis, value)| (&*axis.name, &*value.text)).collect();
         Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
     }
 
-    fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Problem {
+    fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Diagnostic {
         let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
-            return Problem::new(self.fields.span.clone(), message);
+            return Diagnostic::new(self.fields.span.clone(), message);
         };
         let follows_zero =
             ["[0,", " 0,"].iter().any(|start| axis.field.source[..value.span.start].ends_with(start));
-        Problem::new(
+        Diagnostic::new(
             value.span.clone(),
             if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message },
         )
     }
 
-    fn plan(&self) -> Result<Plan, Problem> {
+    fn plan(&self) -> Result<Plan, Diagnostic> {
         let repetitions =
             self.fields.get("repetitions").map_or(Ok(1), |field| field.integer(1..=limits::RUNS as i64))?;
         let label = self.fields.get("label").map(scalar).transpose()?;
@@ -95,9 +95,9 @@ impl Block<'_> {
         })
     }
 
-    /// Adds the block's settings, and returns how many were not excluded. A setting that is named
+    /// Adds the product's settings, and returns how many were not excluded. A setting that is named
     /// twice keeps its first label, and the larger number of repetitions.
-    pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Problem> {
+    pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Diagnostic> {
         let (wanted, mut kept) = (self.plan()?, 0);
         for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
             let entry = Entry::new(self.setting(&choice)?);
@@ -119,7 +119,7 @@ impl Block<'_> {
                     "the experiment has more than {} runs\nlower `repetitions`, or split it",
                     grouped(limits::RUNS)
                 );
-                return Err(Problem::new(span, message));
+                return Err(Diagnostic::new(span, message));
             }
             kept += 1;
         }
