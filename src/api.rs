@@ -10,7 +10,7 @@ use crate::search::{Outcome, Setting};
 use crate::store::{Folders, Results};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
-use crate::{algorithms, report};
+use crate::{report, standard_registry};
 
 /// One setting's main figures, as in `summary.csv`.
 #[derive(Clone, Debug)]
@@ -29,6 +29,11 @@ pub struct Summary {
 }
 
 impl Experiment {
+    /// Reads an experiment file, and the `published` file that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_copy(path.as_ref(), path.as_ref(), &standard_registry())
+    }
+
     /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
         let folders = Folders::new(out.as_ref(), &self.name);
@@ -63,7 +68,7 @@ fn summaries(study: &Study) -> Vec<Summary> {
 pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) -> Result<Outcome, Error> {
     let size = n.to_string();
     let setting = Setting::parse(
-        algorithms::find(algorithm).map_err(Error::BadInput)?,
+        standard_registry().find(algorithm).map_err(Error::BadInput)?,
         &[parameters, &[("n", &size)]].concat(),
     )?;
     let mut searcher = Searcher::new(&Entry::new(setting), Path::new("."), &Cancel::default());

@@ -26,12 +26,29 @@ mod support;
 mod viewer;
 
 pub use api::{Summary, count, solve};
-/// Public only for the binary, and not promised to stay.
-#[doc(hidden)]
-pub use cli::main;
+
 pub use experiment::Experiment;
 pub use search::{Outcome, Status};
 pub use support::error::Error;
+
+/// The built-in searches, and the one that runs other people's programs.
+fn standard_registry() -> search::Registry {
+    let built_in = algorithms::BUILT_IN.iter().copied();
+    search::Registry::new(built_in.chain([&external::EXTERNAL]))
+}
+
+/// The whole of the `nqbench` program. It is public only for the binary, and not promised to stay.
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    cli::main(&standard_registry())
+}
+
+#[cfg(test)]
+impl Experiment {
+    fn from_text(text: String) -> Self {
+        Self::parse(std::path::Path::new("test.toml"), text, &standard_registry()).unwrap()
+    }
+}
 
 /// Property tests draw the same cases every time.
 #[cfg(test)]

@@ -1,10 +1,9 @@
-//! The algorithms and their registry. A new one is a file here and a line in [`REGISTRY`].
+//! The built-in searches. A new one is a file here and a line in [`BUILT_IN`].
 
 mod annealing;
 mod beam;
 mod brute_force;
 pub mod complete;
-
 pub mod count;
 
 mod genetic;
@@ -17,9 +16,8 @@ mod swap_repair;
 mod tabu;
 
 use crate::search::Algorithm;
-use crate::support::names;
 
-pub static REGISTRY: &[&Algorithm] = &[
+pub static BUILT_IN: &[&Algorithm] = &[
     &beam::BEAM,
     &tabu::TABU,
     &hill_climbing::HILL_CLIMBING,
@@ -34,15 +32,4 @@ pub static REGISTRY: &[&Algorithm] = &[
     &complete::DAC,
     &complete::MAC,
     &count::COUNT,
-    &crate::external::EXTERNAL,
 ];
-
-/// The algorithm that others are held against in comparisons and figures.
-pub static BASELINE: &Algorithm = &random_sampling::RANDOM_SAMPLING;
-
-pub fn find(name: &str) -> Result<&'static Algorithm, String> {
-    let found = REGISTRY.iter().copied().find(|algorithm| names::same(algorithm.name, name));
-    found.ok_or_else(|| {
-        names::unknown("algorithm", name, &REGISTRY.iter().map(|known| known.name).collect::<Vec<_>>())
-    })
-}

@@ -19,6 +19,7 @@ pub static RANDOM_SAMPLING: Algorithm = Algorithm {
     parameters: &[SPACE],
     node: Some("a board drawn"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000", nodes: |_| 1_000_000 }),
+    is_baseline: true,
     build: |setting| {
         let start =
             if setting.choice::<Space>(&SPACE) == Space::Rows { Start::Random } else { Start::Permutation };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Sample;
-use crate::algorithms::BASELINE;
+
 use crate::experiment::{Entry, SETTING, keys_of};
 use crate::external::{COMMAND, FINGERPRINT};
 use crate::search::{Kind, Value};
@@ -90,7 +90,7 @@ pub fn varied(samples: &[&Sample]) -> Vec<String> {
 pub fn names(entries: &[Entry]) -> Vec<String> {
     let families = group(entries.iter().enumerate(), |(_, entry)| entry.level("label"));
     // Beside a baseline alone, a family goes without saying.
-    let contenders = families.values().filter(|members| members[0].1.setting.algorithm != BASELINE).count();
+    let contenders = families.values().filter(|members| !members[0].1.is_baseline).count();
     let mut names = vec![String::new(); entries.len()];
     for (family, members) in &families {
         let family_entries: Vec<&Entry> = members.iter().map(|(_, entry)| *entry).collect();
@@ -99,7 +99,7 @@ pub fn names(entries: &[Entry]) -> Vec<String> {
             family_entries.iter().any(|entry| entry.setting.algorithm != family_entries[0].setting.algorithm);
         for &(index, entry) in members {
             let mut parts = Vec::new();
-            let is_baseline = families.len() > 1 && entry.setting.algorithm == BASELINE;
+            let is_baseline = families.len() > 1 && entry.is_baseline;
             parts.extend((contenders > 1 || is_baseline || keys.is_empty()).then(|| family.to_string()));
             parts.extend(mixes_algorithms.then(|| entry.setting.algorithm.name.to_owned()));
             parts.extend(

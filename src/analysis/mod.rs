@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
-use crate::algorithms::BASELINE;
+
 use crate::experiment::{Entry, Experiment};
 use crate::search::Status;
 use crate::store::{Results, Row, Runs};
@@ -21,8 +21,7 @@ pub struct Sample<'a> {
     pub summary: Summary,
     /// Tells it from the experiment's other settings of the same n.
     pub name: String,
-    /// Whether it is random sampling beside other algorithms.
-    pub is_baseline: bool,
+
     runs: &'a Runs,
     budget: Option<u64>,
 }
@@ -38,11 +37,11 @@ impl<'a> Study<'a> {
     /// With a `budget`, every run reads as it would have with that `max_nodes`.
     pub fn new(experiment: &'a Experiment, results: &'a Results, budget: Option<u64>) -> Self {
         let entries = &experiment.entries;
-        let has_others = entries.iter().any(|entry| entry.setting.algorithm != BASELINE);
+
         let samples = entries.par_iter().zip(&results.runs).zip(factors::names(entries)).map(
             |((entry, runs), name)| Sample {
                 summary: Summary::of(runs.iter().map(|row| within(row, budget))),
-                is_baseline: has_others && entry.setting.algorithm == BASELINE,
+
                 entry,
                 name,
                 runs,

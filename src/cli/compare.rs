@@ -7,6 +7,7 @@ use crate::analysis::compare::{self, Criterion};
 use crate::analysis::{Study, factors};
 use crate::experiment::{Entry, Filter, SETTING, factor};
 use crate::report::{Format, findings};
+use crate::search::Registry;
 use crate::support::error::{Error, Result};
 
 /// Say which choices matter and which settings are best, with tests and intervals
@@ -35,8 +36,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
-        let project = self.out.open(&self.file, None)?;
+    pub fn execute(self, registry: &Registry) -> Exit {
+        let project = self.out.open(&self.file, None, registry)?;
         let entries = &project.experiment.entries;
         let by = self
             .by

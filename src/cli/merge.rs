@@ -5,6 +5,7 @@ use super::options::{Frozen, Out, Project};
 use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::cluster;
+use crate::search::Registry;
 
 /// Join an experiment's shards into its results and report
 #[derive(clap::Args)]
@@ -22,9 +23,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, self.frozen.frozen.as_deref())?;
+        let project = self.out.open(&self.file, self.frozen.frozen.as_deref(), registry)?;
         merge(&project, &self.output)?;
         interrupt.check()
     }

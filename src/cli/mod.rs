@@ -18,9 +18,10 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::say;
+use crate::search::Registry;
 use crate::support::error::Error;
 use crate::support::simd;
 
@@ -71,7 +72,7 @@ impl<E: Into<Error>> From<E> for Stop {
 }
 
 /// The whole of the `nqbench` program.
-pub fn main() -> ExitCode {
+pub fn main(registry: &Registry) -> ExitCode {
     let report_panic = std::panic::take_hook();
     // A search's panic becomes an `error` row, and need not be printed once for every run.
     std::panic::set_hook(Box::new(move |panic| {
@@ -79,7 +80,9 @@ pub fn main() -> ExitCode {
             report_panic(panic)
         }
     }));
-    let (message, status) = match dispatch(Cli::parse().command) {
+    let matches = command_line(registry).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (message, status) = match dispatch(cli.command, registry) {
         Ok(()) | Err(Stop::ClosedPipe) => return ExitCode::SUCCESS,
         Err(Stop::Interrupted(advice)) => (advice, signals::INTERRUPTED),
         Err(Stop::Error(Error::BadInput(problem))) => (format!("error: {problem}"), 2),
@@ -89,23 +92,28 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn dispatch(command: Command) -> Exit {
+/// The commands, with a subcommand of `solve` for each algorithm.
+fn command_line(registry: &Registry) -> clap::Command {
+    Cli::command().mut_subcommand("solve", |command| solve::add_algorithms(command, registry))
+}
+
+fn dispatch(command: Command, registry: &Registry) -> Exit {
     simd::name().map_err(Error::BadInput)?;
     match command {
-        Command::Run(args) => args.execute(),
-        Command::Report(args) => args.execute(),
-        Command::Compare(args) => args.execute(),
-        Command::Verify(args) => args.execute(),
-        Command::Solve(args) => args.execute(),
+        Command::Run(args) => args.execute(registry),
+        Command::Report(args) => args.execute(registry),
+        Command::Compare(args) => args.execute(registry),
+        Command::Verify(args) => args.execute(registry),
+        Command::Solve(args) => args.execute(registry),
         Command::Count(args) => args.execute(),
-        Command::Solutions(args) => args.execute(),
-        Command::Algorithms(args) => args.execute(),
+        Command::Solutions(args) => args.execute(registry),
+        Command::Algorithms(args) => args.execute(registry),
         Command::Init(args) => args.execute(),
-        Command::Submit(args) => args.execute(),
-        Command::Merge(args) => args.execute(),
+        Command::Submit(args) => args.execute(registry),
+        Command::Merge(args) => args.execute(registry),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "nqbench", &mut script);
+            clap_complete::generate(shell, &mut command_line(registry), "nqbench", &mut script);
             output::print(script)
         }
     }

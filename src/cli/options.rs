@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Exit;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
-use crate::search::Choice;
+use crate::search::{Choice, Registry};
 use crate::store::{Folders, Results};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
@@ -77,15 +77,20 @@ pub struct Project {
 }
 
 impl Out {
-    pub fn open(&self, file: &Path, frozen: Option<&Path>) -> Result<Project> {
-        let experiment = Experiment::load_copy(file, frozen.unwrap_or(file))?;
+    pub fn open(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
+        let experiment = Experiment::load_copy(file, frozen.unwrap_or(file), registry)?;
         Ok(Project { folders: Folders::new(&self.out, &experiment.name), experiment })
     }
 
     /// Reads and checks every file before any work starts.
-    pub fn open_all(&self, files: &[PathBuf], frozen: Option<&Path>) -> Result<Vec<Project>> {
+    pub fn open_all(
+        &self,
+        files: &[PathBuf],
+        frozen: Option<&Path>,
+        registry: &Registry,
+    ) -> Result<Vec<Project>> {
         let projects: Vec<Project> =
-            files.iter().map(|file| self.open(file, frozen)).collect::<Result<_>>()?;
+            files.iter().map(|file| self.open(file, frozen, registry)).collect::<Result<_>>()?;
         for (index, Project { experiment, .. }) in projects.iter().enumerate() {
             if let Some(twin) = projects[..index]
                 .iter()

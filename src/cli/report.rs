@@ -6,7 +6,7 @@ use super::output::{print_table, say};
 use super::signals::Interrupt;
 use crate::analysis::{Study, compare};
 use crate::report::{Block, Document, summary, write_report, write_summary};
-use crate::search::Status;
+use crate::search::{Registry, Status};
 use crate::store::Results;
 use crate::support::error::Error;
 use crate::support::names::one_line;
@@ -29,11 +29,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
         let publisher = Publisher { table: self.table, no_report: false, quiet: self.quiet };
         let mut errors = Vec::new();
-        for project in self.out.open_all(&self.files, None)? {
+        for project in self.out.open_all(&self.files, None, registry)? {
             errors.push(publisher.publish(&project, &project.stored()?, Vec::new())?);
             interrupt.check()?;
         }

@@ -9,6 +9,7 @@ use super::signals::Interrupt;
 use crate::analysis::Study;
 use crate::report::{plan, write_summary};
 use crate::runner::{Done, Job, Missing, thread_pool};
+use crate::search::Registry;
 use crate::store::{Results, Shard};
 use crate::support::files;
 use crate::support::numbers::{counted, duration, grouped};
@@ -41,9 +42,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let projects = self.out.open_all(&self.files, self.frozen.frozen.as_deref())?;
+        let projects = self.out.open_all(&self.files, self.frozen.frozen.as_deref(), registry)?;
         if self.dry_run {
             return projects.iter().try_for_each(|project| self.show_plan(project));
         }

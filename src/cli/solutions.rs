@@ -5,9 +5,9 @@ use super::options::{Puzzle, choice, whole};
 use super::output::{print, say};
 use super::signals::Interrupt;
 use super::{Exit, chessboard};
-use crate::algorithms;
 use crate::queens::Square;
-use crate::search::{Algorithm, choices};
+use crate::search::{Algorithm, Registry, choices};
+use crate::support::error::Error;
 use crate::support::numbers::counted;
 
 choices! {
@@ -37,14 +37,17 @@ pub struct Args {
     #[arg(long, value_name = "K", value_parser = whole)]
     limit: Option<u64>,
     /// Add the backtracks that these complete searches make before each solution, and in all
-    #[arg(long, value_name = "ALGORITHMS", value_delimiter = ',', value_parser = algorithms::find)]
-    backtracks: Vec<&'static Algorithm>,
+    #[arg(long, value_name = "ALGORITHMS", value_delimiter = ',')]
+    backtracks: Vec<String>,
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let mut listing = self.puzzle.get().list(&self.backtracks, &interrupt.cancel)?;
+        let searches: Result<Vec<&Algorithm>, String> =
+            self.backtracks.iter().map(|name| registry.find(name)).collect();
+        let searches = searches.map_err(|problem| Error::BadInput(format!("--backtracks: {problem}")))?;
+        let mut listing = self.puzzle.get().list(&searches, &interrupt.cancel)?;
         let style = self.style.unwrap_or(if self.backtracks.is_empty() && !self.numeric {
             Style::Board
         } else {
@@ -56,8 +59,11 @@ impl Args {
             let Some(solution) = next else { break };
             found += 1;
             self.push(&mut text, solution, style, found);
-            text +=
-                &self.backtrack_counts(listing.backtracks(), if text.ends_with('\n') { "" } else { "  " });
+            text += &backtrack_counts(
+                &searches,
+                listing.backtracks(),
+                if text.ends_with('\n') { "" } else { "  " },
+            );
             text += if matches!(style, Style::Board | Style::Matrix) && !self.backtracks.is_empty() {
                 "\n\n"
             } else {
@@ -71,7 +77,7 @@ impl Args {
         }
         let is_whole = Some(found) != self.limit;
         if is_whole && !self.backtracks.is_empty() {
-            text += &self.backtrack_counts(listing.backtracks(), "total  ");
+            text += &backtrack_counts(&searches, listing.backtracks(), "total  ");
             text.push('\n');
         }
         print(text)?;
@@ -111,15 +117,11 @@ impl Args {
             }
         }
     }
+}
 
-    /// Empty without `--backtracks`.
-    fn backtrack_counts(&self, counts: impl Iterator<Item = u64>, lead: &str) -> String {
-        let counts: Vec<String> = self
-            .backtracks
-            .iter()
-            .zip(counts)
-            .map(|(algorithm, count)| format!("{} {count}", algorithm.name))
-            .collect();
-        if counts.is_empty() { String::new() } else { format!("{lead}backtracks: {}", counts.join(", ")) }
-    }
+/// Empty without `--backtracks`.
+fn backtrack_counts(searches: &[&Algorithm], counts: impl Iterator<Item = u64>, lead: &str) -> String {
+    let counts: Vec<String> =
+        searches.iter().zip(counts).map(|(algorithm, count)| format!("{} {count}", algorithm.name)).collect();
+    if counts.is_empty() { String::new() } else { format!("{lead}backtracks: {}", counts.join(", ")) }
 }

@@ -12,6 +12,7 @@ use super::signals::Interrupt;
 use crate::cluster::{Request, Submission, Submitted};
 use crate::report::Format;
 use crate::runner::{Job, Progress};
+use crate::search::Registry;
 use crate::store::Shard;
 use crate::support::numbers::counted;
 
@@ -55,9 +56,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, None)?;
+        let project = self.out.open(&self.file, None, registry)?;
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
         let job = Job {
             experiment: &project.experiment,

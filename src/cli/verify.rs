@@ -6,6 +6,7 @@ use super::output::{print, say};
 use super::signals::Interrupt;
 use crate::runner::Job;
 use crate::runner::verify::{Depth, Verdict, verify};
+use crate::search::Registry;
 use crate::store::Results;
 use crate::support::error::Error;
 use crate::support::names::one_line;
@@ -32,16 +33,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, None)?;
+        let project = self.out.open(&self.file, None, registry)?;
         let (experiment, folders) = (&project.experiment, &project.folders);
         let results = project.require_runs(Results::load_as_is(experiment, folders)?)?;
         let job = Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel };
         let Verdict { checked, replayed, faults } =
             verify(&job, &results, Depth { replay_all: self.all, replay_external: self.external })?;
         interrupt.check()?;
-        if !self.external && experiment.entries.iter().any(|entry| entry.setting.algorithm.is_external()) {
+        if !self.external && experiment.entries.iter().any(|entry| entry.setting.algorithm.runs_program) {
             say("note: external solvers were not replayed; --external executes their commands");
         }
         let work = format!("checked {} and replayed {}", counted(checked, "row"), grouped(replayed));

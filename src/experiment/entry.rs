@@ -13,12 +13,14 @@ pub struct Entry {
     pub label: Option<String>,
     pub repetitions: u32,
     pub trace: bool,
+    /// Whether the other settings are held against this one.
+    pub is_baseline: bool,
     pub published: Option<Published>,
 }
 
 impl Entry {
     pub fn new(setting: Setting) -> Self {
-        Self { setting, label: None, repetitions: 1, trace: false, published: None }
+        Self { setting, label: None, repetitions: 1, trace: false, is_baseline: false, published: None }
     }
 
     /// The value in one of the setting columns.
@@ -45,7 +47,8 @@ impl Entry {
     pub fn read(&self, key: &str, text: &str) -> Result<Option<Value>, String> {
         match (key, self.setting.algorithm.parameter(key)) {
             ("algorithm", _) => {
-                crate::algorithms::find(text).map(|algorithm| Some(Value::Text(algorithm.name.into())))
+                let name = self.setting.algorithm.name;
+                Ok(names::same(name, text).then(|| Value::Text(name.into())))
             }
             ("n", _) => Setting::parse_n(text).map(|n| Some(Value::Integer(n as i64))),
             ("label", _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),

@@ -10,9 +10,8 @@ use super::product::{Axis, Entries, Product};
 use super::source::Diagnostic;
 use super::values::{Written, scalar, values};
 use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
-use crate::algorithms::{self, REGISTRY};
 use crate::external::{self, COMMAND, FINGERPRINT};
-use crate::search::Algorithm;
+use crate::search::{Algorithm, Registry};
 use crate::support::names;
 use crate::support::numbers::grouped;
 
@@ -21,7 +20,7 @@ const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "case
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
-pub fn expand(top: &Fields) -> Result<Vec<Entry>, Diagnostic> {
+pub fn expand(top: &Fields, registry: &Registry) -> Result<Vec<Entry>, Diagnostic> {
     let grids = top.tables("grid")?;
     if grids.is_empty() {
         return Err(Diagnostic::new(
@@ -33,10 +32,10 @@ pub fn expand(top: &Fields) -> Result<Vec<Entry>, Diagnostic> {
     // Everything is sized before anything is built, so that a huge grid is refused at once.
     let mut size = 0;
     let products: Vec<Vec<Product>> =
-        grids.iter().map(|grid| products_of(grid, top, &mut size)).collect::<Result<_, _>>()?;
+        grids.iter().map(|grid| products_of(grid, top, registry, &mut size)).collect::<Result<_, _>>()?;
     let (mut entries, mut excluded_values) = (Entries::default(), 0);
     for (grid, products) in grids.iter().zip(&products) {
-        let exclusions = exclusions(grid, products, &mut excluded_values)?;
+        let exclusions = exclusions(grid, products, registry, &mut excluded_values)?;
         let kept: usize =
             products.iter().map(|product| product.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
         if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
@@ -48,10 +47,10 @@ pub fn expand(top: &Fields) -> Result<Vec<Entry>, Diagnostic> {
 }
 
 /// Adds a remedy to an unknown top-level key that belongs in a grid.
-pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str) -> Diagnostic {
+pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str, registry: &Registry) -> Diagnostic {
     let key = source.get(diagnostic.span.clone()).unwrap_or_default();
     if CONTROLS.iter().any(|control| names::same(control, key))
-        || REGISTRY.iter().any(|known| known.parameter(key).is_some())
+        || registry.iter().any(|known| known.parameter(key).is_some())
     {
         diagnostic.message += &format!("\n`{key}` belongs under a [[grid]] line");
     }
@@ -61,6 +60,7 @@ pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str) -> Diagnost
 fn products_of<'a>(
     grid: &Fields<'a>,
     top: &Fields<'a>,
+    registry: &Registry,
     size: &mut u64,
 ) -> Result<Vec<Product<'a>>, Diagnostic> {
     let mut cases = grid.tables("cases")?;
@@ -74,7 +74,7 @@ fn products_of<'a>(
     let mut products = Vec::new();
     for case in &cases {
         let fields = Rc::new(merged(grid, case, top)?);
-        let algorithms = algorithms_of(&fields)?;
+        let algorithms = algorithms_of(&fields, registry)?;
         allow_only_keys_of(&algorithms, case)?;
         for &algorithm in &algorithms {
             let product =
@@ -112,9 +112,9 @@ fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<
     Ok(fields)
 }
 
-fn algorithms_of(fields: &Fields) -> Result<IndexSet<&'static Algorithm>, Diagnostic> {
+fn algorithms_of(fields: &Fields, registry: &Registry) -> Result<IndexSet<&'static Algorithm>, Diagnostic> {
     let Some(field) = fields.get("algorithm") else {
-        allow_only_keys_of(&REGISTRY.iter().copied().filter(|known| !known.is_external()).collect(), fields)?;
+        allow_only_keys_of(&registry.iter().filter(|known| !known.takes_any_key).collect(), fields)?;
         return Err(Diagnostic::new(
             fields.span.clone(),
             "this grid has no `algorithm`\nadd one; `nqbench algorithms` lists them",
@@ -122,12 +122,12 @@ fn algorithms_of(fields: &Fields) -> Result<IndexSet<&'static Algorithm>, Diagno
     };
     values(field)?
         .into_iter()
-        .map(|name| algorithms::find(&name.text).map_err(|message| Diagnostic::new(name.span, message)))
+        .map(|name| registry.find(&name.text).map_err(|message| Diagnostic::new(name.span, message)))
         .collect()
 }
 
 fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields) -> Result<(), Diagnostic> {
-    if algorithms.iter().any(|algorithm| algorithm.is_external()) {
+    if algorithms.iter().any(|algorithm| algorithm.takes_any_key) {
         return Ok(());
     }
     let parameters = algorithms
@@ -149,7 +149,7 @@ fn axes<'a>(
         let name = match algorithm.parameter(field.key) {
             Some(parameter) => parameter.name.to_owned(),
             None if field.is("n") => "n".to_owned(),
-            None if algorithm.is_external()
+            None if algorithm.takes_any_key
                 && beside.iter().all(|other| other.parameter(field.key).is_none()) =>
             {
                 own_key(field)?
@@ -189,6 +189,7 @@ fn command(field: &Field) -> Result<Written, Diagnostic> {
 fn exclusions(
     grid: &Fields,
     products: &[Product],
+    registry: &Registry,
     total_values: &mut usize,
 ) -> Result<Vec<Filter>, Diagnostic> {
     let tables = grid.tables("exclude")?;
@@ -222,9 +223,11 @@ fn exclusions(
                         "`exclude` is too long\nsplit the grid into smaller ones, or use `cases`",
                     ));
                 }
-                filter
-                    .allow(key, &text, samples.values())
-                    .map_err(|message| Diagnostic::new(span, message))?;
+                let blame = |message: String| Diagnostic::new(span.clone(), message);
+                if *key == "algorithm" {
+                    registry.find(&text).map_err(blame)?;
+                }
+                filter.allow(key, &text, samples.values()).map_err(blame)?;
             }
         }
         filters.push(filter);

@@ -26,6 +26,7 @@ pub use seeds::Seeds;
 use self::fields::Fields;
 use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
+use crate::search::Registry;
 use crate::support::error::{Error, Result};
 
 /// The columns of `runs.csv` that follow a run's setting.
@@ -54,6 +55,7 @@ pub struct Experiment {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) seed: u64,
+    pub(crate) registry: Registry,
     pub(crate) entries: Vec<Entry>,
     pub(crate) plots: Vec<PlotSpec>,
     /// The `published` file, as the experiment names it.
@@ -61,17 +63,12 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// Reads an experiment file, and the `published` file that it names.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_copy(path.as_ref(), path.as_ref())
-    }
-
     /// Reads `copy` as if it stood at `path`.
-    pub(crate) fn load_copy(path: &Path, copy: &Path) -> Result<Self> {
-        Self::parse(path, source::read(copy)?)
+    pub(crate) fn load_copy(path: &Path, copy: &Path, registry: &Registry) -> Result<Self> {
+        Self::parse(path, source::read(copy)?, registry)
     }
 
-    pub(crate) fn parse(path: &Path, text: String) -> Result<Self> {
+    pub(crate) fn parse(path: &Path, text: String, registry: &Registry) -> Result<Self> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if name.trim_matches('.').is_empty() {
             return Err(Error::BadInput(format!(
@@ -81,24 +78,25 @@ impl Experiment {
         }
         let source = Source::new(path, text);
         let mut experiment =
-            Self::from_source(name, &source).map_err(|diagnostic| source.explain(&diagnostic))?;
+            Self::from_source(name, &source, registry).map_err(|diagnostic| source.explain(&diagnostic))?;
         let folder = experiment.folder().to_owned();
         if let Some(file) = &experiment.published {
-            published::attach(&folder.join(file), &mut experiment.entries)?;
+            published::attach(&folder.join(file), &mut experiment.entries, registry)?;
         }
         let mut fingerprints = Fingerprints::default();
-        for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.is_external()) {
+        for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.runs_program) {
             fingerprints.add_to(&mut entry.setting, &folder);
         }
         Ok(experiment)
     }
 
-    fn from_source(name: String, source: &Source) -> Result<Self, Diagnostic> {
+    fn from_source(name: String, source: &Source, registry: &Registry) -> Result<Self, Diagnostic> {
         let document = source.document()?;
         let top = Fields::new(&document, 0..0, &source.text)?;
         top.allow_only(&TOP_KEYS, "key")
-            .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text))?;
-        let entries = grid::expand(&top)?;
+            .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text, registry))?;
+        let mut entries = grid::expand(&top, registry)?;
+        mark_baselines(&mut entries);
         let published = top.get("published").map(|field| {
             let file = field.text()?.replace('\\', "/");
             let path = source.path.with_file_name("").join(&file);
@@ -119,6 +117,7 @@ impl Experiment {
             published: published.transpose()?,
             path: source.path.clone(),
             text: source.text.clone(),
+            registry: registry.clone(),
             name,
             entries,
         })
@@ -136,5 +135,13 @@ impl Experiment {
     /// The setting columns of `runs.csv` and `summary.csv`.
     pub(crate) fn keys(&self) -> Vec<String> {
         keys_of(&self.entries)
+    }
+}
+
+/// Random sampling is a baseline only where there is something to hold against it.
+fn mark_baselines(entries: &mut [Entry]) {
+    let has_others = entries.iter().any(|entry| !entry.setting.algorithm.is_baseline);
+    for entry in entries {
+        entry.is_baseline = has_others && entry.setting.algorithm.is_baseline;
     }
 }

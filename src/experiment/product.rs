@@ -91,7 +91,7 @@ impl Product<'_> {
         Ok(Plan {
             label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
             repetitions: repetitions as u32,
-            trace: self.fields.flag("trace")?.unwrap_or(false) && !self.algorithm.is_external(),
+            trace: self.fields.flag("trace")?.unwrap_or(false) && self.algorithm.keeps_trace,
         })
     }
 

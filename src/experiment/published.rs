@@ -7,7 +7,7 @@ use csv::ByteRecord;
 
 use super::metric::{self, Metric, Unit};
 use super::{Entry, Filter, keys_of, limits};
-use crate::algorithms::REGISTRY;
+use crate::search::Registry;
 use crate::support::error::{Error, Result};
 use crate::support::sheet::{self, Sheet};
 use crate::support::spelling::{self, Comma};
@@ -44,7 +44,7 @@ enum Column {
 }
 
 /// Gives each entry the row of the file that describes it.
-pub fn attach(path: &Path, entries: &mut [Entry]) -> Result<()> {
+pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result<()> {
     let bad = |problem: String| Error::BadInput(format!("{}: {problem}", path.display()));
     if path.metadata().is_ok_and(|file| file.len() > limits::PUBLISHED_BYTES) {
         return Err(bad(format!(
@@ -54,7 +54,7 @@ pub fn attach(path: &Path, entries: &mut [Entry]) -> Result<()> {
     }
     let mut keys = keys_of(&*entries);
     keys.extend(
-        REGISTRY
+        registry
             .iter()
             .flat_map(|algorithm| algorithm.parameters_and_limits())
             .map(|parameter| parameter.name.to_owned()),
@@ -80,7 +80,7 @@ pub fn attach(path: &Path, entries: &mut [Entry]) -> Result<()> {
     let samples: Vec<Entry> =
         entries.iter().filter(|entry| algorithms.insert(entry.setting.algorithm)).cloned().collect();
     for row in &rows {
-        let (filter, published) = read_row(row, &columns, &sheet.header, &samples, numbers)
+        let (filter, published) = read_row(row, &columns, &sheet.header, &samples, registry, numbers)
             .map_err(|problem| sheet.error(row, problem))?;
         for entry in closest(entries, &filter).filter(|_| published != Published::default()) {
             if entry.published.replace(published.clone()).is_some_and(|earlier| earlier != published) {
@@ -176,6 +176,7 @@ fn read_row(
     columns: &[Option<Column>],
     header: &[String],
     samples: &[Entry],
+    registry: &Registry,
     numbers: Numbers,
 ) -> Result<(Filter, Published), String> {
     let (mut filter, mut published) = (Filter::default(), Published::default());
@@ -201,6 +202,9 @@ fn read_row(
         };
         match column {
             Column::Key(key) => {
+                if key == "algorithm" {
+                    registry.find(&cell).map_err(in_column)?;
+                }
                 filter.allow(key, &numbers.plain(&cell).map_err(in_column)?, samples).map_err(in_column)?
             }
             Column::Runs => published.runs = Some(number(false)?),

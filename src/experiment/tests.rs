@@ -1,12 +1,11 @@
 use std::collections::HashSet;
-use std::path::Path;
 
 use proptest::prelude::*;
 
 use super::{Experiment, Seeds};
 
 fn column(text: &str, key: &str) -> Vec<String> {
-    let experiment = Experiment::parse(Path::new("test.toml"), text.to_owned()).unwrap();
+    let experiment = Experiment::from_text(text.to_owned());
     experiment
         .entries
         .iter()

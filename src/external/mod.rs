@@ -17,6 +17,10 @@ pub static EXTERNAL: Algorithm = Algorithm {
              has any.",
     max_n: 10_000_000,
     parameters: &[COMMAND],
+    takes_any_key: true,
+    runs_program: true,
+    keeps_trace: false,
+    shows_frames: false,
     check: command::check,
     build: |setting| Box::new(External { setting: setting.clone(), folder: PathBuf::from(".") }),
     ..Algorithm::BASE

@@ -12,7 +12,7 @@ const MANY_SIZES: usize = 4;
 
 pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let all = study.measured();
-    let contenders: Vec<&Sample> = all.iter().copied().filter(|sample| !sample.is_baseline).collect();
+    let contenders: Vec<&Sample> = all.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
     let levels = |factor: &str| factors::by(&contenders, factor).len();
     let mut varied = factors::varied(&contenders);
     // Numbers go along the axis, and the factor with fewer levels gets the colours.

@@ -58,8 +58,9 @@ impl<'s, 'a> Slices<'s, 'a> {
         let used: Vec<&str> = [&x, &series, &facet].into_iter().flatten().map(String::as_str).collect();
 
         let names_algorithms = used.iter().any(|factor| factors::is_naming(factor));
-        let stands_apart =
-            |sample: &&Sample| sample.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms);
+        let stands_apart = |sample: &&Sample| {
+            sample.entry.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms)
+        };
         let baselines: Pool = if samples.iter().all(stands_apart) {
             Vec::new()
         } else {
@@ -123,7 +124,7 @@ impl<'s, 'a> Slices<'s, 'a> {
 }
 
 fn default_series(samples: &[&Sample]) -> Option<String> {
-    let contenders: Pool = samples.iter().copied().filter(|sample| !sample.is_baseline).collect();
+    let contenders: Pool = samples.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
     if factors::by(samples, SETTING).len() <= MOST_CURVES {
         Some(SETTING.to_owned())
     } else {

@@ -28,7 +28,7 @@ pub fn document(study: &Study, missing: &Missing) -> Document {
     let mut to_do = missing.repetitions.iter().map(Vec::len);
     let command = |sample: &&Sample| {
         let setting = &sample.entry.setting;
-        if setting.algorithm.is_external() {
+        if setting.algorithm.runs_program {
             Cell::text(external::join(&external::arguments(setting, None)))
         } else {
             Cell::default()

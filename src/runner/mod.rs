@@ -79,7 +79,7 @@ impl Job<'_> {
 
     /// Finds a missing program once, before it could fail every run.
     pub fn check_programs(&self) -> Result<()> {
-        let solvers = self.experiment.entries.iter().filter(|entry| entry.setting.algorithm.is_external());
+        let solvers = self.experiment.entries.iter().filter(|entry| entry.setting.algorithm.runs_program);
         let programs: std::collections::BTreeSet<String> =
             solvers.map(|entry| external::arguments(&entry.setting, None).remove(0)).collect();
         for program in programs {

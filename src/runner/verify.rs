@@ -82,7 +82,7 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
         ));
     }
     let stride = if depth.replay_all || !is_as_saved { 1 } else { entry.repetitions.div_ceil(SAMPLE) };
-    let may_replay = depth.replay_external || !entry.setting.algorithm.is_external();
+    let may_replay = depth.replay_external || !entry.setting.algorithm.runs_program;
     let mut to_replay = Vec::new();
     for row in runs.iter() {
         match contradiction(entry, &row) {

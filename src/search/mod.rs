@@ -3,6 +3,7 @@
 mod film;
 mod outcome;
 mod parameter;
+mod registry;
 mod rng;
 mod run;
 mod setting;
@@ -12,6 +13,7 @@ pub use film::{Detail, Film, Frame};
 pub use outcome::{Outcome, Status};
 pub(crate) use parameter::choices;
 pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};
+pub use registry::Registry;
 pub use rng::Rng;
 pub use run::{Ending, Halt, Run};
 pub use setting::{Mistake, Setting};
@@ -36,6 +38,15 @@ pub struct Algorithm {
     pub backtrack: Option<&'static str>,
     /// For a search that could run for ever: `max_nodes` as a formula and as a function of n.
     pub default_max_nodes: Option<DefaultLimit>,
+    /// Whether a key that it does not declare is a parameter all the same, and no mistake.
+    pub takes_any_key: bool,
+    /// Whether a run starts another program, which must never happen unless the user asks for it.
+    pub runs_program: bool,
+    /// Whether it can keep a trace of its best boards, and show its steps in the viewer.
+    pub keeps_trace: bool,
+    pub shows_frames: bool,
+    /// Whether its settings are the baseline of an experiment that has other algorithms too.
+    pub is_baseline: bool,
     pub is_deterministic: fn(&Setting) -> bool,
     /// Rules that span several parameters.
     pub check: fn(&Setting) -> Result<(), Mistake>,
@@ -60,6 +71,11 @@ impl Algorithm {
         step: None,
         backtrack: None,
         default_max_nodes: None,
+        takes_any_key: false,
+        runs_program: false,
+        keeps_trace: true,
+        shows_frames: true,
+        is_baseline: false,
         is_deterministic: |_| false,
         check: |_| Ok(()),
         build: |_| unreachable!("every algorithm sets `build`"),
@@ -72,10 +88,6 @@ impl Algorithm {
 
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {
         self.parameters_and_limits().find(|parameter| crate::support::names::same(parameter.name, name))
-    }
-
-    pub fn is_external(&self) -> bool {
-        *self == crate::external::EXTERNAL
     }
 }
 

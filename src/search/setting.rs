@@ -67,7 +67,7 @@ impl Setting {
         let is_declared =
             |key: &str| key == "n" || algorithm.parameters_and_limits().any(|known| known.name == key);
         for &(key, text) in given.iter().filter(|(key, _)| !is_declared(key)) {
-            if !algorithm.is_external() {
+            if !algorithm.takes_any_key {
                 let allowed: Vec<&str> = algorithm.parameters_and_limits().map(|known| known.name).collect();
                 return Err(Mistake::new(
                     key,

@@ -9,10 +9,9 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::{Folders, Row};
-use crate::algorithms::REGISTRY;
 use crate::experiment::Experiment;
 use crate::experiment::metric::Quantity;
-use crate::search::Algorithm;
+use crate::search::{Algorithm, Registry};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::{files, simd};
 
@@ -108,15 +107,15 @@ impl Manifest {
             experiment: Origin { file: file.to_string_lossy().into_owned(), text: experiment.text.clone() },
         };
         experiment.entries.iter().for_each(|entry| manifest.add_algorithm(entry.setting.algorithm));
-        earlier.into_iter().for_each(|earlier| manifest.absorb(earlier));
+        earlier.into_iter().for_each(|earlier| manifest.absorb(earlier, &experiment.registry));
         manifest
     }
 
     /// Takes in what describes another manifest's rows, once its outdated ones are set aside.
-    pub fn absorb(&mut self, other: &Self) {
+    pub fn absorb(&mut self, other: &Self, registry: &Registry) {
         self.shards = other.shards.or(self.shards);
         self.columns.extend(other.columns.iter().cloned());
-        REGISTRY
+        registry
             .iter()
             .filter(|known| other.revisions.contains_key(known.name))
             .for_each(|known| self.add_algorithm(known));

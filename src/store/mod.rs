@@ -71,7 +71,10 @@ impl<'a> Store<'a> {
             self.results.outdated.clear();
             self.retired = Some(folder);
         }
-        self.results.shards.iter().for_each(|shard| self.manifest.absorb(&shard.manifest));
+        self.results
+            .shards
+            .iter()
+            .for_each(|shard| self.manifest.absorb(&shard.manifest, &self.experiment.registry));
         machine.into_iter().for_each(|machine| self.manifest.add_machine(machine));
         self.manifest.write(&self.folders.manifest())
     }

@@ -8,9 +8,8 @@ use csv::ByteRecord;
 
 use super::Row;
 use super::cells::{self, is_blank, tidy};
-use crate::algorithms;
 use crate::experiment::{Entry, RESULT_COLUMNS};
-use crate::search::{Kind, Setting};
+use crate::search::{Kind, Registry, Setting};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
@@ -130,14 +129,14 @@ impl Reader {
     }
 
     /// The row's setting. `tidied` reads `0,5` as 0.5 and `TRUE` as true even where any text would do.
-    pub fn entry(&self, tidied: bool) -> Result<Entry> {
+    pub fn entry(&self, tidied: bool, registry: &Registry) -> Result<Entry> {
         let cells = self.keys.iter().map(|(key, place)| (key.as_str(), sheet::text(self.cell(*place))));
         let cells: Vec<(&str, Cow<str>)> =
             cells.filter(|(_, text)| !(text.is_empty() || tidied && is_blank(text))).collect();
         let text_of =
             |name: &str| cells.iter().find(|(key, _)| *key == name).map(|(_, text)| text.to_string());
         let refuse = |message: String| self.error(message.replace('\n', "; "));
-        let algorithm = algorithms::find(&text_of("algorithm").unwrap_or_default()).map_err(refuse)?;
+        let algorithm = registry.find(&text_of("algorithm").unwrap_or_default()).map_err(refuse)?;
         let mut given: Vec<(&str, String)> = Vec::new();
         for (key, text) in cells.iter().filter(|(key, _)| !["algorithm", "label"].contains(key)) {
             let kind = algorithm.parameter(key).map(|parameter| &parameter.kind);

@@ -9,7 +9,7 @@ use super::manifest::Durations;
 use super::reader::{Reader, Texts};
 use super::shards::ShardFile;
 use super::{Folders, Machine, Manifest, Row, Rows, Runs};
-use crate::algorithms::REGISTRY;
+
 use crate::experiment::{Entry, Experiment, Seeds};
 use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
@@ -158,7 +158,9 @@ impl<'a> Loader<'a> {
     }
 
     fn read(&mut self, path: &Path, kind: Kind, manifest: Option<&Manifest>) -> Result<()> {
-        let declared = REGISTRY
+        let declared = self
+            .experiment
+            .registry
             .iter()
             .flat_map(|known| known.parameters_and_limits())
             .map(|known| known.name.to_owned());
@@ -198,8 +200,9 @@ impl<'a> Loader<'a> {
 
     fn identify(&self, reader: &Reader, manifest: Option<&Manifest>) -> Result<Spelled> {
         let index_of = |entry: &Entry| self.index_of.get(&entry.setting).copied();
-        let (exact, tidied) =
-            (reader.entry(false), || reader.entry(true).ok().filter(|tidied| index_of(tidied).is_some()));
+        let (exact, tidied) = (reader.entry(false, &self.experiment.registry), || {
+            reader.entry(true, &self.experiment.registry).ok().filter(|tidied| index_of(tidied).is_some())
+        });
         let entry = match exact {
             Ok(entry) if index_of(&entry).is_some() => entry,
             exact => tidied().map_or(exact, Ok)?,

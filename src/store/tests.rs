@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use proptest::prelude::*;
 
 use super::{Folders, Results, Row, Store};
@@ -19,7 +17,7 @@ proptest! {
     ) {
         let [label, value] = [label, value].map(toml::Value::from);
         let text = format!("[[grid]]\nalgorithm = 'external'\ncommand = ['solver', '{{x}}', {label}]\nn = 4\nrepetitions = 9\nlabel = {label}\nx = [{value}, -0.5, '007']");
-        let experiment = Experiment::parse(Path::new("test.toml"), text).unwrap();
+        let experiment = Experiment::from_text(text);
         let folder = tempfile::tempdir().unwrap();
         let folders = Folders::new(folder.path(), "test");
         let row = |(repetition, &(status, [conflicts, nodes, steps, backtracks, solutions, nanoseconds])): (u32, &(usize, [Option<u64>; 6]))| {

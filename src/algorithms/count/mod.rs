@@ -22,6 +22,7 @@ pub static COUNT: Algorithm = Algorithm {
              instead.",
     max_n: 32,
     parameters: &[FIXED],
+    shows_frames: false,
     is_deterministic: |_| true,
     check: check_fixed,
     build: |setting| {

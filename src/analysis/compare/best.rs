@@ -61,7 +61,7 @@ pub fn best<'s, 'a>(table: &CostTable<'s, 'a>) -> Option<Best<'s, 'a>> {
 
 pub fn baseline<'s, 'a>(table: &CostTable<'s, 'a>) -> Option<Baseline<'s, 'a>> {
     let baselines: Vec<usize> =
-        table.everyone().into_iter().filter(|&index| table.samples[index].is_baseline).collect();
+        table.everyone().into_iter().filter(|&index| table.samples[index].entry.is_baseline).collect();
     let (&[only], true) = (&baselines[..], table.samples.len() > 1) else { return None };
     let pairs: Vec<Pair> = against_all(table, only).into_iter().filter_map(|(_, pair)| pair).collect();
     let count = |counts: fn(&&Pair) -> bool| pairs.iter().filter(counts).count();

@@ -74,7 +74,7 @@ fn compare_group<'s, 'a>(
     let contenders: Vec<usize> = table
         .everyone()
         .into_iter()
-        .filter(|&index| baseline.is_none() || !table.samples[index].is_baseline)
+        .filter(|&index| baseline.is_none() || !table.samples[index].entry.is_baseline)
         .collect();
     let varied = factors::varied(&contenders.iter().map(|&index| table.samples[index]).collect::<Vec<_>>());
     let mut factors: Vec<Factor> = match by {

@@ -1,7 +1,5 @@
 //! Simulated studies in which nothing differs, but some seeds are far easier than others.
 
-use std::path::Path;
-
 use super::{Criterion, Factor, compare};
 use crate::analysis::Study;
 use crate::experiment::Experiment;
@@ -13,9 +11,7 @@ const STUDIES: u32 = 1000;
 
 /// The share of studies in which the first pair, and Friedman's test, find a difference.
 fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &str) -> (f64, f64) {
-    let experiment =
-        Experiment::parse(Path::new("test.toml"), format!("n = 8\n[[grid]]\nalgorithm = 'genetic'\n{grid}"))
-            .unwrap();
+    let experiment = Experiment::from_text(format!("n = 8\n[[grid]]\nalgorithm = 'genetic'\n{grid}"));
     let (mut rng, mut pairs, mut friedman) = (Rng::new(1), 0, 0);
     for _ in 0..STUDIES {
         let mut results = Results::none(&experiment);

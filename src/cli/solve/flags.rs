@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
-use crate::algorithms::{self, REGISTRY};
 use crate::report::reference;
-use crate::search::{Algorithm, Kind, Parameter};
+use crate::search::{Algorithm, Kind, Parameter, Registry};
 use crate::support::names;
 
 pub struct Chosen {
@@ -40,7 +39,7 @@ fn subcommand(algorithm: &Algorithm) -> Command {
     let command =
         Command::new(name).about(algorithm.about).aliases(name.contains('_').then(|| name.replace('_', "-")));
     let command = command.args(algorithm.parameters_and_limits().map(flag));
-    if !algorithm.is_external() {
+    if !algorithm.runs_program {
         return command.after_help(format!("Example:\n  nqbench solve {name} -n 8 --seed 1"));
     }
     command
@@ -62,39 +61,59 @@ fn subcommand(algorithm: &Algorithm) -> Command {
         )
 }
 
-impl Subcommand for Chosen {
-    fn augment_subcommands(command: Command) -> Command {
-        command.subcommands(REGISTRY.iter().map(|algorithm| subcommand(algorithm)))
+pub fn add_algorithms(command: Command, registry: &Registry) -> Command {
+    command.subcommands(registry.iter().map(subcommand))
+}
+
+/// An algorithm's name and flags as they were typed. Only the registry can say what they mean.
+pub struct Typed {
+    name: String,
+    matches: ArgMatches,
+}
+
+impl Typed {
+    pub fn resolve(&self, registry: &Registry) -> Result<Chosen, String> {
+        let algorithm = registry.find(&self.name)?;
+        let mut values: Vec<(String, String)> = Vec::new();
+        for parameter in algorithm.parameters_and_limits() {
+            values.extend(self.texts(parameter.name).map(|text| (parameter.name.to_owned(), text.clone())));
+        }
+        for pair in self.texts("set") {
+            let (key, text) = pair.split_once('=').ok_or(format!("--set {pair}: write it as KEY=VALUE"))?;
+            values.push((names::canonical(key), text.to_owned()));
+        }
+        let folder = self.texts("dir").next().map_or(".", String::as_str);
+        Ok(Chosen { algorithm, values, folder: folder.into() })
     }
 
-    fn augment_subcommands_for_update(command: Command) -> Command {
-        Self::augment_subcommands(command)
-    }
-
-    fn has_subcommand(name: &str) -> bool {
-        algorithms::find(name).is_ok()
+    fn texts(&self, flag: &str) -> impl Iterator<Item = &String> {
+        self.matches.try_get_many::<String>(flag).ok().flatten().into_iter().flatten()
     }
 }
 
-impl FromArgMatches for Chosen {
+// The subcommands are added by `add_algorithms`, because these functions cannot be given a registry.
+impl Subcommand for Typed {
+    fn augment_subcommands(command: Command) -> Command {
+        command
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        command
+    }
+
+    fn has_subcommand(_name: &str) -> bool {
+        true
+    }
+}
+
+impl FromArgMatches for Typed {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let refuse = |message: String| clap::Error::raw(ErrorKind::InvalidValue, message);
-        let (name, matches) = matches.subcommand().ok_or_else(|| refuse("name an algorithm".to_owned()))?;
-        let algorithm = algorithms::find(name).map_err(refuse)?;
-        let texts = |id: &str| matches.try_get_many::<String>(id).into_iter().flatten().flatten().cloned();
-        let flags = algorithm
-            .parameters_and_limits()
-            .flat_map(|parameter| texts(parameter.name).map(|text| (parameter.name.to_owned(), text)));
-        let mut values: Vec<(String, String)> = flags.collect();
-        for pair in texts("set") {
-            let (key, text) =
-                pair.split_once('=').ok_or_else(|| refuse(format!("--set {pair}: write it as KEY=VALUE")))?;
-            values.push((names::canonical(key), text.to_owned()));
-        }
-        Ok(Self { algorithm, values, folder: texts("dir").next().unwrap_or(".".to_owned()).into() })
+        let (name, matches) = matches.subcommand().ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
+        Ok(Self { name: name.to_owned(), matches: matches.clone() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|chosen| *self = chosen)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }

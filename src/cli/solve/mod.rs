@@ -4,17 +4,18 @@ mod summary;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use self::flags::Chosen;
+pub use self::flags::add_algorithms;
+use self::flags::{Chosen, Typed};
 use super::Exit;
 use super::options::whole;
 use super::output::{print, print_json, say};
 use super::signals::Interrupt;
-use crate::algorithms::count;
+use crate::search::{Registry, Setting, Status};
+
 use crate::experiment::Entry;
 use crate::external::{self, Fingerprints};
 use crate::report::{row_as_json, solve_command};
 use crate::runner::Searcher;
-use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::viewer;
@@ -30,7 +31,7 @@ use crate::viewer;
                         beam -n 8 --html beam.html")]
 pub struct Args {
     #[command(subcommand)]
-    chosen: Chosen,
+    algorithm: Typed,
     /// The board's size
     #[arg(
         short,
@@ -61,9 +62,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let (entry, folder) = (self.entry()?, &self.chosen.folder);
+        let chosen = self.algorithm.resolve(registry).map_err(Error::BadInput)?;
+        let entry = self.entry(&chosen)?;
+        let folder = &chosen.folder;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 33);
         let mut searcher = Searcher::new(&entry, folder, &interrupt.cancel);
         searcher.solve(seed).ok_or_else(|| interrupt.stop())?;
@@ -87,8 +90,8 @@ impl Args {
         if outcome.status == Status::Error { Err(Error::Failed(outcome.note.clone()).into()) } else { Ok(()) }
     }
 
-    fn entry(&self) -> Result<Entry> {
-        let Chosen { algorithm, values, folder } = &self.chosen;
+    fn entry(&self, chosen: &Chosen) -> Result<Entry> {
+        let Chosen { algorithm, values, folder } = chosen;
         let given: Vec<(&str, &str)> = values
             .iter()
             .map(|(key, text)| (key.as_str(), text.as_str()))
@@ -102,7 +105,7 @@ impl Args {
         {
             say(format_args!("note: {} has no effect with these choices", parameter.name));
         }
-        if self.html.is_some() && (algorithm.is_external() || *algorithm == &count::COUNT) {
+        if self.html.is_some() && !algorithm.shows_frames {
             return Err(Error::BadInput(format!(
                 "{} shows no steps, so --html has nothing to replay; leave it out",
                 algorithm.name
@@ -115,11 +118,11 @@ impl Args {
                 viewer::MAX_N
             )));
         }
-        if algorithm.is_external() {
+        if algorithm.runs_program {
             external::find_program(&external::arguments(&setting, None)[0], folder)
                 .map_err(Error::BadInput)?;
             Fingerprints::default().add_to(&mut setting, folder);
         }
-        Ok(Entry { trace: self.trace && !algorithm.is_external(), ..Entry::new(setting) })
+        Ok(Entry { trace: self.trace && algorithm.keeps_trace, ..Entry::new(setting) })
     }
 }

@@ -1,0 +1,32 @@
+//! The algorithms that a program knows.
+
+use std::sync::Arc;
+
+use super::Algorithm;
+use crate::support::names;
+
+/// It is a value that is passed in, so that a program built on nqbench can know more algorithms.
+#[derive(Clone)]
+pub struct Registry(Arc<[&'static Algorithm]>);
+
+impl Registry {
+    pub fn new(algorithms: impl IntoIterator<Item = &'static Algorithm>) -> Self {
+        Self(algorithms.into_iter().collect())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'static Algorithm> {
+        self.0.iter().copied()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'static Algorithm> {
+        self.iter().find(|algorithm| names::same(algorithm.name, name))
+    }
+
+    /// Like [`Self::get`], with a message that lists the known names.
+    pub fn find(&self, name: &str) -> Result<&'static Algorithm, String> {
+        self.get(name).ok_or_else(|| {
+            let known: Vec<&str> = self.iter().map(|algorithm| algorithm.name).collect();
+            names::unknown("algorithm", name, &known)
+        })
+    }
+}
