@@ -55,7 +55,7 @@ impl Experiment {
 fn summaries(study: &Study) -> Vec<Summary> {
     let keys = study.experiment.keys();
     let summarise = |Sample { entry, summary, .. }: &Sample| Summary {
-        setting: keys.iter().filter_map(|key| Some((key.clone(), entry.get(key)?.to_string()))).collect(),
+        setting: keys.iter().filter_map(|key| Some((key.to_string(), entry.get(key)?.to_string()))).collect(),
         runs: summary.runs,
         failures: summary.failures,
         mean_nodes: summary.value(&metric::MEAN_NODES),

@@ -5,35 +5,31 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Sample;
+use crate::search::{Key, Kind, Role, Value, key};
 
-use crate::experiment::{Entry, SETTING, keys_of};
-use crate::external::{COMMAND, FINGERPRINT};
-use crate::search::{Kind, Value};
+use crate::experiment::{Entry, keys_of};
+use crate::external::COMMAND;
+use crate::search::key::SETTING;
 use crate::support::names::one_line;
 
 /// An entry's value of a key, for grouping. `None` means that the key does not apply to it.
-pub fn entry_level(entry: &Entry, key: &str) -> Option<Value> {
+pub fn entry_level(entry: &Entry, key: &Key) -> Option<Value> {
     let is_unset =
         || entry.setting.algorithm.parameter(key).is_some_and(|parameter| entry.setting.uses(parameter));
     match entry.level(key) {
         // A default limit grows with n, but is the same choice at every n.
-        Some(_) if key != FINGERPRINT && entry.is_incidental(key) => Some(Value::Text("default".into())),
+        Some(_) if key.role == Role::Limit && entry.is_incidental(key) => Some(Value::Text("default".into())),
         None if is_unset() => Some(Value::Text("none".into())),
         level => level,
     }
 }
 
-pub fn level(sample: &Sample, factor: &str) -> Option<Value> {
-    if factor == SETTING {
+pub fn level(sample: &Sample, factor: &Key) -> Option<Value> {
+    if *factor == SETTING {
         Some(Value::Text(sample.name.clone().into()))
     } else {
         entry_level(sample.entry, factor)
     }
-}
-
-/// Whether a factor's levels are names that need no `key =` before them.
-pub fn is_naming(factor: &str) -> bool {
-    ["algorithm", "label", SETTING].contains(&factor)
 }
 
 /// Groups items by a factor: numbers in ascending order, other levels as they first appear.
@@ -52,35 +48,34 @@ pub fn group<T>(
     groups
 }
 
-pub fn by<'s, 'a>(samples: &[&'s Sample<'a>], factor: &str) -> IndexMap<Value, Vec<&'s Sample<'a>>> {
+pub fn by<'s, 'a>(samples: &[&'s Sample<'a>], factor: &Key) -> IndexMap<Value, Vec<&'s Sample<'a>>> {
     group(samples.iter().copied(), |sample| level(sample, factor))
 }
 
 /// The parameters that take several values within one algorithm.
-pub fn varied_parameters(entries: &[&Entry]) -> Vec<String> {
-    let is_varied = |key: &String| {
+pub fn varied_parameters(entries: &[&Entry]) -> Vec<Key> {
+    let is_varied = |key: &Key| {
         let mut first = HashMap::new();
         let mut levels =
             entries.iter().filter_map(|entry| Some((entry.setting.algorithm, entry_level(entry, key)?)));
         levels.any(|(algorithm, level)| *first.entry(algorithm).or_insert_with(|| level.clone()) != level)
     };
     let keys = keys_of(entries.iter().copied()).into_iter();
-    keys.filter(|key| !["algorithm", "n", "label", FINGERPRINT].contains(&key.as_str()))
-        .filter(is_varied)
-        .collect()
+    keys.filter(|key| key.is_chosen() && *key != key::N).filter(is_varied).collect()
 }
 
 /// What differs between these settings, apart from n: first their labels or algorithms, then the
 /// parameters that those do not already tell.
-pub fn varied(samples: &[&Sample]) -> Vec<String> {
+pub fn varied(samples: &[&Sample]) -> Vec<Key> {
     let has_labels = samples.iter().any(|sample| sample.entry.label.is_some());
-    let families = by(samples, if has_labels { "label" } else { "algorithm" });
+    let family_key = if has_labels { &key::LABEL } else { &key::ALGORITHM };
+    let families = by(samples, family_key);
     let mut factors = IndexSet::new();
     if families.len() > 1 {
-        factors.insert(if has_labels { "label" } else { "algorithm" }.to_owned());
+        factors.insert(family_key.clone());
     }
     for family in families.values() {
-        factors.extend((by(family, "algorithm").len() > 1).then(|| "algorithm".to_owned()));
+        factors.extend((by(family, &key::ALGORITHM).len() > 1).then(|| key::ALGORITHM.clone()));
         factors.extend(varied_parameters(&family.iter().map(|sample| sample.entry).collect::<Vec<_>>()));
     }
     factors.into_iter().collect()
@@ -88,7 +83,7 @@ pub fn varied(samples: &[&Sample]) -> Vec<String> {
 
 /// For each entry, the fewest words that tell it from the others of its size.
 pub fn names(entries: &[Entry]) -> Vec<String> {
-    let families = group(entries.iter().enumerate(), |(_, entry)| entry.level("label"));
+    let families = group(entries.iter().enumerate(), |(_, entry)| entry.level(&key::LABEL));
     // Beside a baseline alone, a family goes without saying.
     let contenders = families.values().filter(|members| !members[0].1.is_baseline).count();
     let mut names = vec![String::new(); entries.len()];
@@ -112,12 +107,12 @@ pub fn names(entries: &[Entry]) -> Vec<String> {
 }
 
 /// A choice such as `pmx` speaks for itself. One beside `random`, or one that two parameters offer, does not.
-fn part(entry: &Entry, key: &str, level: &Value, varied: &[String]) -> String {
+fn part(entry: &Entry, key: &Key, level: &Value, varied: &[Key]) -> String {
     let text = level.to_string();
-    let offers = |key: &str, choice: &str| {
+    let offers = |key: &Key, choice: &str| {
         let kind = entry.setting.algorithm.parameter(key).map(|parameter| &parameter.kind);
         matches!(kind, Some(Kind::Choice(choices)) if choices.iter().any(|spellings| spellings[0] == choice))
     };
     let is_clear = !offers(key, "random") && varied.iter().filter(|key| offers(key, &text)).count() == 1;
-    if is_clear || key == COMMAND.name { text } else { format!("{key} = {text}") }
+    if is_clear || key.name() == COMMAND.name { text } else { format!("{key} = {text}") }
 }

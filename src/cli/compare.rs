@@ -5,10 +5,12 @@ use super::options::{Out, TableFormat, choice, whole};
 use super::output::{print_json, print_table, say};
 use crate::analysis::compare::{self, Criterion};
 use crate::analysis::{Study, factors};
-use crate::experiment::{Entry, Filter, SETTING, factor};
+use crate::experiment::{Entry, Filter, factor};
 use crate::report::{Format, findings};
 use crate::search::Registry;
+use crate::search::key::SETTING;
 use crate::support::error::{Error, Result};
+use crate::support::names::joined;
 
 /// Say which choices matter and which settings are best, with tests and intervals
 #[derive(clap::Args)]
@@ -54,15 +56,15 @@ impl Args {
                 Error::BadInput("--where: no setting has all these values; remove one".to_owned()).into()
             );
         }
-        if let Some(by) = by.as_ref().filter(|by| *by != SETTING && factors::by(&samples, by).len() < 2) {
-            let others = [factors::varied(&samples), vec![SETTING.to_owned()]].concat().join(", ");
+        if let Some(by) = by.as_ref().filter(|by| **by != SETTING && factors::by(&samples, by).len() < 2) {
+            let others = joined(factors::varied(&samples).iter().chain([&SETTING]), ", ");
             return Err(Error::BadInput(format!(
                 "--by: `{by}` has only one value among these settings; compare by {others}"
             ))
             .into());
         }
         samples.retain(|sample| sample.summary.runs > 0);
-        let comparisons = compare::compare(&samples, by.as_deref(), |_| self.metric);
+        let comparisons = compare::compare(&samples, by.as_ref(), |_| self.metric);
         let notes = compare::about_study(&study);
         match self.table.format {
             Format::Json => return print_json(&findings::json(&comparisons, &notes)),

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::Published;
-use crate::external::FINGERPRINT;
-use crate::search::{MAX_NODES, Setting, TIMEOUT, Value};
+use crate::search::key::{self, Key, Role};
+use crate::search::{MAX_NODES, Setting, Value};
 use crate::support::names;
 
 #[derive(Clone, Debug)]
@@ -24,46 +24,50 @@ impl Entry {
     }
 
     /// The value in one of the setting columns.
-    pub fn get(&self, key: &str) -> Option<Value> {
-        match key {
-            "algorithm" => Some(Value::Text(self.setting.algorithm.name.into())),
-            "n" => Some(Value::Integer(self.setting.n as i64)),
-            "label" => self.label.clone().map(|label| Value::Text(label.into())),
+    pub fn get(&self, key: &Key) -> Option<Value> {
+        match key.role {
+            Role::Algorithm => Some(Value::Text(self.setting.algorithm.name.into())),
+            Role::Label => self.label.clone().map(|label| Value::Text(label.into())),
+            _ if *key == key::N => Some(Value::Integer(self.setting.n as i64)),
             _ => self.setting.get(key).cloned(),
         }
     }
 
     /// The value to group by. A setting without a label goes by its algorithm.
-    pub fn level(&self, key: &str) -> Option<Value> {
-        self.get(key).or_else(|| if key == "label" { self.get("algorithm") } else { None })
+    pub fn level(&self, key: &Key) -> Option<Value> {
+        match self.get(key) {
+            None if key.role == Role::Label => self.get(&key::ALGORITHM),
+            value => value,
+        }
     }
 
     /// The cells of these setting columns.
-    pub fn cells<'a>(&'a self, keys: &'a [String]) -> impl Iterator<Item = String> + 'a {
+    pub fn cells<'a>(&'a self, keys: &'a [Key]) -> impl Iterator<Item = String> + 'a {
         keys.iter().map(|key| self.get(key).map(|value| value.to_string()).unwrap_or_default())
     }
 
     /// What `text` would mean as this entry's value for `key`.
-    pub fn read(&self, key: &str, text: &str) -> Result<Option<Value>, String> {
-        match (key, self.setting.algorithm.parameter(key)) {
-            ("algorithm", _) => {
+    pub fn read(&self, key: &Key, text: &str) -> Result<Option<Value>, String> {
+        match (key.role, self.setting.algorithm.parameter(key)) {
+            (Role::Algorithm, _) => {
                 let name = self.setting.algorithm.name;
                 Ok(names::same(name, text).then(|| Value::Text(name.into())))
             }
-            ("n", _) => Setting::parse_n(text).map(|n| Some(Value::Integer(n as i64))),
-            ("label", _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),
+            _ if *key == key::N => Setting::parse_n(text).map(|n| Some(Value::Integer(n as i64))),
+            (Role::Label, _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),
             (_, Some(parameter)) => parameter.parse(text),
             (_, None) => Ok(Some(Value::untyped(text.trim()))),
         }
     }
 
     /// Whether the value is one that nobody chose, and so tells settings apart only by accident.
-    pub fn is_incidental(&self, key: &str) -> bool {
-        key == FINGERPRINT || (key == MAX_NODES.name && self.get(key) == self.setting.default_max_nodes())
+    pub fn is_incidental(&self, key: &Key) -> bool {
+        key.role == Role::Provenance
+            || (key.name() == MAX_NODES.name && self.get(key) == self.setting.default_max_nodes())
     }
 
     /// The values that are not defaults.
-    pub fn chosen(&self) -> impl Iterator<Item = (&str, &Value)> {
+    pub fn chosen(&self) -> impl Iterator<Item = (&Key, &Value)> {
         let default = |key: &str| self.setting.algorithm.parameter(key).and_then(|known| known.default());
         self.setting
             .values()
@@ -78,14 +82,21 @@ impl Entry {
 }
 
 /// The setting columns that these entries need: algorithm, n, parameters, limits and label.
-pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<String> {
-    let mut keys = IndexSet::from(["algorithm", "n"]);
+pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
+    let mut keys: IndexSet<&Key> = IndexSet::from([&key::ALGORITHM, &key::N]);
     for entry in entries {
         keys.extend(entry.setting.values().map(|(key, _)| key));
-        keys.extend(entry.label.as_ref().map(|_| "label"));
+        if entry.label.is_some() {
+            keys.insert(&key::LABEL);
+        }
     }
-    keys.sort_by_key(|key| {
-        [MAX_NODES.name, TIMEOUT.name, FINGERPRINT, "label"].iter().position(|late| late == key)
+    // The sort is stable, so parameters stay in the order in which they first appear.
+    keys.sort_by_key(|key| match key.role {
+        Role::Algorithm | Role::Problem | Role::Parameter => 0,
+        Role::Limit if key.name() == MAX_NODES.name => 1,
+        Role::Limit => 2,
+        Role::Provenance => 3,
+        Role::Label => 4,
     });
-    keys.into_iter().map(str::to_owned).collect()
+    keys.into_iter().cloned().collect()
 }

@@ -6,19 +6,20 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Entry, keys_of};
 use crate::search::Value;
+use crate::search::key::{self, Key, SETTING};
 use crate::support::names;
 
 /// Matches an entry that has, for every key, one of the key's values.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    wanted: IndexMap<String, HashSet<Value>>,
+    wanted: IndexMap<Key, HashSet<Value>>,
 }
 
 impl Filter {
     /// Allows `text` for `key`, as each of the `readers` would read it. One of them must be able to.
     pub fn allow<'a>(
         &mut self,
-        key: &str,
+        key: &Key,
         text: &str,
         readers: impl IntoIterator<Item = &'a Entry>,
     ) -> Result<(), String> {
@@ -35,7 +36,7 @@ impl Filter {
         if let Some(Err(refusal)) = readings.first().filter(|_| readings.iter().all(Result::is_err)) {
             return Err(refusal.clone());
         }
-        self.wanted.entry(key.to_owned()).or_default().extend(readings.into_iter().flatten().flatten());
+        self.wanted.entry(key.clone()).or_default().extend(readings.into_iter().flatten().flatten());
         Ok(())
     }
 
@@ -57,16 +58,16 @@ impl Filter {
         self.wanted.iter().all(|(key, values)| entry.level(key).is_some_and(|value| values.contains(&value)))
     }
 
-    pub fn constrains(&self, key: &str) -> bool {
+    pub fn constrains(&self, key: &Key) -> bool {
         self.wanted.contains_key(key)
     }
 }
 
 /// The setting column that `typed` names.
-fn existing_key(typed: &str, entries: &[Entry]) -> Result<String, String> {
+fn existing_key(typed: &str, entries: &[Entry]) -> Result<Key, String> {
     let mut keys = keys_of(entries);
-    if keys.last().is_none_or(|last| last != "label") {
-        keys.push("label".to_owned());
+    if !keys.contains(&key::LABEL) {
+        keys.push(key::LABEL.clone());
     }
     keys.iter()
         .find(|key| names::same(key, typed))
@@ -75,11 +76,9 @@ fn existing_key(typed: &str, entries: &[Entry]) -> Result<String, String> {
 }
 
 /// A name to group settings by: a setting column, or `setting` for each on its own.
-pub fn factor(typed: &str, entries: &[Entry]) -> Result<String, String> {
-    if names::same(typed, SETTING) {
-        return Ok(SETTING.to_owned());
+pub fn factor(typed: &str, entries: &[Entry]) -> Result<Key, String> {
+    if names::same(typed, &SETTING) {
+        return Ok(SETTING.clone());
     }
     existing_key(typed, entries).map_err(|refusal| format!("{refusal}, {SETTING}"))
 }
-
-pub const SETTING: &str = "setting";

@@ -9,9 +9,10 @@ use super::fields::{Field, Fields};
 use super::product::{Axis, Entries, Product};
 use super::source::Diagnostic;
 use super::values::{Written, scalar, values};
-use super::{Entry, Filter, RESULT_COLUMNS, SETTING, limits, metric};
+use super::{Entry, Filter, RESULT_COLUMNS, limits, metric};
 use crate::external::{self, COMMAND, FINGERPRINT};
-use crate::search::{Algorithm, Registry};
+use crate::search::key::{self, Key, SETTING};
+use crate::search::{Algorithm, Parameter, Registry};
 use crate::support::names;
 use crate::support::numbers::grouped;
 
@@ -165,7 +166,8 @@ fn axes<'a>(
 
 /// An external solver's own key. It becomes a column, so it must not be one already.
 fn own_key(field: &Field) -> Result<String, Diagnostic> {
-    let mut taken = RESULT_COLUMNS.into_iter().chain(metric::SUMMARY_COLUMNS).chain([FINGERPRINT, SETTING]);
+    let mut taken =
+        RESULT_COLUMNS.into_iter().chain(metric::SUMMARY_COLUMNS).chain([FINGERPRINT.name(), SETTING.name()]);
     if taken.any(|column| field.is(column)) || metric::find(field.key).is_ok() {
         return Err(field.blame_key(format!(
             "`{}` is the name of a result column\ngive the parameter another name",
@@ -194,10 +196,10 @@ fn exclusions(
 ) -> Result<Vec<Filter>, Diagnostic> {
     let tables = grid.tables("exclude")?;
     let mut samples: IndexMap<&Algorithm, Entry> = IndexMap::new();
-    let mut keys: IndexSet<&str> = IndexSet::from(["algorithm", "n"]);
+    let mut keys: IndexSet<Key> = IndexSet::from([key::ALGORITHM.clone(), key::N.clone()]);
     for product in products.iter().filter(|_| !tables.is_empty()) {
-        keys.extend(product.algorithm.parameters_and_limits().map(|parameter| parameter.name));
-        keys.extend(product.axes.iter().map(|axis| axis.name.as_str()));
+        keys.extend(product.algorithm.parameters_and_limits().map(Parameter::key));
+        keys.extend(product.axes.iter().map(|axis| Key::undeclared(&axis.name)));
         samples.insert(product.algorithm, Entry::new(product.setting(&product.choice(0))?));
     }
     let keys = Vec::from_iter(keys);
@@ -224,7 +226,7 @@ fn exclusions(
                     ));
                 }
                 let blame = |message: String| Diagnostic::new(span.clone(), message);
-                if *key == "algorithm" {
+                if *key == key::ALGORITHM {
                     registry.find(&text).map_err(blame)?;
                 }
                 filter.allow(key, &text, samples.values()).map_err(blame)?;

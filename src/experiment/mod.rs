@@ -18,7 +18,7 @@ mod values;
 use std::path::{Path, PathBuf};
 
 pub use entry::{Entry, keys_of};
-pub use filter::{Filter, SETTING, factor};
+pub use filter::{Filter, factor};
 pub use plot::{PlotKind, PlotSpec};
 pub use published::Published;
 pub use seeds::Seeds;
@@ -26,7 +26,7 @@ pub use seeds::Seeds;
 use self::fields::Fields;
 use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
-use crate::search::Registry;
+use crate::search::{Key, Registry};
 use crate::support::error::{Error, Result};
 
 /// The columns of `runs.csv` that follow a run's setting.
@@ -133,7 +133,7 @@ impl Experiment {
     }
 
     /// The setting columns of `runs.csv` and `summary.csv`.
-    pub(crate) fn keys(&self) -> Vec<String> {
+    pub(crate) fn keys(&self) -> Vec<Key> {
         keys_of(&self.entries)
     }
 }

@@ -5,7 +5,7 @@ use super::metric::{self, Metric, Quantity};
 use super::source::Diagnostic;
 use super::values::values;
 use super::{Entry, Filter, factor, limits};
-use crate::search::{Choice, choices};
+use crate::search::{Choice, Key, choices};
 use crate::support::names;
 
 choices! {
@@ -32,10 +32,10 @@ pub struct PlotSpec {
     pub kind: PlotKind,
     pub metric: &'static Metric,
     /// What varies along the horizontal axis, for the kinds that have a parameter there.
-    pub x: Option<String>,
+    pub x: Option<Key>,
     /// What has a colour of its own; in a heat map, a row.
-    pub series: Option<String>,
-    pub facet: Option<String>,
+    pub series: Option<Key>,
+    pub facet: Option<Key>,
     pub filter: Filter,
     /// `None` lets the data decide.
     pub log_x: Option<bool>,

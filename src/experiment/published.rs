@@ -8,6 +8,7 @@ use csv::ByteRecord;
 use super::metric::{self, Metric, Unit};
 use super::{Entry, Filter, keys_of, limits};
 use crate::search::Registry;
+use crate::search::key::{self, Key};
 use crate::support::error::{Error, Result};
 use crate::support::sheet::{self, Sheet};
 use crate::support::spelling::{self, Comma};
@@ -37,7 +38,7 @@ impl Published {
 }
 
 enum Column {
-    Key(String),
+    Key(Key),
     Runs,
     Failures,
     Figure(&'static Metric),
@@ -57,7 +58,7 @@ pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result
         registry
             .iter()
             .flat_map(|algorithm| algorithm.parameters_and_limits())
-            .map(|parameter| parameter.name.to_owned()),
+            .map(|parameter| parameter.key()),
     );
     let is_header = |cells: &[String]| {
         let is_key = || {
@@ -96,7 +97,7 @@ pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result
 }
 
 /// `None` is a column of the user's own.
-fn column(name: &str, keys: &[String]) -> Option<Column> {
+fn column(name: &str, keys: &[Key]) -> Option<Column> {
     if let Some(key) = keys.iter().find(|key| names::same(key, name)) {
         return Some(Column::Key(key.clone()));
     }
@@ -108,9 +109,8 @@ fn column(name: &str, keys: &[String]) -> Option<Column> {
 }
 
 /// A misspelt column would pass for one of the user's own, and its figures would go missing.
-fn check_spelling(sheet: &Sheet, keys: &[String]) -> Result<(), String> {
-    let known =
-        keys.iter().map(String::as_str).chain(["runs", "failures"]).chain(metric::ALL.map(Metric::name));
+fn check_spelling(sheet: &Sheet, keys: &[Key]) -> Result<(), String> {
+    let known = keys.iter().map(Key::name).chain(["runs", "failures"]).chain(metric::ALL.map(Metric::name));
     let absent: Vec<&str> = known.filter(|name| name.len() > 3 && sheet.column(name).is_none()).collect();
     for name in sheet.header.iter().filter(|name| column(name, keys).is_none()) {
         let near = absent
@@ -202,7 +202,7 @@ fn read_row(
         };
         match column {
             Column::Key(key) => {
-                if key == "algorithm" {
+                if *key == key::ALGORITHM {
                     registry.find(&cell).map_err(in_column)?;
                 }
                 filter.allow(key, &numbers.plain(&cell).map_err(in_column)?, samples).map_err(in_column)?

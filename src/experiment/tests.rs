@@ -6,10 +6,11 @@ use super::{Experiment, Seeds};
 
 fn column(text: &str, key: &str) -> Vec<String> {
     let experiment = Experiment::from_text(text.to_owned());
+    let key = super::factor(key, &experiment.entries).unwrap();
     experiment
         .entries
         .iter()
-        .map(|entry| entry.get(key).map(|value| value.to_string()).unwrap_or_default())
+        .map(|entry| entry.get(&key).map(|value| value.to_string()).unwrap_or_default())
         .collect()
 }
 

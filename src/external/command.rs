@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::search::{Kind, MAX_NODES, Mistake, Parameter, Setting, TIMEOUT, Value};
+use crate::search::{Key, Kind, Mistake, Parameter, Role, Setting, Value};
 use crate::support::names;
 
 pub const COMMAND: Parameter = Parameter::new(
@@ -15,7 +15,7 @@ pub const COMMAND: Parameter = Parameter::new(
     "The program and its arguments, with {n}, {seed} and {key} placeholders",
 );
 /// The column that tells the versions of a solver apart.
-pub const FINGERPRINT: &str = "solver_hash";
+pub static FINGERPRINT: Key = Key::new("solver_hash", Role::Provenance);
 
 /// An argument list as one text, quoted as for a shell. No shell ever runs it.
 pub fn join(arguments: &[String]) -> String {
@@ -76,8 +76,9 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
             String::new()
         });
     }
-    let keys = || setting.values().filter(|(key, _)| ![COMMAND.name, FINGERPRINT].contains(key));
-    let allowed: Vec<&str> = ["n", "seed"].into_iter().chain(keys().map(|(key, _)| key)).collect();
+    let keys =
+        || setting.values().filter(|(key, _)| ![COMMAND.name, FINGERPRINT.name()].contains(&key.name()));
+    let allowed: Vec<&str> = ["n", "seed"].into_iter().chain(keys().map(|(key, _)| key.name())).collect();
     if let Some(name) = used.iter().find(|name| !allowed.contains(&name.as_str())) {
         let remedy = format!("add a key `{name}`, or write {{{{{name}}}}} for the text itself");
         return Err(Mistake::new(
@@ -85,8 +86,8 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
             format!("{}\n{remedy}", names::unknown("placeholder", name, &allowed)),
         ));
     }
-    for (key, value) in keys().filter(|(key, _)| ![MAX_NODES.name, TIMEOUT.name].contains(key)) {
-        if !used.iter().any(|name| name == key) {
+    for (key, value) in keys().filter(|(key, _)| key.role != Role::Limit) {
+        if !used.iter().any(|name| name == key.name()) {
             return Err(Mistake::new(
                 key,
                 format!("no placeholder uses `{key}`\nput {{{key}}} in the command, or remove the key"),
@@ -139,7 +140,7 @@ impl Fingerprints {
             hash.iter().for_each(|hash| all.update(hash));
         }
         // The prefix keeps a spreadsheet from reading the digits as a number.
-        setting.set(FINGERPRINT, Value::Text(format!("h{:.12x}", all.finalize()).into()));
+        setting.set(&FINGERPRINT, Value::Text(format!("h{:.12x}", all.finalize()).into()));
     }
 }
 

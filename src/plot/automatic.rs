@@ -2,7 +2,9 @@
 
 use crate::analysis::{Sample, Study, factors};
 use crate::experiment::metric::{self, Metric};
-use crate::experiment::{PlotKind, PlotSpec, SETTING};
+use crate::experiment::{PlotKind, PlotSpec};
+use crate::search::key::SETTING;
+use crate::search::{Key, key};
 
 /// More levels than this call for a line, or a ranking, in place of bars.
 const MOST_BARS: usize = 6;
@@ -13,19 +15,19 @@ const MANY_SIZES: usize = 4;
 pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let all = study.measured();
     let contenders: Vec<&Sample> = all.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
-    let levels = |factor: &str| factors::by(&contenders, factor).len();
+    let levels = |factor: &Key| factors::by(&contenders, factor).len();
     let mut varied = factors::varied(&contenders);
     // Numbers go along the axis, and the factor with fewer levels gets the colours.
     varied.sort_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
     let is_product =
         varied.iter().all(|factor| contenders.iter().all(|sample| factors::level(sample, factor).is_some()));
     let mut plots = match &varied[..] {
-        _ if levels("n") >= MANY_SIZES && levels(SETTING) <= 2 * MOST_COLOURS => {
-            against(&all, PlotKind::Line, "n", Some(SETTING))
+        _ if levels(&key::N) >= MANY_SIZES && levels(&SETTING) <= 2 * MOST_COLOURS => {
+            against(&all, PlotKind::Line, &key::N, Some(&SETTING))
         }
         [] if all.len() == 1 => vec![solved_by(&all, None)],
-        [] if levels("n") > 1 => against(&all, PlotKind::Bar, "n", Some(SETTING)),
-        [] => against(&all, PlotKind::Bar, SETTING, None),
+        [] if levels(&key::N) > 1 => against(&all, PlotKind::Bar, &key::N, Some(&SETTING)),
+        [] => against(&all, PlotKind::Bar, &SETTING, None),
         [x, series @ ..]
             if is_product
                 && series.len() <= 1
@@ -36,7 +38,7 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
             } else {
                 PlotKind::Bar
             };
-            against(&all, kind, x, series.first().map(String::as_str))
+            against(&all, kind, x, series.first())
         }
         [first, second, rest @ ..] if is_product => many_factors(&all, [first, second], rest, levels),
         _ => vec![ranking(&all), solved_by(&all, None)],
@@ -47,7 +49,7 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
     plots
 }
 
-fn is_numeric(samples: &[&Sample], factor: &str) -> bool {
+fn is_numeric(samples: &[&Sample], factor: &Key) -> bool {
     factors::by(samples, factor).keys().all(|level| level.number().is_some())
 }
 
@@ -60,7 +62,7 @@ fn any_failed(samples: &[&Sample]) -> bool {
 }
 
 /// Failures, nodes and duration against one factor.
-fn against(all: &[&Sample], kind: PlotKind, x: &str, series: Option<&str>) -> Vec<PlotSpec> {
+fn against(all: &[&Sample], kind: PlotKind, x: &Key, series: Option<&Key>) -> Vec<PlotSpec> {
     let is_random = all.iter().any(|sample| !sample.entry.setting.is_deterministic());
     let wanted = [
         ("failures", &metric::FAILURE_RATE),
@@ -73,7 +75,7 @@ fn against(all: &[&Sample], kind: PlotKind, x: &str, series: Option<&str>) -> Ve
     shown
         .map(|(name, metric)| PlotSpec {
             x: Some(x.to_owned()),
-            series: series.map(str::to_owned),
+            series: series.cloned(),
             ..PlotSpec::new(name, kind, metric)
         })
         .collect()
@@ -92,7 +94,7 @@ fn ranking(all: &[&Sample]) -> PlotSpec {
     PlotSpec::new("ranking", PlotKind::Ranking, headline(all))
 }
 
-fn solved_by(all: &[&Sample], series: Option<&String>) -> PlotSpec {
+fn solved_by(all: &[&Sample], series: Option<&Key>) -> PlotSpec {
     let cost = if has(all, &metric::ERT) { &metric::MEAN_NODES } else { &metric::MEAN_DURATION };
     let name = series.map_or("solved".to_owned(), |factor| {
         format!("solved-by-{}", factor.replace(|c: char| !c.is_alphanumeric(), "-"))
@@ -102,16 +104,16 @@ fn solved_by(all: &[&Sample], series: Option<&String>) -> PlotSpec {
 
 fn many_factors(
     all: &[&Sample],
-    [first, second]: [&String; 2],
-    rest: &[String],
-    levels: impl Fn(&str) -> usize,
+    [first, second]: [&Key; 2],
+    rest: &[Key],
+    levels: impl Fn(&Key) -> usize,
 ) -> Vec<PlotSpec> {
     let two_way = |name: &str, kind| PlotSpec {
         x: Some(first.clone()),
         series: Some(second.clone()),
         ..PlotSpec::new(name, kind, headline(all))
     };
-    let facet = rest.first().filter(|_| levels("n") == 1).cloned();
+    let facet = rest.first().filter(|_| levels(&key::N) == 1).cloned();
     // Three panels side by side need more than the usual width for level labels.
     let width = facet.as_ref().filter(|facet| levels(facet) > 2).map(|_| 1100);
     let mut plots = vec![ranking(all), PlotSpec { facet, width, ..two_way("heatmap", PlotKind::Heatmap) }];

@@ -5,9 +5,10 @@ use indexmap::{IndexMap, IndexSet};
 use super::theme::Pen;
 use crate::analysis::{Sample, Study, factors};
 use crate::experiment::metric::Quantity;
-use crate::experiment::{PlotKind, PlotSpec, SETTING};
-use crate::search::Value;
-use crate::support::names::listed;
+use crate::experiment::{PlotKind, PlotSpec};
+use crate::search::key::SETTING;
+use crate::search::{Key, Value, key};
+use crate::support::names::{joined, listed};
 use crate::support::numbers::{counted, grouped};
 
 const MOST_PANELS: usize = 12;
@@ -19,8 +20,8 @@ const MOST_CURVES: usize = 8;
 pub type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
 
 pub struct Slices<'s, 'a> {
-    pub x: Option<String>,
-    pub series: Option<String>,
+    pub x: Option<Key>,
+    pub series: Option<Key>,
     /// Every series of the figure, so that each has one pen in all panels.
     pub series_levels: Vec<Value>,
     pub panels: Vec<Slice<'s, 'a>>,
@@ -48,16 +49,16 @@ impl<'s, 'a> Slices<'s, 'a> {
             );
         }
         let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
-        let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.to_owned()));
+        let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
-        let several_sizes = factors::by(&samples, "n").len() > 1;
+        let several_sizes = factors::by(&samples, &key::N).len() > 1;
         // Board sizes are never pooled unless the figure has no place left for them.
         let facet = spec.facet.clone().or_else(|| {
-            (several_sizes && ![&x, &series].contains(&&Some("n".to_owned()))).then(|| "n".to_owned())
+            (several_sizes && ![&x, &series].contains(&&Some(key::N.clone()))).then(|| key::N.clone())
         });
-        let used: Vec<&str> = [&x, &series, &facet].into_iter().flatten().map(String::as_str).collect();
+        let used: Vec<&Key> = [&x, &series, &facet].into_iter().flatten().collect();
 
-        let names_algorithms = used.iter().any(|factor| factors::is_naming(factor));
+        let names_algorithms = used.iter().any(|factor| factor.is_naming());
         let stands_apart = |sample: &&Sample| {
             sample.entry.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms)
         };
@@ -72,7 +73,7 @@ impl<'s, 'a> Slices<'s, 'a> {
             notes.push(format!(
                 "Leaves out {} with no value for {}.",
                 counted(candidates - samples.len(), "setting"),
-                used.join(" or ")
+                joined(&used, " or ")
             ));
         }
         let series_levels = series
@@ -123,17 +124,17 @@ impl<'s, 'a> Slices<'s, 'a> {
     }
 }
 
-fn default_series(samples: &[&Sample]) -> Option<String> {
+fn default_series(samples: &[&Sample]) -> Option<Key> {
     let contenders: Pool = samples.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
-    if factors::by(samples, SETTING).len() <= MOST_CURVES {
-        Some(SETTING.to_owned())
+    if factors::by(samples, &SETTING).len() <= MOST_CURVES {
+        Some(SETTING.clone())
     } else {
         factors::varied(&contenders).into_iter().next()
     }
 }
 
 /// Keeps the settings of a factor's first levels, and returns those levels.
-fn keep_first(samples: &mut Pool, factor: &str, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
+fn keep_first(samples: &mut Pool, factor: &Key, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
     let mut levels: IndexSet<Value> = factors::by(samples, factor).into_keys().collect();
     if levels.len() > most {
         notes.push(format!("Shows the first {most} of {} values of {factor}.", grouped(levels.len())));
@@ -143,8 +144,8 @@ fn keep_first(samples: &mut Pool, factor: &str, most: usize, notes: &mut Vec<Str
     levels.into_iter().collect()
 }
 
-fn panel_title(facet: &str, level: &Value) -> String {
-    if factors::is_naming(facet) { level.to_string() } else { format!("{facet} = {level}") }
+fn panel_title(facet: &Key, level: &Value) -> String {
+    if facet.is_naming() { level.to_string() } else { format!("{facet} = {level}") }
 }
 
 /// The one baseline of a panel whose settings all have the same n.
@@ -156,15 +157,15 @@ fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Opt
 }
 
 /// What all the figure's settings have in common, and how many runs they had.
-fn scope(samples: &[&Sample], all: &[&Sample], used: &[&str]) -> String {
-    let keys: IndexSet<String> =
-        ["algorithm", "n"].map(str::to_owned).into_iter().chain(factors::varied(all)).collect();
-    let constant = |key: &String| {
+fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
+    let keys: IndexSet<Key> =
+        [key::ALGORITHM.clone(), key::N.clone()].into_iter().chain(factors::varied(all)).collect();
+    let constant = |key: &Key| {
         let levels = factors::by(samples, key);
         let (level, pool) = levels
             .first()
-            .filter(|_| levels.len() == 1 && (key == "algorithm" || !used.contains(&key.as_str())))?;
-        let has_own_name = key == "label" && pool[0].entry.label.is_none();
+            .filter(|_| levels.len() == 1 && (*key == key::ALGORITHM || !used.contains(&key)))?;
+        let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
         (pool.len() == samples.len() && !has_own_name).then(|| panel_title(key, level))
     };
     let runs = || samples.iter().map(|sample| sample.summary.runs);
@@ -178,7 +179,7 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&str]) -> String {
     format!("{}.", keys.iter().filter_map(constant).chain([count]).collect::<Vec<_>>().join(", "))
 }
 
-fn pooling(samples: &[&Sample], used: &[&str]) -> Option<String> {
+fn pooling(samples: &[&Sample], used: &[&Key]) -> Option<String> {
     let mut marks: IndexMap<Vec<Option<Value>>, Pool> = IndexMap::new();
     for &sample in samples {
         marks
@@ -188,7 +189,7 @@ fn pooling(samples: &[&Sample], used: &[&str]) -> Option<String> {
     }
     let mut pooled = IndexSet::new();
     for pool in marks.values().filter(|pool| pool.len() > 1) {
-        pooled.extend((factors::by(pool, "n").len() > 1).then(|| "n".to_owned()));
+        pooled.extend((factors::by(pool, &key::N).len() > 1).then(|| key::N.clone()));
         pooled.extend(factors::varied(pool));
     }
     let is_uneven =

@@ -9,7 +9,8 @@ use super::summary;
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Sample, Study, factors};
 use crate::experiment::{Entry, Experiment, keys_of};
-use crate::external::{COMMAND, FINGERPRINT};
+use crate::external::COMMAND;
+use crate::search::{Key, MAX_NODES, key};
 use crate::store::Folders;
 use crate::support::names::{listed, shell_word};
 use crate::support::numbers::{counted, grouped};
@@ -78,10 +79,8 @@ pub fn solve_command(entry: &Entry, seed: u64, folder: &Path) -> String {
 
 fn settings(study: &Study) -> String {
     let samples: Vec<&Sample> = study.samples.iter().collect();
-    let families = factors::by(&samples, "algorithm").into_iter().map(|(algorithm, members)| {
-        let keys = keys_of(members.iter().map(|sample| sample.entry))
-            .into_iter()
-            .filter(|key| !["algorithm", "label", FINGERPRINT].contains(&key.as_str()));
+    let families = factors::by(&samples, &key::ALGORITHM).into_iter().map(|(algorithm, members)| {
+        let keys = keys_of(members.iter().map(|sample| sample.entry)).into_iter().filter(Key::is_chosen);
         let values = keys.map(|key| {
             let levels: Vec<String> =
                 factors::by(&members, &key).keys().map(|level| level.to_string()).collect();
@@ -91,7 +90,7 @@ fn settings(study: &Study) -> String {
                 .algorithm
                 .default_max_nodes
                 .as_ref()
-                .filter(|_| key == "max_nodes")
+                .filter(|_| key.name() == MAX_NODES.name)
                 .map(|limit| limit.formula);
             let levels: Vec<&str> =
                 levels.iter().map(|level| formula.filter(|_| level == "default").unwrap_or(level)).collect();

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::document::{Block, Cell, Document};
-use super::records::{Records, setting_cells};
+use super::records::{Records, header, setting_cells};
 use super::summary::by_setting;
 use crate::analysis::{Sample, Study};
 use crate::external;
@@ -18,7 +18,7 @@ pub fn records(study: &Study, missing: &Missing) -> Records {
             setting_cells(entry, &keys).chain([json!(entry.repetitions), json!(missing.len())]).collect()
         })
         .collect();
-    Records { rows, columns: [keys, vec!["runs".to_owned(), "missing".to_owned()]].concat() }
+    Records { rows, columns: header(&keys, ["runs", "missing"]) }
 }
 
 pub fn document(study: &Study, missing: &Missing) -> Document {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::experiment::{Entry, RESULT_COLUMNS, keys_of};
-use crate::search::{Outcome, Value};
+use crate::search::{Key, Outcome, Value};
 use crate::store::{Row, RowText};
 use crate::support::sheet;
 
@@ -31,6 +31,11 @@ impl Records {
     }
 }
 
+/// The setting columns, and then these.
+pub fn header<'a>(keys: &'a [Key], more: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    keys.iter().map(Key::name).chain(more).map(str::to_owned).collect()
+}
+
 /// A whole number has no decimals. JSON has no infinity, so that is the text `inf`, as pandas and R read it.
 pub fn number(value: Option<f64>) -> Json {
     match value {
@@ -40,7 +45,7 @@ pub fn number(value: Option<f64>) -> Json {
     }
 }
 
-pub fn setting_cells<'a>(entry: &'a Entry, keys: &'a [String]) -> impl Iterator<Item = Json> + 'a {
+pub fn setting_cells<'a>(entry: &'a Entry, keys: &'a [Key]) -> impl Iterator<Item = Json> + 'a {
     keys.iter().map(|key| match entry.get(key) {
         None => Json::Null,
         Some(Value::Integer(integer)) => json!(integer),
@@ -64,7 +69,8 @@ pub fn row_as_json(entry: &Entry, seed: u64, outcome: &Outcome) -> Json {
         text(&board),
         text(row.note),
     ]);
-    let mut object: Map<String, Json> = keys.iter().cloned().zip(setting_cells(entry, &keys)).collect();
+    let mut object: Map<String, Json> =
+        keys.iter().map(Key::to_string).zip(setting_cells(entry, &keys)).collect();
     object.extend(RESULT_COLUMNS.map(str::to_owned).into_iter().zip(results));
     object.extend(entry.trace.then(|| ("trace".to_owned(), text(row.trace))));
     Json::Object(object)

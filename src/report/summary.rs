@@ -5,9 +5,10 @@ use serde_json::Value as Json;
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
 use crate::analysis::{Sample, Study, Summary, factors};
-use crate::experiment::SETTING;
 use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
 use crate::external::COMMAND;
+use crate::search::key::SETTING;
+use crate::search::{Key, key};
 use crate::stats::Estimate;
 use crate::support::numbers::{percent, rounded};
 
@@ -22,7 +23,7 @@ pub fn records(study: &Study) -> Records {
     };
     Records {
         rows: study.samples.iter().map(row).collect(),
-        columns: [keys.clone(), SUMMARY_COLUMNS.map(str::to_owned).to_vec()].concat(),
+        columns: records::header(&keys, SUMMARY_COLUMNS),
     }
 }
 
@@ -73,7 +74,7 @@ pub fn by_setting<'i, 's, 'a>(
     caption: &str,
     samples: &'i [&'s Sample<'a>],
 ) -> TableOf<'i, &'s Sample<'a>> {
-    let level = |sample: &Sample, key: &str| {
+    let level = |sample: &Sample, key: &Key| {
         factors::level(sample, key)
             .map_or(Cell::default(), |level| Cell { text: level.to_string(), value: level.number() })
     };
@@ -82,15 +83,18 @@ pub fn by_setting<'i, 's, 'a>(
     let parameters =
         factors::varied_parameters(&samples.iter().map(|sample| sample.entry).collect::<Vec<_>>());
     keys.extend(
-        parameters.into_iter().filter(|key| key != COMMAND.name && !keys.contains(key)).collect::<Vec<_>>(),
+        parameters
+            .into_iter()
+            .filter(|key| key.name() != COMMAND.name && !keys.contains(key))
+            .collect::<Vec<_>>(),
     );
     if keys.is_empty() || keys.len() > MOST_KEY_COLUMNS {
-        keys = vec![SETTING.to_owned()];
+        keys = vec![SETTING.clone()];
     }
-    let place = usize::from(factors::is_naming(&keys[0]));
-    keys.insert(place, "n".to_owned());
+    let place = usize::from(keys[0].is_naming());
+    keys.insert(place, key::N.clone());
     keys.iter().fold(TableOf::new(name, caption, samples), |table, key| {
-        table.column(key, |sample| level(sample, key))
+        table.column(key.name(), |sample| level(sample, key))
     })
 }
 

@@ -1,6 +1,7 @@
 //! What every algorithm is made of: its declaration, its parameters and the state of a run.
 
 mod film;
+pub mod key;
 mod outcome;
 mod parameter;
 mod registry;
@@ -10,6 +11,7 @@ mod setting;
 mod value;
 
 pub use film::{Detail, Film, Frame};
+pub use key::{Key, Role};
 pub use outcome::{Outcome, Status};
 pub(crate) use parameter::choices;
 pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::Value;
+use super::{Key, Role, Value};
 use crate::queens::parse_squares;
 use crate::support::names::{self, shortened};
 use crate::support::numbers::grouped;
@@ -12,6 +12,7 @@ use crate::support::spelling;
 
 pub struct Parameter {
     pub name: &'static str,
+    pub role: Role,
     pub kind: Kind,
     pub help: &'static str,
     /// The parameter is blank unless this other one has one of these values.
@@ -45,14 +46,16 @@ pub const MAX_NODES: Parameter = Parameter::new(
     "max_nodes",
     Kind::Integer { default: None, min: 0, max: 10i64.pow(18) },
     "Stop a run that would pass this many nodes",
-);
-pub const TIMEOUT: Parameter = Parameter::new("timeout", Kind::Time, "Stop a run after this long");
+)
+.with_role(Role::Limit);
+pub const TIMEOUT: Parameter =
+    Parameter::new("timeout", Kind::Time, "Stop a run after this long").with_role(Role::Limit);
 
 const TIMES: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_secs(365 * 24 * 3600);
 
 impl Parameter {
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, kind, help, only_with: None }
+        Self { name, role: Role::Parameter, kind, help, only_with: None }
     }
 
     pub const fn integer(
@@ -87,6 +90,15 @@ impl Parameter {
     pub const fn only_with(mut self, other: &'static str, values: &'static [&'static str]) -> Self {
         self.only_with = Some((other, values));
         self
+    }
+
+    pub const fn with_role(mut self, role: Role) -> Self {
+        self.role = role;
+        self
+    }
+
+    pub const fn key(&self) -> Key {
+        Key::new(self.name, self.role)
     }
 
     pub fn default(&self) -> Option<Value> {

@@ -1,9 +1,8 @@
 //! An algorithm, a board size, and every parameter and limit with the defaults filled in.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
-use super::{Algorithm, Choice, Kind, MAX_NODES, Parameter, TIMEOUT, Value};
+use super::{Algorithm, Choice, Key, Kind, MAX_NODES, Parameter, TIMEOUT, Value};
 use crate::queens::{Square, parse_squares};
 use crate::support::error::Error;
 use crate::support::names;
@@ -14,7 +13,7 @@ pub struct Setting {
     pub algorithm: &'static Algorithm,
     pub n: usize,
     /// In the order of declaration, then an external solver's own by name. Blank ones are left out.
-    values: Vec<(Cow<'static, str>, Value)>,
+    values: Vec<(Key, Value)>,
 }
 
 /// What is wrong with a setting, and which key to blame.
@@ -60,7 +59,7 @@ impl Setting {
                 None => parameter.default(),
             };
             if let Some(value) = value.filter(|_| setting.uses(parameter)) {
-                setting.values.push((parameter.name.into(), value));
+                setting.values.push((parameter.key(), value));
             }
         }
         let declared = setting.values.len();
@@ -74,7 +73,7 @@ impl Setting {
                     names::unknown(&format!("{} parameter", algorithm.name), key, &allowed),
                 ));
             }
-            setting.values.push((key.to_owned().into(), Value::untyped(text.trim())));
+            setting.values.push((Key::undeclared(key), Value::untyped(text.trim())));
         }
         setting.values[declared..].sort_by(|a, b| a.0.cmp(&b.0));
         Ok(setting)
@@ -105,20 +104,21 @@ impl Setting {
             .is_none_or(|(other, wanted)| self.text(other).is_some_and(|choice| wanted.contains(&choice)))
     }
 
-    pub fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.values.iter().map(|(name, value)| (name.as_ref(), value))
+    pub fn values(&self) -> impl Iterator<Item = (&Key, &Value)> {
+        self.values.iter().map(|(key, value)| (key, value))
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.values().find(|(key, _)| *key == name).map(|(_, value)| value)
+        self.values().find(|(key, _)| key.name() == name).map(|(_, value)| value)
     }
 
-    /// Gives a declared parameter a value, or adds an undeclared one.
-    pub fn set(&mut self, name: &'static str, value: Value) {
-        self.values.retain(|(key, _)| key != name);
-        let is_after = |key: &str| self.algorithm.parameter(key).is_none() && key > name;
-        let place = self.values.iter().position(|(key, _)| is_after(key)).unwrap_or(self.values.len());
-        self.values.insert(place, (name.into(), value));
+    /// Gives an undeclared key a value.
+    pub fn set(&mut self, key: &Key, value: Value) {
+        self.values.retain(|(other, _)| other != key);
+        let comes_later =
+            |other: &Key| self.algorithm.parameter(other).is_none() && other.name() > key.name();
+        let place = self.values.iter().position(|(other, _)| comes_later(other));
+        self.values.insert(place.unwrap_or(self.values.len()), (key.clone(), value));
     }
 
     pub fn default_max_nodes(&self) -> Option<Value> {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Folders, Row};
 use crate::experiment::Experiment;
 use crate::experiment::metric::Quantity;
-use crate::search::{Algorithm, Registry};
+use crate::search::{Algorithm, Key, Registry};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::{files, simd};
 
@@ -98,7 +98,7 @@ impl Manifest {
             nqbench: env!("CARGO_PKG_VERSION").to_owned(),
             created: earlier.map_or(now.clone(), |earlier| earlier.created.clone()),
             updated: now,
-            columns: experiment.keys().into_iter().collect(),
+            columns: experiment.keys().iter().map(Key::to_string).collect(),
             checksums: earlier.map(|earlier| earlier.checksums.clone()).unwrap_or_default(),
             durations: earlier.and_then(|earlier| earlier.durations),
             shards: None,

@@ -9,9 +9,9 @@ use super::manifest::Durations;
 use super::reader::{Reader, Texts};
 use super::shards::ShardFile;
 use super::{Folders, Machine, Manifest, Row, Rows, Runs};
+use crate::search::{Key, Setting, Status};
 
 use crate::experiment::{Entry, Experiment, Seeds};
-use crate::search::{Setting, Status};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -151,7 +151,7 @@ impl<'a> Loader<'a> {
         Self {
             experiment,
             index_of: experiment.entries.iter().map(|entry| &entry.setting).zip(0..).collect(),
-            keys: experiment.keys().into_iter().collect(),
+            keys: experiment.keys().iter().map(Key::to_string).collect(),
             seeds: Seeds::new(experiment.seed),
             results: Results::none(experiment),
         }

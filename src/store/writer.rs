@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::Row;
 use crate::experiment::{Entry, RESULT_COLUMNS, keys_of};
+use crate::search::Key;
 use crate::support::error::Result;
 use crate::support::{files, sheet};
 
 /// The columns of one file.
 pub struct Columns {
-    keys: Vec<String>,
+    keys: Vec<Key>,
     has_trace: bool,
     own: Vec<String>,
 }
@@ -21,7 +22,7 @@ impl Columns {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        let keys = self.keys.iter().map(String::as_str);
+        let keys = self.keys.iter().map(Key::name);
         sheet::line_of(
             keys.chain(RESULT_COLUMNS)
                 .chain(self.has_trace.then_some("trace"))

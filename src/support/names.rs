@@ -30,6 +30,11 @@ pub fn unknown(what: &str, name: &str, allowed: &[impl AsRef<str>]) -> String {
     format!("unknown {what} `{name}`{guess}\nallowed: {}", allowed.join(", "))
 }
 
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
+}
+
 /// `a, b and c`.
 pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

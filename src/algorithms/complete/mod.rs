@@ -7,7 +7,9 @@ mod tree;
 use self::lookahead::Lookahead;
 pub use self::tree::Tree;
 use crate::queens::Square;
-use crate::search::{Algorithm, Ending, Kind, Mistake, Parameter, Run, Search, Setting, Status, choices};
+use crate::search::{
+    Algorithm, Ending, Kind, Mistake, Parameter, Role, Run, Search, Setting, Status, choices,
+};
 
 choices! {
     pub enum Goal { First = "first", All = "all" }
@@ -20,8 +22,10 @@ choices! {
 }
 
 pub const GOAL: Parameter =
-    Parameter::choice::<Goal>("goal", "Stop at the first solution, or count them all");
-pub const FIXED: Parameter = Parameter::new("fixed", Kind::Squares, "Queens placed beforehand");
+    Parameter::choice::<Goal>("goal", "Stop at the first solution, or count them all")
+        .with_role(Role::Problem);
+pub const FIXED: Parameter =
+    Parameter::new("fixed", Kind::Squares, "Queens placed beforehand").with_role(Role::Problem);
 const ORDER: Parameter = Parameter::choice::<Order>(
     "order",
     "Fill the rows from the top, or the one with fewest squares left first",

@@ -7,7 +7,8 @@ use super::costs::CostTable;
 use super::matching::Matching;
 use super::pair::{self, Pair};
 use crate::analysis::Sample;
-use crate::experiment::{SETTING, metric};
+use crate::experiment::metric;
+use crate::search::key::SETTING;
 
 pub struct Best<'s, 'a> {
     /// The leader, then each setting that the data cannot tell from it, with their scores.
@@ -26,7 +27,7 @@ pub struct Baseline<'s, 'a> {
 fn against_all(table: &CostTable, one: usize) -> Vec<(usize, Option<Pair>)> {
     let others = table.everyone().into_par_iter().filter(|&other| other != one);
     let mut pairs: Vec<_> = others
-        .map(|other| (other, Pair::of(table, &Matching::new(table, SETTING, &[&[one], &[other]]))))
+        .map(|other| (other, Pair::of(table, &Matching::new(table, &SETTING, &[&[one], &[other]]))))
         .collect();
     pair::adjust(pairs.iter_mut().filter_map(|(_, pair)| pair.as_mut()));
     pairs

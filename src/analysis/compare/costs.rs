@@ -6,8 +6,8 @@ use super::Criterion;
 use crate::analysis::{Sample, factors};
 use crate::experiment::keys_of;
 use crate::experiment::metric::Quantity;
-use crate::external::FINGERPRINT;
-use crate::search::Value;
+use crate::search::{Key, Role, Value};
+
 use crate::stats;
 
 pub const FAILED: f64 = f64::INFINITY;
@@ -21,7 +21,7 @@ pub struct CostTable<'s, 'a> {
     /// By setting: its share of solved runs, or of wins against the others on the same seeds.
     pub scores: Vec<f64>,
     /// For each setting column, a number for each setting's value. Zero means that it does not apply.
-    pub codes: IndexMap<String, Vec<usize>>,
+    pub codes: IndexMap<Key, Vec<usize>>,
 }
 
 impl<'s, 'a> CostTable<'s, 'a> {
@@ -34,7 +34,7 @@ impl<'s, 'a> CostTable<'s, 'a> {
         let costs = samples.iter().map(|sample| costs_of(sample, criterion, repetitions as usize)).collect();
         let keys = keys_of(samples.iter().map(|sample| sample.entry))
             .into_iter()
-            .filter(|key| !["label", FINGERPRINT].contains(&key.as_str()));
+            .filter(|key| !matches!(key.role, Role::Label | Role::Provenance));
         let codes = keys.map(|key| {
             let mut seen: IndexSet<Option<Value>> = IndexSet::from([None]);
             let codes =
@@ -50,7 +50,7 @@ impl<'s, 'a> CostTable<'s, 'a> {
         (0..self.samples.len()).collect()
     }
 
-    pub fn by(&self, settings: &[usize], factor: &str) -> IndexMap<Value, Vec<usize>> {
+    pub fn by(&self, settings: &[usize], factor: &Key) -> IndexMap<Value, Vec<usize>> {
         factors::group(settings.iter().copied(), |&index| factors::level(self.samples[index], factor))
     }
 

@@ -7,7 +7,8 @@ use super::Criterion;
 use super::costs::CostTable;
 use super::matching::{Matching, denoised};
 use super::pair::{self, Pair};
-use crate::experiment::SETTING;
+use crate::search::key::SETTING;
+use crate::search::{Key, key};
 use crate::stats::{self, Friedman};
 use crate::support::names::{listed, one_line};
 use crate::support::numbers::{counted, grouped};
@@ -23,7 +24,7 @@ pub struct Level {
 }
 
 pub struct Factor {
-    pub name: String,
+    pub name: Key,
     /// In the experiment's order.
     pub levels: Vec<Level>,
     /// Friedman's p, where the grid allows the test.
@@ -35,7 +36,7 @@ pub struct Factor {
 
 impl Factor {
     /// `None` if the factor has fewer than two levels among these settings.
-    pub(super) fn study(table: &CostTable, name: &str, settings: &[usize]) -> Option<Self> {
+    pub(super) fn study(table: &CostTable, name: &Key, settings: &[usize]) -> Option<Self> {
         let levels = table.by(settings, name).into_iter();
         let levels: Vec<Level> = levels
             .map(|(level, settings)| Level {
@@ -174,10 +175,10 @@ impl Factor {
                 counted(wanted.len() - self.pairs.len(), "pair")
             ));
         }
-        let confounded: IndexSet<String> = confounded.into_iter().flatten().collect();
+        let confounded: IndexSet<Key> = confounded.into_iter().flatten().collect();
         if !confounded.is_empty()
             && self.name != SETTING
-            && !(self.name == "label" && confounded.contains("algorithm"))
+            && !(self.name == key::LABEL && confounded.contains(&key::ALGORITHM))
         {
             self.notes.push(format!(
                 "{} changes together with {}, so their effects cannot be told apart",

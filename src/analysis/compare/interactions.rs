@@ -6,7 +6,7 @@ use super::Factor;
 use super::costs::CostTable;
 use super::matching::Matching;
 use super::pair::{self, Pair};
-use crate::search::Value;
+use crate::search::{Key, Value};
 use crate::support::names::{listed, one_line};
 
 /// Factors with more levels get no two-way table, and no search for reversals.
@@ -15,19 +15,19 @@ const MOST_FACTORS_IN_TABLES: usize = 3;
 
 /// The part of the variance between settings that one factor explains, or two beyond their own parts.
 pub struct VarianceShare {
-    pub factors: Vec<String>,
+    pub factors: Vec<Key>,
     pub share: f64,
 }
 
 pub struct TwoWay {
-    pub factors: [String; 2],
+    pub factors: [Key; 2],
     pub columns: Vec<String>,
     /// Each row's level, and the mean score of each cell's settings.
     pub rows: Vec<(String, Vec<Option<f64>>)>,
 }
 
 /// Empty unless the settings are a full product of the factors: only then do the parts add up.
-pub fn variance_shares(table: &CostTable, settings: &[usize], varied: &[String]) -> Vec<VarianceShare> {
+pub fn variance_shares(table: &CostTable, settings: &[usize], varied: &[Key]) -> Vec<VarianceShare> {
     let groups: Vec<Vec<Vec<usize>>> =
         varied.iter().map(|factor| table.by(settings, factor).into_values().collect()).collect();
     let combinations = groups.iter().try_fold(1usize, |product, levels| product.checked_mul(levels.len()));
@@ -91,26 +91,23 @@ pub fn two_way_tables(table: &CostTable, settings: &[usize], factors: &[Factor])
 /// One pair of levels, tested apart at each level of another factor.
 struct Split<'f> {
     levels: [&'f str; 2],
-    other: &'f str,
+    other: &'f Key,
     parts: Vec<(String, Pair)>,
 }
 
 /// Says where the order of two levels flips with another factor. All these tests are one Holm family.
-pub fn reversals(table: &CostTable, factors: &[Factor], varied: &[String]) -> Vec<String> {
-    let others: Vec<&String> =
+pub fn reversals(table: &CostTable, factors: &[Factor], varied: &[Key]) -> Vec<String> {
+    let others: Vec<&Key> =
         varied.iter().filter(|other| table.by(&table.everyone(), other).len() <= MOST_LEVELS).collect();
     let mut questions = Vec::new();
     for factor in factors.iter().filter(|factor| factor.levels.len() <= MOST_LEVELS) {
         for &(a, b, _) in &factor.pairs {
             questions.extend(
-                others
-                    .iter()
-                    .filter(|other| ***other != factor.name)
-                    .map(|other| (factor, [a, b], other.as_str())),
+                others.iter().filter(|other| ***other != factor.name).map(|other| (factor, [a, b], *other)),
             );
         }
     }
-    let split = |&(factor, pair, other): &(&'_ Factor, [usize; 2], &'_ str)| {
+    let split = |&(factor, pair, other): &(&'_ Factor, [usize; 2], &'_ Key)| {
         let [of_a, of_b] = pair.map(|level| table.by(&factor.levels[level].settings, other));
         let parts = of_a.iter().filter_map(|(level, settings)| {
             let pair = Pair::of(table, &Matching::new(table, &factor.name, &[settings, of_b.get(level)?]))?;

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 
 use super::Criterion;
 use super::costs::{CostTable, FAILED};
+use crate::search::Key;
 use crate::stats;
 
 /// The combinations of the other parameters that every level has.
@@ -17,11 +18,11 @@ pub struct Matching {
     /// Settings that have no partner.
     pub left_out: usize,
     /// Other parameters that change together with the factor.
-    pub confounded: Vec<String>,
+    pub confounded: Vec<Key>,
 }
 
 impl Matching {
-    pub fn new(table: &CostTable, factor: &str, levels: &[&[usize]]) -> Self {
+    pub fn new(table: &CostTable, factor: &Key, levels: &[&[usize]]) -> Self {
         let (mut held, mut confounded) = (Vec::new(), Vec::new());
         for (key, codes) in table.codes.iter().filter(|(key, _)| *key != factor) {
             // A parameter is held equal only where the levels share a real value of it, not a mere blank.

@@ -22,7 +22,7 @@ pub use self::interactions::{TwoWay, VarianceShare};
 pub use self::pair::Pair;
 pub use self::warnings::about_study;
 use super::{Sample, factors};
-use crate::search::choices;
+use crate::search::{Key, choices, key};
 
 choices! {
     /// What makes one run better than another.
@@ -49,13 +49,13 @@ pub struct Comparison<'s, 'a> {
 /// Compares by one factor, or by all that vary. `criterion` chooses for each board size.
 pub fn compare<'s, 'a>(
     samples: &[&'s Sample<'a>],
-    by: Option<&str>,
+    by: Option<&Key>,
     criterion: impl Fn(&[&Sample]) -> Criterion + Sync,
 ) -> Vec<Comparison<'s, 'a>> {
-    if by == Some("n") {
+    if by == Some(&key::N) {
         return vec![compare_group(None, samples, by, criterion(samples))];
     }
-    let sizes: Vec<_> = factors::by(samples, "n").into_values().collect();
+    let sizes: Vec<_> = factors::by(samples, &key::N).into_values().collect();
     sizes
         .par_iter()
         .map(|group| compare_group(Some(group[0].entry.setting.n), group, by, criterion(group)))
@@ -65,7 +65,7 @@ pub fn compare<'s, 'a>(
 fn compare_group<'s, 'a>(
     n: Option<usize>,
     samples: &[&'s Sample<'a>],
-    by: Option<&str>,
+    by: Option<&Key>,
     criterion: Criterion,
 ) -> Comparison<'s, 'a> {
     let table = CostTable::new(samples, criterion);

@@ -3,7 +3,7 @@
 use super::{Criterion, Factor, compare};
 use crate::analysis::Study;
 use crate::experiment::Experiment;
-use crate::search::{Rng, Status};
+use crate::search::{Key, Rng, Status};
 use crate::stats::ALPHA;
 use crate::store::{Results, Row};
 
@@ -31,7 +31,7 @@ fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &s
             }
         }
         let study = Study::new(&experiment, &results, None);
-        let comparisons = compare(&study.measured(), Some(by), |_| criterion);
+        let comparisons = compare(&study.measured(), Some(&Key::undeclared(by)), |_| criterion);
         let Factor { p, pairs: found, .. } = &comparisons[0].factors[0];
         assert_eq!(found[0].2.test, expected_test);
         pairs += u32::from(found[0].2.p.unwrap() < ALPHA);

@@ -2,18 +2,19 @@
 
 use super::{LOG_SPREAD, axis_title, failure_note, title};
 use crate::analysis::{self, factors};
+use crate::experiment::PlotSpec;
 use crate::experiment::metric::Unit;
-use crate::experiment::{PlotSpec, SETTING};
 use crate::plot::axis::{Axis, Extent};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::Slices;
 use crate::plot::theme::{GRID, INK, ramp};
 use crate::search::Value;
+use crate::search::key::SETTING;
 
 const MOST_COLUMNS: usize = 48;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
-    let (metric, across) = (spec.metric, slices.x.as_deref().unwrap_or(SETTING));
+    let (metric, across) = (spec.metric, slices.x.as_ref().unwrap_or(&SETTING));
     let mut columns: Vec<Value> =
         factors::by(&slices.samples().collect::<Vec<_>>(), across).into_keys().collect();
     if columns.len() > MOST_COLUMNS {
@@ -76,7 +77,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             title: panel.title.clone(),
             x: Axis::categories(axis_title(across), columns.iter().map(Value::to_string)),
             y: Axis::categories(
-                slices.series.as_deref().map_or("", axis_title),
+                slices.series.as_ref().map_or("", axis_title),
                 slices.series_levels.iter().map(Value::to_string),
             ),
             marks: marks.collect(),

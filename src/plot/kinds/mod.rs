@@ -9,9 +9,12 @@ use super::axis::{Axis, Extent};
 use super::chart::{Chart, Mark, Point, Symbol};
 use super::slices::Slices;
 use super::theme::Pen;
-use crate::analysis::{self, Sample, Study, factors};
+use crate::analysis::{self, Sample, Study};
 use crate::experiment::metric::{Metric, Unit};
-use crate::experiment::{PlotKind, PlotSpec, SETTING};
+use crate::experiment::{PlotKind, PlotSpec};
+use crate::search::key::SETTING;
+use crate::search::{Key, key};
+use crate::support::names::listed;
 use crate::support::numbers::percent;
 
 /// Values that span this factor get a logarithmic axis, unless the plot says otherwise.
@@ -21,8 +24,12 @@ const SHARED_SPREAD: f64 = 4.0;
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let slices = Slices::new(spec, study);
-    let has_plain_names = slices.series.as_ref().is_none_or(|series| factors::is_naming(series));
-    let legend_title = slices.series.clone().filter(|_| !has_plain_names && slices.series_levels.len() > 1);
+    let has_plain_names = slices.series.as_ref().is_none_or(|series| series.is_naming());
+    let legend_title = slices
+        .series
+        .as_ref()
+        .map(Key::to_string)
+        .filter(|_| !has_plain_names && slices.series_levels.len() > 1);
     let mut chart = Chart {
         title: String::new(),
         notes: slices.notes.clone(),
@@ -61,19 +68,19 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     chart
 }
 
-fn axis_title(factor: &str) -> &str {
-    if factors::is_naming(factor) { "" } else { factor }
+fn axis_title(factor: &Key) -> &str {
+    if factor.is_naming() { "" } else { factor }
 }
 
 /// The title for a metric against some factors.
-fn title(subject: &str, factors: &[&Option<String>]) -> String {
-    let mut named: Vec<&str> =
-        factors.iter().copied().flatten().map(String::as_str).filter(|factor| *factor != "label").collect();
+fn title(subject: &str, factors: &[&Option<Key>]) -> String {
+    let mut named: Vec<&Key> =
+        factors.iter().copied().flatten().filter(|factor| **factor != key::LABEL).collect();
     named.dedup();
     if named.len() > 1 {
-        named.retain(|factor| *factor != SETTING);
+        named.retain(|factor| **factor != SETTING);
     }
-    if named.is_empty() { subject.to_owned() } else { format!("{subject} by {}", named.join(" and ")) }
+    if named.is_empty() { subject.to_owned() } else { format!("{subject} by {}", listed(named)) }
 }
 
 /// A mean over solved runs flatters an unreliable setting, so the figure says how many failed.

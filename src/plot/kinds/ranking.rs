@@ -2,11 +2,12 @@
 
 use super::{Measure, published};
 use crate::analysis::{self, factors};
-use crate::experiment::{PlotSpec, SETTING};
+use crate::experiment::PlotSpec;
 use crate::plot::axis::{Axis, END, START};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::Pen;
+use crate::search::key::SETTING;
 use crate::support::numbers::percent;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
@@ -40,7 +41,7 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     let metric = spec.metric;
     let mut rows = Vec::new();
     for (index, pool) in slices.series_of(panel) {
-        let settings = factors::by(&pool, SETTING).into_iter();
+        let settings = factors::by(&pool, &SETTING).into_iter();
         rows.extend(
             settings
                 .map(|(name, pool)| (name, Pen::of_series(index), analysis::estimate(&pool, metric), pool)),

@@ -5,12 +5,13 @@ use plotters::style::RGBColor;
 use super::{Measure, axis_title, failure_note, published, title};
 use crate::analysis::{self, Sample, factors};
 use crate::experiment::metric::{Metric, Unit};
-use crate::experiment::{PlotKind, PlotSpec, SETTING};
+use crate::experiment::{PlotKind, PlotSpec};
 use crate::plot::axis::{Axis, END, Extent, START};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::{INK, MUTED, Pen};
-use crate::search::Value;
+use crate::search::key::SETTING;
+use crate::search::{Key, Value};
 use crate::stats;
 use crate::support::names::capitalised;
 
@@ -73,7 +74,7 @@ fn panel_marks(
     panel: &Slice,
     notes: &mut Vec<String>,
 ) -> (Axis, Vec<Mark>) {
-    let factor = slices.x.as_deref().unwrap_or(SETTING);
+    let factor = slices.x.as_ref().unwrap_or(&SETTING);
     let mut levels: Vec<Value> = factors::by(&panel.samples, factor).into_keys().collect();
     let numbers: Option<Vec<f64>> = levels.iter().map(Value::number).collect();
     let numbers = numbers.filter(|numbers| spec.kind == PlotKind::Line && !numbers.is_empty());
@@ -135,7 +136,7 @@ fn panel_marks(
     (x_axis(spec, factor, &levels, numbers), marks)
 }
 
-fn x_axis(spec: &PlotSpec, factor: &str, levels: &[Value], numbers: Option<Vec<f64>>) -> Axis {
+fn x_axis(spec: &PlotSpec, factor: &Key, levels: &[Value], numbers: Option<Vec<f64>>) -> Axis {
     let Some(numbers) = numbers else {
         return Axis::categories(axis_title(factor), levels.iter().map(Value::to_string));
     };

@@ -9,7 +9,7 @@ use super::document::{Block, Document};
 use super::records::{Records, number, setting_cells};
 use crate::analysis::compare::Comparison;
 use crate::experiment::keys_of;
-use crate::search::Choice;
+use crate::search::{Choice, Key};
 
 /// With more board sizes than this, a report gives each one row.
 const MOST_SIZES_IN_FULL: usize = 4;
@@ -69,8 +69,8 @@ pub fn records(comparisons: &[Comparison]) -> Records {
     {
         for (a, b, pair) in &factor.pairs {
             let (low, high) = pair.effect.interval.unzip();
-            let names =
-                [&factor.name, &factor.levels[*a].name, &factor.levels[*b].name].map(|name| json!(name));
+            let names = [factor.name.name(), &factor.levels[*a].name, &factor.levels[*b].name]
+                .map(|name| json!(name));
             let mut row = [
                 &[json!(comparison.n)],
                 &names[..],
@@ -93,16 +93,16 @@ pub fn json(comparisons: &[Comparison], notes: &[String]) -> Json {
                 .iter()
                 .map(|level| json!({ "level": level.name, "score": level.score }))
                 .collect();
-            json!({ "factor": factor.name, "friedman_p": factor.p, "levels": levels })
+            json!({ "factor": factor.name.name(), "friedman_p": factor.p, "levels": levels })
         });
         let tied = comparison.best.iter().flat_map(|best| &best.tied).map(|(sample, score)| {
             let keys = keys_of([sample.entry]);
             let setting: serde_json::Map<String, Json> =
-                keys.iter().cloned().zip(setting_cells(sample.entry, &keys)).collect();
+                keys.iter().map(Key::to_string).zip(setting_cells(sample.entry, &keys)).collect();
             json!({ "name": sample.name, "score": score, "setting": setting })
         });
         let variance =
-            comparison.variance.iter().map(|part| json!({ "factors": part.factors, "share": part.share }));
+            comparison.variance.iter().map(|part| json!({ "factors": part.factors.iter().map(Key::name).collect::<Json>(), "share": part.share }));
         json!({
             "n": comparison.n,
             "metric": comparison.criterion.name(),

@@ -5,6 +5,7 @@ use crate::analysis::compare::{Comparison, Criterion, Factor, Pair, TwoWay};
 use crate::experiment::metric;
 use crate::report::document::{Cell, Table, TableOf};
 use crate::report::summary::{measured, with_interval};
+use crate::support::names::joined;
 use crate::support::numbers::{grouped, p_value, percent, rounded};
 
 const MOST_ROWS_TIED: usize = 20;
@@ -122,7 +123,7 @@ pub fn evidence(comparison: &Comparison, most_pairs: usize) -> Vec<Table> {
     if !comparison.variance.is_empty() {
         let caption = caption(comparison, "Variance between settings", ", by factor and by pair of factors.");
         let table = TableOf::new(file_name(comparison, "variance"), caption, &comparison.variance)
-            .column("Source", |part| Cell::text(part.factors.join(" × ")))
+            .column("Source", |part| Cell::text(joined(&part.factors, " × ")))
             .column("Share, %", |part| variance_cell(Some(part.share)));
         tables.push(table.done());
     }
@@ -172,7 +173,7 @@ fn two_way(
     let caption =
         caption(comparison, &format!("{}, by {down} and {across}", score_title(comparison.criterion)), ".");
     let table = TableOf::new(file_name(comparison, &format!("two-way-{number}")), caption, rows)
-        .column(down, |(level, _)| Cell::text(level));
+        .column(down.name(), |(level, _)| Cell::text(level));
     columns
         .iter()
         .enumerate()

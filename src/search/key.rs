@@ -1,0 +1,93 @@
+//! The names of a setting's columns, each with the part that it plays.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Algorithm,
+    /// It says what is to be solved. Settings of different problems are not rivals.
+    Problem,
+    /// It says how the algorithm goes about it.
+    Parameter,
+    /// It ends a run from outside.
+    Limit,
+    /// It records which version of a program made the rows. Nobody chooses it.
+    Provenance,
+    /// It is a name for people, and changes no run.
+    Label,
+}
+
+/// Two keys of the same name are one column, so only the name is compared.
+#[derive(Clone, Debug)]
+pub struct Key {
+    name: Cow<'static, str>,
+    pub role: Role,
+}
+
+pub static ALGORITHM: Key = Key::new("algorithm", Role::Algorithm);
+pub static N: Key = Key::new("n", Role::Problem);
+pub static LABEL: Key = Key::new("label", Role::Label);
+/// This is no column. As a factor, it gives each setting a level of its own.
+pub static SETTING: Key = Key::new("setting", Role::Label);
+
+impl Key {
+    pub const fn new(name: &'static str, role: Role) -> Self {
+        Self { name: Cow::Borrowed(name), role }
+    }
+
+    /// A parameter that the user has made up for an external solver.
+    pub fn undeclared(name: &str) -> Self {
+        Self { name: Cow::Owned(name.to_owned()), role: Role::Parameter }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether its values are names, which need no `key =` before them.
+    pub fn is_naming(&self) -> bool {
+        matches!(self.role, Role::Algorithm | Role::Label)
+    }
+
+    /// Whether the user chooses its value for an algorithm, as for `n`, `width` or `timeout`.
+    pub fn is_chosen(&self) -> bool {
+        matches!(self.role, Role::Problem | Role::Parameter | Role::Limit)
+    }
+}
+
+impl Deref for Key {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.name
+    }
+}
+
+impl AsRef<str> for Key {
+    fn as_ref(&self) -> &str {
+        &self.name
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Key {}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
