@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
 use crate::runner::{Job, Puzzle, Searcher};
-use crate::search::{Outcome, Setting};
+use crate::search::{Counter, Setting, Status};
 use crate::store::{Folders, Results};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
@@ -64,6 +65,30 @@ fn summaries(study: &Study) -> Vec<Summary> {
     study.samples.iter().map(summarise).collect()
 }
 
+/// The result of one run. A count that does not apply to the algorithm is `None`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How the run ended.
+    pub status: Status,
+    /// The best board seen: the column of each row's queen, from 0. Empty if there was none.
+    pub board: Vec<u32>,
+    /// The pairs of queens on `board` that share a line.
+    pub conflicts: Option<u64>,
+    /// The work done, as the algorithm's reference entry counts it.
+    pub nodes: Option<u64>,
+    /// Levels, moves or generations, as the algorithm's reference entry counts them.
+    pub steps: Option<u64>,
+    /// The queens that a complete search took back.
+    pub backtracks: Option<u64>,
+    /// The number of solutions, if all were sought and found.
+    pub solutions: Option<u64>,
+    /// The time that the search alone took.
+    pub duration: Duration,
+    /// The cause of an error, or empty.
+    pub note: String,
+}
+
 /// Does one run. `parameters` are names and values as in an experiment file.
 pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) -> Result<Outcome, Error> {
     let size = n.to_string();
@@ -72,7 +97,18 @@ pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) 
         &[parameters, &[("n", &size)]].concat(),
     )?;
     let mut searcher = Searcher::new(&Entry::new(setting), Path::new("."), &Cancel::default());
-    Ok(searcher.solve(seed).expect("nothing cancels it").clone())
+    let outcome = searcher.solve(seed).expect("nothing cancels it").clone();
+    Ok(Outcome {
+        status: outcome.status,
+        board: outcome.board,
+        conflicts: outcome.counts.conflicts(),
+        nodes: outcome.counts.nodes(),
+        steps: outcome.counts[Counter::STEPS],
+        backtracks: outcome.counts[Counter::BACKTRACKS],
+        solutions: outcome.counts.solutions(),
+        duration: outcome.duration,
+        note: outcome.note,
+    })
 }
 
 /// Counts the solutions for `n` queens, on every core.

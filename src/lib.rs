@@ -25,10 +25,10 @@ mod store;
 mod support;
 mod viewer;
 
-pub use api::{Summary, count, solve};
+pub use api::{Outcome, Summary, count, solve};
 
 pub use experiment::Experiment;
-pub use search::{Outcome, Status};
+pub use search::Status;
 pub use support::error::Error;
 
 /// The built-in searches, and the one that runs other people's programs.

@@ -27,7 +27,8 @@ pub fn solved_by(samples: &[&Sample], cost: Quantity) -> Vec<(f64, f64)> {
 /// The mean of the best conflicts so far, from the node where every run has a board. A run that has
 /// ended keeps its last value.
 pub fn convergence(samples: &[&Sample]) -> Vec<(f64, Estimate)> {
-    let traced = || shared_rows(samples).filter_map(|row| Some((row.improvements().next()?.0, row.nodes?)));
+    let traced =
+        || shared_rows(samples).filter_map(|row| Some((row.improvements().next()?.0, row.counts.nodes()?)));
     let Some((start, end)) = traced().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return Vec::new() };
     // Even steps suit a linear axis and geometric ones a logarithmic axis, so take both.
     let span = end.saturating_sub(start) as f64;
@@ -45,7 +46,9 @@ pub fn convergence(samples: &[&Sample]) -> Vec<(f64, Estimate)> {
         sums.fill(0.0);
         for row in samples.iter().filter_map(|sample| sample.row(repetition)) {
             let mut improvements = row.improvements().peekable();
-            let Some(&(_, mut best)) = improvements.peek().filter(|_| row.nodes.is_some()) else { continue };
+            let Some(&(_, mut best)) = improvements.peek().filter(|_| row.counts.nodes().is_some()) else {
+                continue;
+            };
             runs += 1.0;
             for (sum, &budget) in sums.iter_mut().zip(&budgets) {
                 while let Some((_, conflicts)) = improvements.next_if(|&(nodes, _)| nodes <= budget) {

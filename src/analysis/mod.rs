@@ -12,7 +12,7 @@ pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
 
 use crate::experiment::{Entry, Experiment};
-use crate::search::Status;
+use crate::search::{Counter, Status};
 use crate::store::{Results, Row, Runs};
 
 /// A setting with its runs.
@@ -94,14 +94,11 @@ fn shared_rows<'s, 'a>(samples: &'s [&Sample<'a>]) -> impl Iterator<Item = Row<'
 
 #[inline]
 fn within(row: Row, budget: Option<u64>) -> Row {
-    if row.nodes.zip(budget).is_some_and(|(nodes, budget)| nodes > budget) {
-        return Row {
-            repetition: row.repetition,
-            seed: row.seed,
-            status: Status::NodeLimit,
-            nodes: budget,
-            ..Row::default()
-        };
+    if row.counts.nodes().zip(budget).is_some_and(|(nodes, budget)| nodes > budget) {
+        let mut cut =
+            Row { repetition: row.repetition, seed: row.seed, status: Status::NodeLimit, ..Row::default() };
+        cut.counts[Counter::NODES] = budget;
+        return cut;
     }
     row
 }

@@ -15,7 +15,7 @@ pub fn estimate(samples: &[&Sample], metric: &Metric) -> Option<Estimate> {
     shared_repetitions(samples).next()?;
     let found = match (samples, metric.statistic) {
         ([only], _) if metric.unit() == Unit::Share => only.summary.get(metric),
-        ([only], Statistic::Mean(Quantity::Nodes | Quantity::Duration) | Statistic::Median(_)) => {
+        ([only], Statistic::Mean(Quantity::NODES | Quantity::Duration) | Statistic::Median(_)) => {
             only.summary.get(metric)
         }
         ([_], Statistic::Mean(quantity)) => stats::mean(&values(samples, quantity)),
@@ -41,7 +41,7 @@ fn over_seeds(samples: &[&Sample], statistic: Statistic) -> Option<Estimate> {
         match statistic {
             Statistic::FailureRate => (failed, 1.0),
             Statistic::SuccessRate => (1.0 - failed, 1.0),
-            Statistic::Ert => (row.get(Quantity::Nodes).unwrap_or(0.0), 1.0 - failed),
+            Statistic::Ert => (row.get(Quantity::NODES).unwrap_or(0.0), 1.0 - failed),
             Statistic::Mean(quantity) | Statistic::Median(quantity) => {
                 row.counted(quantity).map_or((0.0, 0.0), |value| (value, 1.0))
             }

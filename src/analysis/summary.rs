@@ -1,7 +1,8 @@
 //! One setting's figures.
 
+use crate::experiment::columns::Figure;
 use crate::experiment::metric::{Metric, Quantity, Statistic};
-use crate::search::Status;
+use crate::search::{Counter, Status};
 use crate::stats::{self, Description, Estimate};
 use crate::store::Row;
 
@@ -23,8 +24,8 @@ pub struct Summary {
     pub most_nodes: Option<u64>,
     /// The nodes of all runs, if each has a count.
     all_nodes: Option<f64>,
-    /// For each quantity, its sum and how many runs that is over.
-    totals: [(f64, u64); Quantity::COUNT],
+    /// For each counter, its sum and how many runs that is over.
+    totals: [(f64, u64); Counter::COUNT],
 }
 
 impl Summary {
@@ -38,18 +39,18 @@ impl Summary {
             summary.timeouts += u64::from(row.status == Status::Timeout);
             summary.errors += u64::from(row.status == Status::Error);
             summary.proofs += u64::from(row.status == Status::NoSolution);
-            summary.uncounted += u64::from(!failed && row.nodes.is_none());
-            summary.solved_at_start += u64::from(!failed && row.steps == Some(0));
-            summary.most_nodes = summary.most_nodes.max(row.nodes);
-            summary.all_nodes = summary.all_nodes.zip(row.nodes).map(|(sum, nodes)| sum + nodes as f64);
-            for quantity in [Quantity::Conflicts, Quantity::Steps, Quantity::Backtracks, Quantity::Solutions]
-            {
-                if let Some(value) = row.counted(quantity) {
-                    let (sum, count) = &mut summary.totals[quantity as usize];
-                    (*sum, *count) = (*sum + value, *count + 1);
+            summary.uncounted += u64::from(!failed && row.counts.nodes().is_none());
+            summary.solved_at_start += u64::from(!failed && row.counts[Counter::STEPS] == Some(0));
+            summary.most_nodes = summary.most_nodes.max(row.counts.nodes());
+            summary.all_nodes =
+                summary.all_nodes.zip(row.counts.nodes()).map(|(sum, nodes)| sum + nodes as f64);
+            for (counter, (sum, count)) in Counter::all().zip(&mut summary.totals) {
+                if let Some(value) = row.counted(Quantity::Count(counter)) {
+                    *sum += value;
+                    *count += 1;
                 }
             }
-            nodes.extend(row.counted(Quantity::Nodes));
+            nodes.extend(row.counted(Quantity::NODES));
             durations.extend(row.counted(Quantity::Duration));
         }
         Self { nodes: Description::of(&mut nodes), duration: Description::of(&mut durations), ..summary }
@@ -61,7 +62,7 @@ impl Summary {
 
     pub fn described(&self, quantity: Quantity) -> Option<Description> {
         match quantity {
-            Quantity::Nodes => self.nodes,
+            Quantity::NODES => self.nodes,
             Quantity::Duration => self.duration,
             _ => None,
         }
@@ -75,11 +76,11 @@ impl Summary {
             Statistic::Median(quantity) => {
                 self.described(quantity).map(|described| Estimate::exact(described.quartiles[1]))
             }
-            Statistic::Mean(quantity) => {
-                let (sum, count) = self.totals[quantity as usize];
-                self.described(quantity)
-                    .map(|described| described.mean)
-                    .or((count > 0).then(|| Estimate::exact(sum / count as f64)))
+            Statistic::Mean(Quantity::Duration) => Some(self.duration?.mean),
+            Statistic::Mean(Quantity::NODES) => Some(self.nodes?.mean),
+            Statistic::Mean(Quantity::Count(counter)) => {
+                let (sum, count) = self.totals[counter.index()];
+                (count > 0).then(|| Estimate::exact(sum / count as f64))
             }
             Statistic::Ert => {
                 let per_success = |nodes: f64| {
@@ -87,6 +88,22 @@ impl Summary {
                 };
                 self.all_nodes.filter(|_| self.runs > 0).map(|nodes| Estimate::exact(per_success(nodes)))
             }
+        }
+    }
+
+    /// The value in one column of `summary.csv`.
+    pub fn figure(&self, figure: Figure) -> Option<f64> {
+        match figure {
+            Figure::Runs => Some(self.runs as f64),
+            Figure::Failures => Some(self.failures as f64),
+            Figure::Timeouts => Some(self.timeouts as f64),
+            Figure::Errors => Some(self.errors as f64),
+            Figure::Value(metric) => self.value(metric),
+            Figure::Low(metric) => Some(self.get(metric)?.interval?.0),
+            Figure::High(metric) => Some(self.get(metric)?.interval?.1),
+            Figure::Deviation(quantity) => self.described(quantity)?.deviation,
+            Figure::FirstQuartile(quantity) => Some(self.described(quantity)?.quartiles[0]),
+            Figure::ThirdQuartile(quantity) => Some(self.described(quantity)?.quartiles[2]),
         }
     }
 

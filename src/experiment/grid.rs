@@ -9,9 +9,9 @@ use super::fields::{Field, Fields};
 use super::product::{Axis, Entries, Product};
 use super::source::Diagnostic;
 use super::values::{Written, scalar, values};
-use super::{Entry, Filter, RESULT_COLUMNS, limits, metric};
-use crate::external::{self, COMMAND, FINGERPRINT};
-use crate::search::key::{self, Key, SETTING};
+use super::{Entry, Filter, columns, limits};
+use crate::external::{self, COMMAND};
+use crate::search::key::{self, Key};
 use crate::search::{Algorithm, Parameter, Registry};
 use crate::support::names;
 use crate::support::numbers::grouped;
@@ -166,9 +166,7 @@ fn axes<'a>(
 
 /// An external solver's own key. It becomes a column, so it must not be one already.
 fn own_key(field: &Field) -> Result<String, Diagnostic> {
-    let mut taken =
-        RESULT_COLUMNS.into_iter().chain(metric::SUMMARY_COLUMNS).chain([FINGERPRINT.name(), SETTING.name()]);
-    if taken.any(|column| field.is(column)) || metric::find(field.key).is_ok() {
+    if columns::is_reserved(field.key) {
         return Err(field.blame_key(format!(
             "`{}` is the name of a result column\ngive the parameter another name",
             field.key

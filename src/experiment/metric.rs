@@ -1,16 +1,15 @@
 //! What can be measured of a setting. Tables, axes and published files share these declarations.
 
+use std::sync::LazyLock;
+
+use crate::search::Counter;
 use crate::support::{names, numbers};
 
 /// A number in each run's row.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quantity {
-    Nodes,
     Duration,
-    Conflicts,
-    Steps,
-    Backtracks,
-    Solutions,
+    Count(Counter),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,90 +42,84 @@ const fn metric(names: &'static [&'static str], title: &'static str, statistic: 
     Metric { names, title, statistic }
 }
 
+const fn mean_of(counter: Counter) -> Metric {
+    let declaration = counter.declaration();
+    metric(declaration.mean_names, declaration.mean_title, Statistic::Mean(Quantity::Count(counter)))
+}
+
 pub static FAILURE_RATE: Metric = metric(&["failure_rate"], "Failure rate", Statistic::FailureRate);
 pub static SUCCESS_RATE: Metric =
     metric(&["success_rate", "success", "solved"], "Success rate", Statistic::SuccessRate);
-pub static MEAN_NODES: Metric =
-    metric(&["mean_nodes", "nodes"], "Mean nodes", Statistic::Mean(Quantity::Nodes));
+pub static MEAN_NODES: Metric = mean_of(Counter::NODES);
+pub static MEDIAN_NODES: Metric =
+    metric(&["median_nodes"], "Median nodes", Statistic::Median(Quantity::NODES));
 pub static MEAN_DURATION: Metric = metric(
     &["mean_duration_us", "duration", "duration_us", "mean_duration", "time"],
     "Mean duration",
     Statistic::Mean(Quantity::Duration),
 );
-pub static MEAN_CONFLICTS: Metric =
-    metric(&["mean_conflicts", "conflicts"], "Mean best conflicts", Statistic::Mean(Quantity::Conflicts));
-pub static MEAN_BACKTRACKS: Metric =
-    metric(&["mean_backtracks", "backtracks"], "Mean backtracks", Statistic::Mean(Quantity::Backtracks));
-pub static SOLUTIONS: Metric = metric(&["solutions"], "Solutions", Statistic::Mean(Quantity::Solutions));
+pub static MEDIAN_DURATION: Metric = metric(
+    &["median_duration_us", "median_duration"],
+    "Median duration",
+    Statistic::Median(Quantity::Duration),
+);
+pub static MEAN_CONFLICTS: Metric = mean_of(Counter::CONFLICTS);
+pub static MEAN_STEPS: Metric = mean_of(Counter::STEPS);
+pub static MEAN_BACKTRACKS: Metric = mean_of(Counter::BACKTRACKS);
+pub static SOLUTIONS: Metric = mean_of(Counter::SOLUTIONS);
 pub static ERT: Metric = metric(&["ert"], "Expected nodes to a solution (ERT)", Statistic::Ert);
 
-pub static ALL: [&Metric; 11] = [
+/// The metrics of the first release. Their names can be nothing else in an experiment.
+pub static ORIGINAL: [&Metric; 11] = [
     &FAILURE_RATE,
     &SUCCESS_RATE,
     &MEAN_NODES,
-    &metric(&["median_nodes"], "Median nodes", Statistic::Median(Quantity::Nodes)),
+    &MEDIAN_NODES,
     &MEAN_DURATION,
-    &metric(
-        &["median_duration_us", "median_duration"],
-        "Median duration",
-        Statistic::Median(Quantity::Duration),
-    ),
+    &MEDIAN_DURATION,
     &MEAN_CONFLICTS,
-    &metric(&["mean_steps", "steps"], "Mean steps", Statistic::Mean(Quantity::Steps)),
+    &MEAN_STEPS,
     &MEAN_BACKTRACKS,
     &SOLUTIONS,
     &ERT,
 ];
 
-/// The columns of `summary.csv` that follow a setting.
-pub const SUMMARY_COLUMNS: [&str; 26] = [
-    "runs",
-    "failures",
-    "failure_rate",
-    "mean_nodes",
-    "mean_duration_us",
-    "failure_rate_low",
-    "failure_rate_high",
-    "mean_nodes_low",
-    "mean_nodes_high",
-    "sd_nodes",
-    "q1_nodes",
-    "median_nodes",
-    "q3_nodes",
-    "mean_duration_us_low",
-    "mean_duration_us_high",
-    "sd_duration_us",
-    "q1_duration_us",
-    "median_duration_us",
-    "q3_duration_us",
-    "mean_conflicts",
-    "ert",
-    "mean_steps",
-    "mean_backtracks",
-    "solutions",
-    "timeouts",
-    "errors",
-];
+/// The mean of each counter that was added later.
+pub static LATER_MEANS: LazyLock<Vec<Metric>> =
+    LazyLock::new(|| Counter::added_later().map(mean_of).collect());
+
+pub fn all() -> impl Iterator<Item = &'static Metric> {
+    ORIGINAL.into_iter().chain(LATER_MEANS.iter())
+}
 
 pub fn find(name: &str) -> Result<&'static Metric, String> {
-    let found = ALL.into_iter().find(|metric| metric.names.iter().any(|known| names::same(known, name)));
-    found.ok_or_else(|| names::unknown("metric", name, &ALL.map(Metric::name)))
+    all().find(|metric| metric.is_named(name)).ok_or_else(|| {
+        let known: Vec<&str> = all().map(Metric::name).collect();
+        names::unknown("metric", name, &known)
+    })
 }
 
 impl Quantity {
-    pub const COUNT: usize = 6;
+    pub const NODES: Self = Self::Count(Counter::NODES);
 
     pub fn name(self) -> &'static str {
-        ["nodes", "duration", "best conflicts", "steps", "backtracks", "solutions"][self as usize]
+        match self {
+            Self::Duration => "duration",
+            Self::Count(counter) => counter.declaration().words,
+        }
     }
 
-    /// Conflicts say how near the failures came. All else describes only the runs that did not fail.
+    /// Whether its mean is over failed runs too.
     pub fn includes_failures(self) -> bool {
-        self == Self::Conflicts
+        matches!(self, Self::Count(counter) if counter.declaration().includes_failures)
     }
 }
 
 impl Metric {
+    pub fn is_named(&self, name: &str) -> bool {
+        self.names.iter().any(|known| names::same(known, name))
+    }
+
     pub fn name(&self) -> &'static str {
         self.names[0]
     }
@@ -147,7 +140,10 @@ impl Metric {
     }
 
     pub fn higher_is_better(&self) -> bool {
-        self.statistic == Statistic::SuccessRate || self.quantity() == Some(Quantity::Solutions)
+        match self.quantity() {
+            Some(Quantity::Count(counter)) => counter.declaration().higher_is_better,
+            _ => self.statistic == Statistic::SuccessRate,
+        }
     }
 
     /// Whether it leaves failed runs out, and so flatters an unreliable setting.

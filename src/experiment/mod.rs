@@ -1,5 +1,6 @@
 //! From a TOML file to the settings, seeds and figures that it asks for.
 
+pub mod columns;
 mod entry;
 mod fields;
 mod filter;
@@ -28,21 +29,6 @@ use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
 use crate::search::{Key, Registry};
 use crate::support::error::{Error, Result};
-
-/// The columns of `runs.csv` that follow a run's setting.
-pub const RESULT_COLUMNS: [&str; 11] = [
-    "repetition",
-    "seed",
-    "status",
-    "conflicts",
-    "nodes",
-    "steps",
-    "backtracks",
-    "solutions",
-    "duration_us",
-    "board",
-    "note",
-];
 
 const TOP_KEYS: [&str; 10] =
     ["title", "description", "seed", "published", "grid", "plot", "n", "repetitions", "max_nodes", "timeout"];

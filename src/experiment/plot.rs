@@ -178,7 +178,7 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         (PlotKind::Box, None) => Err(field.blame(
             "a box plot needs a number for each run\nuse nodes, duration, conflicts, steps or backtracks",
         )),
-        (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::Nodes | Quantity::Duration)) => {
+        (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::NODES | Quantity::Duration)) => {
             Err(field.blame("an ecdf shows the share solved within a budget\nuse nodes or duration"))
         }
         _ => Ok(metric),

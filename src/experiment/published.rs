@@ -104,13 +104,14 @@ fn column(name: &str, keys: &[Key]) -> Option<Column> {
     match names::canonical(name).as_str() {
         "runs" => Some(Column::Runs),
         "failures" => Some(Column::Failures),
-        _ => metric::ALL.into_iter().find(|metric| names::same(metric.name(), name)).map(Column::Figure),
+        _ => metric::all().find(|metric| names::same(metric.name(), name)).map(Column::Figure),
     }
 }
 
 /// A misspelt column would pass for one of the user's own, and its figures would go missing.
 fn check_spelling(sheet: &Sheet, keys: &[Key]) -> Result<(), String> {
-    let known = keys.iter().map(Key::name).chain(["runs", "failures"]).chain(metric::ALL.map(Metric::name));
+    let known =
+        keys.iter().map(Key::name).chain(["runs", "failures"]).chain(metric::ORIGINAL.map(Metric::name));
     let absent: Vec<&str> = known.filter(|name| name.len() > 3 && sheet.column(name).is_none()).collect();
     for name in sheet.header.iter().filter(|name| column(name, keys).is_none()) {
         let near = absent

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::queens::check;
-use crate::search::{Run, Status};
+use crate::search::{Counter, Run, Status};
 use crate::support::names::shortened;
 
 #[derive(Default, Deserialize)]
@@ -29,7 +29,8 @@ pub fn judge(last_line: Option<&str>, max_nodes: Option<u64>, run: &mut Run) -> 
             .filter(|duration| u64::try_from(duration.as_nanos()).is_ok())
             .ok_or(format!("the solver's duration_us, {microseconds:e}, is not a time"))?;
     }
-    (run.outcome.nodes, run.outcome.steps) = (answer.nodes, answer.steps);
+    run.outcome.counts[Counter::NODES] = answer.nodes;
+    run.outcome.counts[Counter::STEPS] = answer.steps;
     let conflicts = match &answer.board {
         Some(columns) => {
             let board = on_board(columns, run.n)?;

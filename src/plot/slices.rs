@@ -41,7 +41,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         let mut samples: Pool =
             all.iter().copied().filter(|sample| spec.filter.matches(sample.entry)).collect();
         let mut notes = Vec::new();
-        if spec.kind == PlotKind::Ecdf && spec.metric.quantity() == Some(Quantity::Nodes) {
+        if spec.kind == PlotKind::Ecdf && spec.metric.quantity() == Some(Quantity::NODES) {
             let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
             notes.extend(
                 (uncounted > 0)

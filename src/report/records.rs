@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::experiment::{Entry, RESULT_COLUMNS, keys_of};
-use crate::search::{Key, Outcome, Value};
+use crate::experiment::metric::Quantity;
+use crate::experiment::{Entry, columns, keys_of};
+use crate::search::{Counter, Key, Outcome, Value};
 use crate::store::{Row, RowText};
 use crate::support::sheet;
 
@@ -19,8 +20,8 @@ impl Records {
             Json::String(text) => text.clone(),
             other => other.to_string(),
         };
-        let rows = self.rows.iter().flat_map(|row| sheet::line_of(row.iter().map(text)));
-        sheet::line_of(&self.columns).into_iter().chain(rows).collect()
+        let rows = self.rows.iter().map(|row| row.iter().map(text).collect());
+        sheet::to_csv(std::iter::once(self.columns.clone()).chain(rows))
     }
 
     pub fn json(&self) -> Json {
@@ -57,21 +58,30 @@ pub fn setting_cells<'a>(entry: &'a Entry, keys: &'a [Key]) -> impl Iterator<Ite
 
 /// One run, with the keys and the texts of its `runs.csv` row. The board is there at any size.
 pub fn row_as_json(entry: &Entry, seed: u64, outcome: &Outcome) -> Json {
-    let (keys, mut texts) = (keys_of([entry]), RowText::default());
+    let keys = keys_of([entry]);
+    let key_names = header(&keys, []);
+    let mut texts = RowText::default();
     let row = Row::new(1, 0, outcome, &mut texts);
     let mut board = String::new();
     crate::queens::push_columns(&mut board, &outcome.board);
     let text = |text: &str| if text.is_empty() { Json::Null } else { json!(text) };
-    let counts = row.repeatable().1.map(|count| json!(count));
-    let duration = json!(row.get(crate::experiment::metric::Quantity::Duration));
-    let results = [Json::Null, json!(seed), json!(row.status.name())].into_iter().chain(counts).chain([
-        duration,
-        text(&board),
-        text(row.note),
-    ]);
-    let mut object: Map<String, Json> =
-        keys.iter().map(Key::to_string).zip(setting_cells(entry, &keys)).collect();
-    object.extend(RESULT_COLUMNS.map(str::to_owned).into_iter().zip(results));
-    object.extend(entry.trace.then(|| ("trace".to_owned(), text(row.trace))));
+
+    let mut object: Map<String, Json> = key_names.iter().cloned().zip(setting_cells(entry, &keys)).collect();
+    let mut add = |name: &str, value: Json| object.insert(name.to_owned(), value);
+    add(columns::REPETITION, Json::Null);
+    add(columns::SEED, json!(seed));
+    add(columns::STATUS, json!(row.status.name()));
+    for counter in Counter::always_stored() {
+        add(counter.name(), json!(row.counts[counter]));
+    }
+    add(columns::DURATION, json!(row.get(Quantity::Duration)));
+    add(columns::BOARD, text(&board));
+    add(columns::NOTE, text(row.note));
+    if entry.trace {
+        add(columns::TRACE, text(row.trace));
+    }
+    for counter in Counter::added_later().filter(|&counter| row.counts[counter].is_some()) {
+        add(&columns::later_name(counter.name(), &key_names), json!(row.counts[counter]));
+    }
     Json::Object(object)
 }

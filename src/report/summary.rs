@@ -4,8 +4,9 @@ use serde_json::Value as Json;
 
 use super::document::{Cell, Table, TableOf};
 use super::records::{self, Records};
-use crate::analysis::{Sample, Study, Summary, factors};
-use crate::experiment::metric::{self, Metric, Quantity, SUMMARY_COLUMNS, Unit};
+use crate::analysis::{Sample, Study, factors};
+use crate::experiment::columns::{self, Figure};
+use crate::experiment::metric::{self, Metric, Unit};
 use crate::external::COMMAND;
 use crate::search::key::SETTING;
 use crate::search::{Key, key};
@@ -17,33 +18,19 @@ const MOST_KEY_COLUMNS: usize = 5;
 
 pub fn records(study: &Study) -> Records {
     let keys = study.experiment.keys();
+    let mut header = records::header(&keys, columns::SUMMARY.map(|(name, _)| name));
+    let mut figures = columns::SUMMARY.map(|(_, figure)| figure).to_vec();
+    for metric in metric::LATER_MEANS.iter() {
+        if study.samples.iter().any(|sample| sample.summary.get(metric).is_some()) {
+            header.push(columns::later_name(metric.name(), &header));
+            figures.push(Figure::Value(metric));
+        }
+    }
     let row = |sample: &Sample| -> Vec<Json> {
-        let figures = SUMMARY_COLUMNS.map(|column| records::number(figure(&sample.summary, column)));
-        records::setting_cells(sample.entry, &keys).chain(figures).collect()
+        let numbers = figures.iter().map(|&figure| records::number(sample.summary.figure(figure)));
+        records::setting_cells(sample.entry, &keys).chain(numbers).collect()
     };
-    Records {
-        rows: study.samples.iter().map(row).collect(),
-        columns: records::header(&keys, SUMMARY_COLUMNS),
-    }
-}
-
-/// The value in one of [`SUMMARY_COLUMNS`].
-pub fn figure(summary: &Summary, column: &str) -> Option<f64> {
-    let estimate = |name: &str| summary.get(metric::find(name).ok()?);
-    let described =
-        |name: &str| summary.described(if name == "nodes" { Quantity::Nodes } else { Quantity::Duration });
-    match (column.split_once('_').unwrap_or((column, "")), column.rsplit_once('_')) {
-        (("runs", _), _) => Some(summary.runs as f64),
-        (("failures", _), _) => Some(summary.failures as f64),
-        (("timeouts", _), _) => Some(summary.timeouts as f64),
-        (("errors", _), _) => Some(summary.errors as f64),
-        (("sd", name), _) => described(name)?.deviation,
-        (("q1", name), _) => Some(described(name)?.quartiles[0]),
-        (("q3", name), _) => Some(described(name)?.quartiles[2]),
-        (_, Some((name, "low"))) => Some(estimate(name)?.interval?.0),
-        (_, Some((name, "high"))) => Some(estimate(name)?.interval?.1),
-        _ => Some(estimate(column)?.value),
-    }
+    Records { rows: study.samples.iter().map(row).collect(), columns: header }
 }
 
 /// A value with its interval: `35.6 [34.7, 36.6]`.
@@ -135,7 +122,7 @@ pub fn published_table(study: &Study) -> Option<Table> {
         *metric != &metric::SUCCESS_RATE
             && samples.iter().any(|sample| published(sample, metric).value.is_some())
     };
-    let metrics: Vec<&Metric> = metric::ALL.into_iter().filter(has).collect();
+    let metrics: Vec<&Metric> = metric::all().filter(has).collect();
     let has_durations = metrics.iter().any(|metric| metric.unit() == Unit::Microseconds);
     let caption = format!(
         "Measured against published.{}",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::experiment::Entry;
 use crate::queens::check;
-use crate::search::{Film, Halt, Outcome, Run, Search, Setting, Status};
+use crate::search::{Counter, Film, Halt, Outcome, Run, Search, Setting, Status};
 use crate::support::cancel::Cancel;
 use crate::support::names::shortened;
 
@@ -51,9 +51,9 @@ impl Searcher {
         SEARCHING.set(false);
 
         let (algorithm, outcome) = (self.setting.algorithm, &mut run.outcome);
-        outcome.nodes = algorithm.node.map(|_| run.nodes).or(outcome.nodes);
-        outcome.steps = algorithm.step.map(|_| run.steps).or(outcome.steps);
-        outcome.backtracks = algorithm.backtrack.map(|_| run.backtracks);
+        outcome.counts[Counter::NODES] = algorithm.node.map(|_| run.nodes).or(outcome.counts.nodes());
+        outcome.counts[Counter::STEPS] = algorithm.step.map(|_| run.steps).or(outcome.counts[Counter::STEPS]);
+        outcome.counts[Counter::BACKTRACKS] = algorithm.backtrack.map(|_| run.backtracks);
         outcome.status = match ending {
             Ok(Ok(status)) => status,
             Ok(Err(Halt::Cancelled)) => return None,
@@ -74,13 +74,14 @@ impl Searcher {
             }
         };
         if let Some(false_claim) = false_claim(outcome, self.setting.n) {
+            let nodes = outcome.counts.nodes();
             *outcome = Outcome {
                 status: Status::Error,
                 note: false_claim,
                 duration: outcome.duration,
-                nodes: outcome.nodes,
                 ..Outcome::default()
             };
+            outcome.counts[Counter::NODES] = nodes;
         }
         Some(outcome)
     }
@@ -112,10 +113,13 @@ fn build(setting: &Setting, folder: &Path) -> Box<dyn Search> {
 
 /// Holds what a search says against the independent checker.
 fn false_claim(outcome: &Outcome, n: usize) -> Option<String> {
-    let checked =
-        outcome.conflicts.and_then(|_| check::conflicts(&outcome.board)).filter(|_| outcome.board.len() == n);
-    let is_bare_count = outcome.solutions.is_some() && outcome.conflicts.is_none();
-    if checked != outcome.conflicts {
+    let checked = outcome
+        .counts
+        .conflicts()
+        .and_then(|_| check::conflicts(&outcome.board))
+        .filter(|_| outcome.board.len() == n);
+    let is_bare_count = outcome.counts.solutions().is_some() && outcome.counts.conflicts().is_none();
+    if checked != outcome.counts.conflicts() {
         Some("false claim: the checker counts other conflicts on the search's board".to_owned())
     } else if outcome.status == Status::Solved && checked != Some(0) && !is_bare_count {
         Some("false claim: the search's board is no solution".to_owned())

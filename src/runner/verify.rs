@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Job, Searcher, thread_pool};
-use crate::experiment::Entry;
+use crate::experiment::{Entry, columns};
 use crate::queens::check;
-use crate::search::Status;
+use crate::search::{Counter, Status};
 use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs, checksum};
 use crate::support::error::Result;
 use crate::support::numbers::counted;
@@ -117,16 +117,16 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
 /// What a row says against itself or its setting.
 fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
     let setting = &entry.setting;
-    if setting.n <= MAX_STORED_BOARD && (row.conflicts.is_some() || !row.board.is_empty()) {
+    if setting.n <= MAX_STORED_BOARD && (row.counts.conflicts().is_some() || !row.board.is_empty()) {
         let board: Option<Vec<u32>> =
             row.board.split_whitespace().map(|column| column.parse().ok()).collect();
         match board.filter(|board| board.len() == setting.n).and_then(|board| check::conflicts(&board)) {
             None => return Some(format!("`{}` is not a board of {} queens", row.board, setting.n)),
-            Some(conflicts) if Some(conflicts) != row.conflicts => {
+            Some(conflicts) if Some(conflicts) != row.counts.conflicts() => {
                 return Some(format!(
                     "the board has {}, but the row says {}",
                     counted(conflicts, "conflict"),
-                    shown(row.conflicts)
+                    shown(row.counts.conflicts())
                 ));
             }
             Some(_) => {}
@@ -136,12 +136,17 @@ fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
         row.nanoseconds.is_some_and(|took| u128::from(took) >= timeout.as_nanos())
     };
     let holds = match row.status {
-        Status::Solved => row.conflicts == Some(0) || (row.conflicts.is_none() && row.solutions > Some(0)),
-        Status::NoSolution => row.conflicts.is_none() && row.solutions.unwrap_or(0) == 0,
-        Status::Failed => row.conflicts != Some(0),
+        Status::Solved => {
+            row.counts.conflicts() == Some(0)
+                || (row.counts.conflicts().is_none() && row.counts.solutions() > Some(0))
+        }
+        Status::NoSolution => row.counts.conflicts().is_none() && row.counts.solutions().unwrap_or(0) == 0,
+        Status::Failed => row.counts.conflicts() != Some(0),
         Status::NodeLimit => {
             !row.note.is_empty()
-                || setting.max_nodes().is_some_and(|most| row.nodes.is_none_or(|nodes| nodes >= most))
+                || setting
+                    .max_nodes()
+                    .is_some_and(|most| row.counts.nodes().is_none_or(|nodes| nodes >= most))
         }
         Status::Timeout => setting.timeout().is_some_and(timed_out),
         Status::Error => !row.note.is_empty(),
@@ -154,15 +159,16 @@ fn shown(count: Option<u64>) -> String {
 }
 
 fn difference(stored: &Row, replayed: &Row) -> Option<String> {
-    if (stored.repeatable(), stored.trace) == (replayed.repeatable(), replayed.trace) {
-        return None;
-    }
-    let cells = |row: &Row| {
-        let (status, counts, board) = row.repeatable();
-        [&[status.to_string()], &counts.map(shown)[..], &[board.to_owned(), row.trace.to_owned()]].concat()
+    let differs = |column: &str, stored: &str, replayed: &str| {
+        (stored != replayed).then(|| format!("{column} is {stored}, but a replay gives {replayed}"))
     };
-    let columns = ["status", "conflicts", "nodes", "steps", "backtracks", "solutions", "board", "trace"];
-    let (column, (stored, replayed)) =
-        columns.into_iter().zip(cells(stored).into_iter().zip(cells(replayed))).find(|(_, (a, b))| a != b)?;
-    Some(format!("{column} is {stored}, but a replay gives {replayed}"))
+    let counts = replayed.counts.as_recorded_in(&stored.counts);
+    let in_counts = || {
+        let counter = Counter::all().find(|&counter| stored.counts[counter] != counts[counter])?;
+        differs(counter.name(), &shown(stored.counts[counter]), &shown(counts[counter]))
+    };
+    differs(columns::STATUS, stored.status.name(), replayed.status.name())
+        .or_else(in_counts)
+        .or_else(|| differs(columns::BOARD, stored.board, replayed.board))
+        .or_else(|| differs(columns::TRACE, stored.trace, replayed.trace))
 }

@@ -1,5 +1,6 @@
 //! What every algorithm is made of: its declaration, its parameters and the state of a run.
 
+mod counter;
 mod film;
 pub mod key;
 mod outcome;
@@ -10,6 +11,7 @@ mod run;
 mod setting;
 mod value;
 
+pub use counter::{Counter, Counts};
 pub use film::{Detail, Film, Frame};
 pub use key::{Key, Role};
 pub use outcome::{Outcome, Status};

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Counts;
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -50,28 +52,16 @@ impl fmt::Display for Status {
     }
 }
 
-/// The result of one run. A count that does not apply to the algorithm is `None`.
+/// The result of one run.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Outcome {
-    /// How the run ended.
     pub status: Status,
-    /// The best board seen: the column of each row's queen, from 0. Empty if there was none.
+    /// The best board seen: the column of each row's queen, from 0. It is empty if there was none.
     pub board: Vec<u32>,
-    /// The pairs of queens on `board` that share a line.
-    pub conflicts: Option<u64>,
-    /// The work done, as the algorithm's reference entry counts it.
-    pub nodes: Option<u64>,
-    /// Levels, moves or generations, as the algorithm's reference entry counts them.
-    pub steps: Option<u64>,
-    /// The queens that a complete search took back.
-    pub backtracks: Option<u64>,
-    /// The number of solutions, if all were sought and found.
-    pub solutions: Option<u64>,
-    /// The time that the search alone took.
+    pub counts: Counts,
     pub duration: Duration,
-    /// The cause of an error, or empty.
+    /// The cause of an error, or anything else that a reader of the row should know.
     pub note: String,
     /// Each new best board, as nodes and conflicts.
-    pub(crate) trace: Vec<(u64, u64)>,
+    pub trace: Vec<(u64, u64)>,
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Film, Frame, Outcome, Rng, Setting, Status};
+use crate::search::Counter;
 use crate::support::cancel::{Cancel, Heartbeat, pulse};
 
 /// Why a search was stopped from outside.
@@ -121,7 +122,7 @@ impl Run {
     /// The conflicts that a board must be under to be a new best.
     #[inline(always)]
     pub fn best(&self) -> u64 {
-        self.outcome.conflicts.unwrap_or(u64::MAX)
+        self.outcome.counts.conflicts().unwrap_or(u64::MAX)
     }
 
     /// Keeps the board if it is the best so far.
@@ -136,7 +137,7 @@ impl Run {
 
     /// Notes that `outcome.board` has become a better one.
     pub fn record_best(&mut self, conflicts: u64) {
-        self.outcome.conflicts = Some(conflicts);
+        self.outcome.counts[Counter::CONFLICTS] = Some(conflicts);
         if self.tracing {
             self.outcome.trace.push((self.nodes, conflicts));
         }

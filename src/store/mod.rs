@@ -7,6 +7,7 @@ mod cells;
 mod folders;
 mod journal;
 mod manifest;
+mod packing;
 mod reader;
 mod results;
 mod row;

@@ -8,8 +8,8 @@ use csv::ByteRecord;
 
 use super::Row;
 use super::cells::{self, is_blank, tidy};
-use crate::experiment::{Entry, RESULT_COLUMNS};
-use crate::search::{Kind, Registry, Setting};
+use crate::experiment::{Entry, columns};
+use crate::search::{Counter, Counts, Kind, Registry, Setting};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
@@ -21,7 +21,7 @@ pub struct Reader {
     /// Written by appending, so an unterminated last line is torn however whole it looks.
     is_journal: bool,
     keys: Vec<(String, usize)>,
-    results: [usize; RESULT_COLUMNS.len()],
+    results: [usize; 11],
     trace: Option<usize>,
     /// The user's own columns: where each is in this file, and among those of all files.
     own: Vec<(usize, Option<usize>)>,
@@ -49,8 +49,8 @@ impl Reader {
             opened => opened?
                 .ok_or_else(|| bad("found no header row with `algorithm` and `repetition`".to_owned()))?,
         };
-        let mut results = [0; RESULT_COLUMNS.len()];
-        for (place, name) in results.iter_mut().zip(RESULT_COLUMNS) {
+        let mut results = [0; 11];
+        for (place, name) in results.iter_mut().zip(columns::of_every_run()) {
             *place = match sheet.column(name) {
                 Some(place) => place,
                 None if is_journal => return Ok(None),
@@ -163,8 +163,7 @@ impl Reader {
     }
 
     pub fn row<'a>(&mut self, texts: &'a mut Texts, own_columns: &mut Vec<String>) -> Result<Row<'a>> {
-        let [repetition, seed, status, conflicts, nodes, steps, backtracks, solutions, duration, board, note] =
-            self.results;
+        let [repetition, seed, status, counters @ .., duration, board, note] = self.results;
         let Texts([board_text, note_text, trace_text, own]) = texts;
         for (text, place) in [
             (&mut *board_text, board),
@@ -192,15 +191,15 @@ impl Reader {
                 self.bad_cell(place, format!("it takes a whole number from {least} to {}", u32::MAX))
             })
         };
+        let mut counts = Counts::default();
+        for (counter, place) in Counter::always_stored().zip(counters) {
+            counts[counter] = self.count(place)?;
+        }
         Ok(Row {
             repetition: required(repetition, 1)?,
             seed: required(seed, 0)?,
             status: self.parse(status, cells::status)?,
-            conflicts: self.count(conflicts)?,
-            nodes: self.count(nodes)?,
-            steps: self.count(steps)?,
-            backtracks: self.count(backtracks)?,
-            solutions: self.count(solutions)?,
+            counts,
             nanoseconds: self.parse(duration, cells::nanoseconds)?,
             board: board_text,
             note: note_text,

@@ -214,7 +214,7 @@ impl<'a> Loader<'a> {
     fn asks_for(&self, index: usize, row: &Row) -> bool {
         let entry = &self.experiment.entries[index];
         // A run without a best board has an empty trace either way.
-        let trace_fits = row.conflicts.is_none() || row.trace.is_empty() != entry.trace;
+        let trace_fits = row.counts.conflicts().is_none() || row.trace.is_empty() != entry.trace;
         row.repetition <= entry.repetitions && row.seed == self.seeds.of(row.repetition) && trace_fits
     }
 

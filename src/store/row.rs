@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::experiment::metric::Quantity;
 use crate::queens;
-use crate::search::{Outcome, Status};
+use crate::search::{Counts, Outcome, Status};
 
 /// The largest n whose boards are stored.
 pub const MAX_STORED_BOARD: usize = 64;
@@ -16,11 +16,7 @@ pub struct Row<'a> {
     pub repetition: u32,
     pub seed: u32,
     pub status: Status,
-    pub conflicts: Option<u64>,
-    pub nodes: Option<u64>,
-    pub steps: Option<u64>,
-    pub backtracks: Option<u64>,
-    pub solutions: Option<u64>,
+    pub counts: Counts,
     pub nanoseconds: Option<u64>,
     pub board: &'a str,
     pub note: &'a str,
@@ -48,37 +44,25 @@ impl<'a> Row<'a> {
         for (nodes, conflicts) in &outcome.trace {
             let _ = write!(text.trace, " {nodes}:{conflicts}");
         }
-        let &Outcome { status, conflicts, nodes, steps, backtracks, solutions, duration, .. } = outcome;
-        let nanoseconds = Some(duration.as_nanos() as u64);
-        let (board, note, trace) = (text.board.as_str(), outcome.note.as_str(), text.trace.trim_start());
         Self {
             repetition,
             seed,
-            status,
-            conflicts,
-            nodes,
-            steps,
-            backtracks,
-            solutions,
-            nanoseconds,
-            board,
-            note,
-            trace,
+            status: outcome.status,
+            counts: outcome.counts,
+            nanoseconds: Some(outcome.duration.as_nanos() as u64),
+            board: &text.board,
+            note: &outcome.note,
+            trace: text.trace.trim_start(),
             own: "",
         }
     }
 
     #[inline]
     pub fn get(&self, quantity: Quantity) -> Option<f64> {
-        let count = match quantity {
-            Quantity::Duration => return self.nanoseconds.map(|nanoseconds| nanoseconds as f64 / 1e3),
-            Quantity::Nodes => self.nodes,
-            Quantity::Conflicts => self.conflicts,
-            Quantity::Steps => self.steps,
-            Quantity::Backtracks => self.backtracks,
-            Quantity::Solutions => self.solutions,
-        };
-        count.map(|count| count as f64)
+        match quantity {
+            Quantity::Duration => self.nanoseconds.map(|nanoseconds| nanoseconds as f64 / 1e3),
+            Quantity::Count(counter) => self.counts[counter].map(|count| count as f64),
+        }
     }
 
     /// The quantity, if this run belongs in its means.
@@ -96,8 +80,8 @@ impl<'a> Row<'a> {
     }
 
     /// The cells that a replay gives again.
-    pub fn repeatable(&self) -> (Status, [Option<u64>; 5], &'a str) {
-        (self.status, [self.conflicts, self.nodes, self.steps, self.backtracks, self.solutions], self.board)
+    pub fn repeatable(&self) -> (Status, Counts, &'a str) {
+        (self.status, self.counts, self.board)
     }
 }
 
@@ -105,6 +89,6 @@ impl<'a> Row<'a> {
 /// `verify` replay more.
 pub fn checksum<'a>(rows: impl Iterator<Item = Row<'a>>) -> String {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    rows.for_each(|row| (row.seed, row.repeatable()).hash(&mut hasher));
+    rows.for_each(|row| (row.seed, row.status, row.counts.0, row.board).hash(&mut hasher));
     format!("{:016x}", hasher.finish())
 }

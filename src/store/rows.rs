@@ -1,92 +1,33 @@
-//! Many rows in little memory: ten million take a few hundred megabytes.
-//!
-//! A row is its numbers, six bits to an ASCII character, and then its texts. As all of that is one
-//! `String`, reading a row back copies nothing and has no UTF-8 to check.
+//! Collections of packed rows.
 
 use super::Row;
-use crate::search::Status;
+use super::packing::{Unpacker, pack};
 
-/// Marks a character that more of the same number follow.
-const MORE: u8 = 0x40;
-
-fn pack(row: &Row, packed: &mut String) {
-    let mut push = |mut number: u64| {
-        while number >= MORE.into() {
-            packed.push(char::from((number as u8 % MORE) | MORE));
-            number /= u64::from(MORE);
-        }
-        packed.push(char::from(number as u8 % MORE));
-    };
-    let counts = [row.conflicts, row.nodes, row.steps, row.backtracks, row.solutions, row.nanoseconds];
-    let texts = [row.board, row.note, row.trace, row.own];
-    let present = counts.iter().rev().fold(0, |bits, count| bits << 1 | u64::from(count.is_some()));
-    [row.status as u64, row.repetition.into(), row.seed.into(), present].into_iter().for_each(&mut push);
-    counts.into_iter().flatten().for_each(&mut push);
-    texts.iter().for_each(|text| push(text.len() as u64));
-    texts.iter().filter(|text| !text.is_empty()).for_each(|text| packed.push_str(text));
-}
-
-#[inline]
-fn unpack(packed: &str) -> Row<'_> {
-    let mut read = 0;
-    let mut next = || {
-        let (mut number, mut shift) = (0, 0);
-        loop {
-            let byte = packed.as_bytes()[read];
-            (number, shift, read) = (number | u64::from(byte % MORE) << shift, shift + 6, read + 1);
-            if byte < MORE {
-                return number;
-            }
-        }
-    };
-    let (status, repetition, seed, present) =
-        (Status::ALL[next() as usize], next() as u32, next() as u32, next());
-    let mut count = |index: u32| (present >> index & 1 == 1).then(&mut next);
-    let (conflicts, nodes, steps) = (count(0), count(1), count(2));
-    let (backtracks, solutions, nanoseconds) = (count(3), count(4), count(5));
-    let lengths = [next(), next(), next(), next()];
-    let (board, rest) = packed[read..].split_at(lengths[0] as usize);
-    let (note, rest) = rest.split_at(lengths[1] as usize);
-    let (trace, rest) = rest.split_at(lengths[2] as usize);
-    let own = &rest[..lengths[3] as usize];
-    Row {
-        repetition,
-        seed,
-        status,
-        conflicts,
-        nodes,
-        steps,
-        backtracks,
-        solutions,
-        nanoseconds,
-        board,
-        note,
-        trace,
-        own,
-    }
-}
-
-/// Rows in the order that they were added.
+/// Rows in the order in which they were added.
 #[derive(Default)]
 pub struct Rows {
     packed: String,
-    /// Each row's repetition and offset.
-    starts: Vec<(u32, usize)>,
+    len: u64,
 }
 
 impl Rows {
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
     pub fn push(&mut self, row: &Row) {
-        self.starts.push((row.repetition, self.packed.len()));
         pack(row, &mut self.packed);
+        self.len += 1;
     }
 
     pub fn clear(&mut self) {
         self.packed.clear();
-        self.starts.clear();
+        self.len = 0;
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
-        self.starts.iter().map(|&(_, offset)| unpack(&self.packed[offset..]))
+    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+        let mut unpacker = Unpacker::new(&self.packed, 0);
+        (0..self.len).map(move |_| unpacker.row())
     }
 }
 
@@ -94,12 +35,16 @@ impl Rows {
 #[derive(Default)]
 pub struct Runs {
     packed: String,
-    /// One more than where each repetition's row starts, or zero.
+    /// For each repetition, one more than the offset of its row, or zero if it has none.
     places: Vec<usize>,
     len: u64,
 }
 
 impl Runs {
+    pub const fn new() -> Self {
+        Self { packed: String::new(), places: Vec::new(), len: 0 }
+    }
+
     pub fn len(&self) -> u64 {
         self.len
     }
@@ -112,27 +57,39 @@ impl Runs {
     #[inline]
     pub fn get(&self, repetition: u32) -> Option<Row<'_>> {
         let offset = self.places.get(repetition as usize - 1)?.checked_sub(1)?;
-        Some(unpack(&self.packed[offset..]))
+        Some(Unpacker::new(&self.packed, offset).row())
     }
 
     pub fn has(&self, repetition: u32) -> bool {
         self.places.get(repetition as usize - 1).is_some_and(|&place| place != 0)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> + Clone {
         (1..=self.last()).filter_map(|repetition| self.get(repetition))
     }
 
-    /// Adds a row, in place of any with the same repetition.
+    /// Adds a row in place of any with the same repetition. The cells that the user added to that
+    /// one pass to the new row, unless it has some of its own.
     pub fn put(&mut self, row: &Row) {
-        self.place(row.repetition, self.packed.len());
-        pack(row, &mut self.packed);
+        let inherited = self.get(row.repetition).filter(|_| row.own.is_empty()).map(|old| old.own.to_owned());
+        let own = inherited.as_deref().unwrap_or(row.own);
+        let offset = pack(&Row { own, ..*row }, &mut self.packed);
+        self.place(row.repetition, offset);
     }
 
+    /// Like [`Self::put`] for each row, but new repetitions are copied without being packed again.
     pub fn put_all(&mut self, rows: &Rows) {
-        let start = self.packed.len();
-        self.packed.push_str(&rows.packed);
-        rows.starts.iter().for_each(|&(repetition, offset)| self.place(repetition, start + offset));
+        let mut unpacker = Unpacker::new(&rows.packed, 0);
+        for _ in 0..rows.len {
+            let start = unpacker.offset;
+            let row = unpacker.row();
+            if self.has(row.repetition) {
+                self.put(&row);
+            } else {
+                self.place(row.repetition, self.packed.len());
+                self.packed.push_str(&rows.packed[start..unpacker.offset]);
+            }
+        }
     }
 
     fn place(&mut self, repetition: u32, offset: usize) {
@@ -140,7 +97,9 @@ impl Runs {
         if index >= self.places.len() {
             self.places.resize(index + 1, 0);
         }
-        self.len += u64::from(self.places[index] == 0);
+        if self.places[index] == 0 {
+            self.len += 1;
+        }
         self.places[index] = offset + 1;
     }
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::{Folders, Results, Row, Store};
 use crate::experiment::{Experiment, Seeds};
-use crate::search::Status;
+use crate::search::{Counts, Status};
 
 /// Text without space at its ends, and full of what CSV and spreadsheets treat specially.
 const AWKWARD: &str = "[a=+@'\",;-]([a-c0-9 ,;\t\n\"'=é字]{0,12}[a\"',])?";
@@ -22,7 +22,7 @@ proptest! {
         let folders = Folders::new(folder.path(), "test");
         let row = |(repetition, &(status, [conflicts, nodes, steps, backtracks, solutions, nanoseconds])): (u32, &(usize, [Option<u64>; 6]))| {
             let (seed, status) = (Seeds::new(1).of(repetition), Status::ALL[status]);
-            Row { repetition, seed, status, conflicts, nodes, steps, backtracks, solutions, nanoseconds, board: "1 3 0 2", note: &note, trace: "", own: "" }
+            Row { repetition, seed, status, counts: Counts([conflicts, nodes, steps, backtracks, solutions, None]), nanoseconds, board: "1 3 0 2", note: &note, trace: "", own: "" }
         };
         let rows: Vec<Row> = (1..).zip(&cells).map(row).collect();
         let mut store = Store::open(&experiment, &folders, false).unwrap();

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Row;
-use crate::experiment::{Entry, RESULT_COLUMNS, keys_of};
-use crate::search::Key;
+use crate::experiment::{Entry, columns, keys_of};
+use crate::search::{Counter, Key};
 use crate::support::error::Result;
 use crate::support::{files, sheet};
 
@@ -23,16 +23,16 @@ impl Columns {
 
     pub fn header(&self) -> Vec<u8> {
         let keys = self.keys.iter().map(Key::name);
-        sheet::line_of(
-            keys.chain(RESULT_COLUMNS)
-                .chain(self.has_trace.then_some("trace"))
-                .chain(self.own.iter().map(String::as_str)),
-        )
+        let names = keys
+            .chain(columns::of_every_run())
+            .chain(self.has_trace.then_some(columns::TRACE))
+            .chain(self.own.iter().map(String::as_str));
+        sheet::to_csv([names.map(str::to_owned).collect()])
     }
 
     /// The start of each of an entry's lines.
     pub fn setting_cells(&self, entry: &Entry) -> Vec<u8> {
-        let mut cells = sheet::line_of(entry.cells(&self.keys));
+        let mut cells = sheet::to_csv([entry.cells(&self.keys).collect()]);
         cells.pop();
         cells
     }
@@ -56,9 +56,9 @@ impl Columns {
         [row.repetition, row.seed].into_iter().for_each(|count| push_count(line, Some(count.into())));
         line.push(b',');
         line.extend_from_slice(row.status.name().as_bytes());
-        [row.conflicts, row.nodes, row.steps, row.backtracks, row.solutions]
-            .into_iter()
-            .for_each(|count| push_count(line, count));
+        for counter in Counter::always_stored() {
+            push_count(line, row.counts[counter]);
+        }
         push_count(line, row.nanoseconds.map(|nanoseconds| nanoseconds / 1000));
         if let Some(nanoseconds) = row.nanoseconds {
             line.push(b'.');

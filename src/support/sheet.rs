@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use csv::{ByteRecord, Reader, ReaderBuilder};
+use csv::{ByteRecord, Reader, ReaderBuilder, WriterBuilder};
 
 use super::error::{Error, Result, cannot};
 use super::{files, names};
@@ -139,7 +139,7 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
     Cow::Borrowed(text)
 }
 
-/// Appends one cell, in quotes if it needs them.
+/// Appends one cell, in quotes if it needs them. The csv crate's writer costs too much for each run's row.
 pub fn push_cell(line: &mut Vec<u8>, cell: &str) {
     if cell.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
         line.extend(format!("\"{}\"", cell.replace('"', "\"\"")).bytes());
@@ -148,14 +148,12 @@ pub fn push_cell(line: &mut Vec<u8>, cell: &str) {
     }
 }
 
-/// One line of guarded cells, with its line break.
-pub fn line_of(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
-    let mut line = Vec::new();
-    for cell in cells {
-        push_cell(&mut line, &guarded(cell.as_ref()));
-        line.push(b',');
+/// Rows of text as CSV, with every cell [`guarded`].
+pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    for row in rows {
+        let cells = row.iter().map(|cell| guarded(cell).into_owned());
+        writer.write_record(cells).expect("the rows are equally long, and go to memory");
     }
-    line.pop();
-    line.push(b'\n');
-    line
+    writer.into_inner().expect("the rows go to memory")
 }

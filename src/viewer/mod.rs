@@ -16,8 +16,8 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
     let title = entry.describe();
     let result = json!({
         "status": outcome.status.name(),
-        "nodes": outcome.nodes,
-        "board": outcome.conflicts.map(|_| &outcome.board),
+        "nodes": outcome.counts.nodes(),
+        "board": outcome.counts.conflicts().map(|_| &outcome.board),
     });
     let data = format!(
         r#"{{"n":{},"shown":{},"result":{result},"frames":[{}]}}"#,
@@ -32,7 +32,7 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
         }
         p #outcome {
             strong { (outcome.status) }
-            @if let Some(nodes) = outcome.nodes { " after " (counted(nodes, "node")) }
+            @if let Some(nodes) = outcome.counts.nodes() { " after " (counted(nodes, "node")) }
             @if film.stride > 1 {
                 span #thinned {
                     ". This long run is thinned: the page shows 1 in " (grouped(film.stride))

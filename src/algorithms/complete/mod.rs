@@ -8,7 +8,7 @@ use self::lookahead::Lookahead;
 pub use self::tree::Tree;
 use crate::queens::Square;
 use crate::search::{
-    Algorithm, Ending, Kind, Mistake, Parameter, Role, Run, Search, Setting, Status, choices,
+    Algorithm, Counter, Ending, Kind, Mistake, Parameter, Role, Run, Search, Setting, Status, choices,
 };
 
 choices! {
@@ -94,7 +94,7 @@ pub fn check_fixed(setting: &Setting) -> Result<(), Mistake> {
 impl Goal {
     /// The status of a complete search that has ended with this many solutions.
     pub fn conclude(self, solutions: u64, run: &mut Run) -> Status {
-        run.outcome.solutions = (self == Self::All).then_some(solutions);
+        run.outcome.counts[Counter::SOLUTIONS] = (self == Self::All).then_some(solutions);
         if solutions > 0 { Status::Solved } else { Status::NoSolution }
     }
 }

@@ -111,7 +111,7 @@ fn costs_of(sample: &Sample, criterion: Criterion, repetitions: usize) -> Vec<f6
         costs[row.repetition as usize - 1] = match criterion {
             _ if row.status.is_failure() => FAILED,
             Criterion::Success => 0.0,
-            Criterion::Nodes => row.get(Quantity::Nodes).unwrap_or(ABSENT),
+            Criterion::Nodes => row.get(Quantity::NODES).unwrap_or(ABSENT),
             Criterion::Duration => row.get(Quantity::Duration).unwrap_or(ABSENT),
         };
     }

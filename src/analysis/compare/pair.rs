@@ -3,6 +3,7 @@
 use super::Criterion;
 use super::costs::CostTable;
 use super::matching::{Matching, denoised};
+use crate::search::Counts;
 use crate::stats::{self, ALPHA, Estimate};
 
 #[derive(Clone)]
@@ -87,7 +88,7 @@ fn are_identical(table: &CostTable, matching: &Matching) -> bool {
         matching.repetitions.iter().all(|repetition| {
             let row = |index: usize| table.samples[index].row(repetition + 1).map(|row| row.repeatable());
             // A bare status, such as two timeouts without a board, is too little to call two runs the same.
-            row(settings[0]).is_some_and(|(_, counts, _)| counts != [None; 5])
+            row(settings[0]).is_some_and(|(_, counts, _)| counts != Counts::default())
                 && settings[1..].iter().all(|&index| row(index) == row(settings[0]))
         })
     })

@@ -3,7 +3,7 @@
 use super::{Criterion, Factor, compare};
 use crate::analysis::Study;
 use crate::experiment::Experiment;
-use crate::search::{Key, Rng, Status};
+use crate::search::{Counter, Key, Rng, Status};
 use crate::stats::ALPHA;
 use crate::store::{Results, Row};
 
@@ -27,7 +27,9 @@ fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &s
                 let status =
                     if is_solved_at_start || draw < ease * ease { Status::Solved } else { Status::Failed };
                 let nodes = if is_solved_at_start { 50 } else { 100 + (9900.0 * draw) as u64 };
-                runs.put(&Row { repetition, status, nodes: Some(nodes), ..Row::default() });
+                let mut row = Row { repetition, status, ..Row::default() };
+                row.counts[Counter::NODES] = Some(nodes);
+                runs.put(&row);
             }
         }
         let study = Study::new(&experiment, &results, None);

@@ -3,7 +3,7 @@
 use crate::cli::chessboard;
 use crate::experiment::Entry;
 use crate::queens::pairs;
-use crate::search::Outcome;
+use crate::search::{Counter, Outcome};
 use crate::support::names::one_line;
 use crate::support::numbers::{counted, duration, grouped, percent};
 
@@ -36,7 +36,7 @@ pub fn text(
         ("parameters", values.chunks(3).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")),
     ];
     lines.push(("status", outcome.status.to_string()));
-    if let Some(conflicts) = outcome.conflicts {
+    if let Some(conflicts) = outcome.counts.conflicts() {
         let (best, fitness) = (pairs(setting.n), pairs(setting.n) - conflicts);
         let share = if best == 0 { 1.0 } else { fitness as f64 / best as f64 };
         lines.push(("conflicts", grouped(conflicts)));
@@ -44,13 +44,9 @@ pub fn text(
         lines.push(("board", list(&outcome.board)));
     }
     lines.extend(facts);
-    let counts = [
-        ("nodes", outcome.nodes),
-        ("steps", outcome.steps),
-        ("backtracks", outcome.backtracks),
-        ("solutions", outcome.solutions),
-    ];
-    lines.extend(counts.into_iter().filter_map(|(name, count)| Some((name, grouped(count?)))));
+    for counter in Counter::all().filter(|&counter| counter != Counter::CONFLICTS) {
+        lines.extend(outcome.counts[counter].map(|count| (counter.name(), grouped(count))));
+    }
     let time = duration(outcome.duration.as_nanos() as f64 / 1e3);
     lines.extend([
         ("time", if ascii { time.replace('µ', "u") } else { time }),

@@ -11,7 +11,7 @@ use crate::support::names::capitalised;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let is_ecdf = spec.kind == PlotKind::Ecdf;
-    let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::Nodes);
+    let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::NODES);
     let curve =
         |pool: &[&Sample], pen: Pen| if is_ecdf { solved(pool, cost, pen) } else { convergence(pool, pen) };
     let marks_of = |panel| {

@@ -1,0 +1,86 @@
+//! The columns that follow a setting in `runs.csv` and `summary.csv`, and whose names they are.
+
+use super::metric::{self, Metric, Quantity};
+use crate::external::FINGERPRINT;
+use crate::search::{Counter, key};
+use crate::support::names;
+
+pub const REPETITION: &str = "repetition";
+pub const SEED: &str = "seed";
+pub const STATUS: &str = "status";
+pub const DURATION: &str = "duration_us";
+pub const BOARD: &str = "board";
+pub const NOTE: &str = "note";
+pub const TRACE: &str = "trace";
+
+/// The columns that every `runs.csv` has after its setting, in their order.
+pub fn of_every_run<'a>() -> impl Iterator<Item = &'a str> {
+    let counters = Counter::always_stored().map(|counter| counter.name());
+    [REPETITION, SEED, STATUS].into_iter().chain(counters).chain([DURATION, BOARD, NOTE])
+}
+
+/// What one column of `summary.csv` holds.
+#[derive(Clone, Copy)]
+pub enum Figure {
+    Runs,
+    Failures,
+    Timeouts,
+    Errors,
+    Value(&'static Metric),
+    /// The ends of a metric's interval.
+    Low(&'static Metric),
+    High(&'static Metric),
+    Deviation(Quantity),
+    FirstQuartile(Quantity),
+    ThirdQuartile(Quantity),
+}
+
+/// The columns that every `summary.csv` has after its setting. Programs rely on their order.
+pub static SUMMARY: [(&str, Figure); 26] = [
+    ("runs", Figure::Runs),
+    ("failures", Figure::Failures),
+    ("failure_rate", Figure::Value(&metric::FAILURE_RATE)),
+    ("mean_nodes", Figure::Value(&metric::MEAN_NODES)),
+    ("mean_duration_us", Figure::Value(&metric::MEAN_DURATION)),
+    ("failure_rate_low", Figure::Low(&metric::FAILURE_RATE)),
+    ("failure_rate_high", Figure::High(&metric::FAILURE_RATE)),
+    ("mean_nodes_low", Figure::Low(&metric::MEAN_NODES)),
+    ("mean_nodes_high", Figure::High(&metric::MEAN_NODES)),
+    ("sd_nodes", Figure::Deviation(Quantity::NODES)),
+    ("q1_nodes", Figure::FirstQuartile(Quantity::NODES)),
+    ("median_nodes", Figure::Value(&metric::MEDIAN_NODES)),
+    ("q3_nodes", Figure::ThirdQuartile(Quantity::NODES)),
+    ("mean_duration_us_low", Figure::Low(&metric::MEAN_DURATION)),
+    ("mean_duration_us_high", Figure::High(&metric::MEAN_DURATION)),
+    ("sd_duration_us", Figure::Deviation(Quantity::Duration)),
+    ("q1_duration_us", Figure::FirstQuartile(Quantity::Duration)),
+    ("median_duration_us", Figure::Value(&metric::MEDIAN_DURATION)),
+    ("q3_duration_us", Figure::ThirdQuartile(Quantity::Duration)),
+    ("mean_conflicts", Figure::Value(&metric::MEAN_CONFLICTS)),
+    ("ert", Figure::Value(&metric::ERT)),
+    ("mean_steps", Figure::Value(&metric::MEAN_STEPS)),
+    ("mean_backtracks", Figure::Value(&metric::MEAN_BACKTRACKS)),
+    ("solutions", Figure::Value(&metric::SOLUTIONS)),
+    ("timeouts", Figure::Timeouts),
+    ("errors", Figure::Errors),
+];
+
+/// Whether an external solver's parameter may not have this name. These are the names of the first
+/// release, and there will never be more: a column that is added later gives way to the user's.
+pub fn is_reserved(name: &str) -> bool {
+    let in_summary = SUMMARY.iter().map(|(column, _)| *column);
+    let mut columns = of_every_run().chain(in_summary).chain([FINGERPRINT.name(), key::SETTING.name()]);
+    columns.any(|column| names::same(column, name))
+        || metric::ORIGINAL.iter().any(|metric| metric.is_named(name))
+}
+
+/// The name that a column of a later release has where the user has taken its plain name.
+pub fn prefixed(name: &str) -> String {
+    format!("nqbench_{name}")
+}
+
+/// The name of a column of a later release, in a file that has these other columns.
+pub fn later_name(name: &str, others: &[String]) -> String {
+    let is_taken = others.iter().any(|other| names::same(other, name));
+    if is_taken { prefixed(name) } else { name.to_owned() }
+}

@@ -1,0 +1,102 @@
+//! A row in few bytes, so that ten million of them take a few hundred megabytes.
+//!
+//! A row is its numbers, six bits to an ASCII character, and then its texts. As all of that is one
+//! `String`, reading a row back copies nothing and has no UTF-8 to check.
+
+use super::Row;
+use crate::search::{Counts, Status};
+
+const DIGIT_BITS: u32 = 6;
+/// This bit of a character says that the number goes on in the next one.
+const MORE: u8 = 1 << DIGIT_BITS;
+const DIGIT_MASK: u8 = MORE - 1;
+
+/// Appends a number, with its lowest digit first.
+#[inline]
+fn push_number(packed: &mut String, mut number: u64) {
+    while number > u64::from(DIGIT_MASK) {
+        packed.push(char::from(number as u8 & DIGIT_MASK | MORE));
+        number >>= DIGIT_BITS;
+    }
+    packed.push(char::from(number as u8 & DIGIT_MASK));
+}
+
+/// Appends a row, and returns where it starts.
+pub fn pack(row: &Row, packed: &mut String) -> usize {
+    let start = packed.len();
+    push_number(packed, row.status as u64);
+    push_number(packed, row.repetition.into());
+    push_number(packed, row.seed.into());
+    // Bit 0 says whether the row has a duration, and each higher bit whether it has one of the counts.
+    let mut present = u64::from(row.nanoseconds.is_some());
+    for (index, count) in row.counts.0.iter().enumerate() {
+        present |= u64::from(count.is_some()) << (index + 1);
+    }
+    push_number(packed, present);
+    for &number in row.nanoseconds.iter().chain(row.counts.0.iter().flatten()) {
+        push_number(packed, number);
+    }
+    let texts = [row.board, row.note, row.trace, row.own];
+    for text in texts {
+        push_number(packed, text.len() as u64);
+    }
+    for text in texts.into_iter().filter(|text| !text.is_empty()) {
+        packed.push_str(text);
+    }
+    start
+}
+
+/// Reads packed rows one after another.
+#[derive(Clone)]
+pub struct Unpacker<'a> {
+    packed: &'a str,
+    pub offset: usize,
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(packed: &'a str, offset: usize) -> Self {
+        Self { packed, offset }
+    }
+
+    #[inline]
+    pub fn row(&mut self) -> Row<'a> {
+        let status = Status::ALL[self.number() as usize];
+        let repetition = self.number() as u32;
+        let seed = self.number() as u32;
+        let present = self.number();
+        let is_present = |bit: usize| present >> bit & 1 == 1;
+        let nanoseconds = is_present(0).then(|| self.number());
+        let mut counts = Counts::default();
+        for (index, count) in counts.0.iter_mut().enumerate() {
+            *count = is_present(index + 1).then(|| self.number());
+        }
+        let lengths = [self.number(), self.number(), self.number(), self.number()];
+        let board = self.text(lengths[0]);
+        let note = self.text(lengths[1]);
+        let trace = self.text(lengths[2]);
+        let own = self.text(lengths[3]);
+        Row { repetition, seed, status, counts, nanoseconds, board, note, trace, own }
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> u64 {
+        let mut number = 0;
+        let mut shift = 0;
+        loop {
+            let character = self.packed.as_bytes()[self.offset];
+            self.offset += 1;
+            number |= u64::from(character & DIGIT_MASK) << shift;
+            if character & MORE == 0 {
+                return number;
+            }
+            shift += DIGIT_BITS;
+        }
+    }
+
+    #[inline(always)]
+    fn text(&mut self, length: u64) -> &'a str {
+        let start = self.offset;
+        self.offset += length as usize;
+        &self.packed[start..self.offset]
+    }
+}
