@@ -2,7 +2,7 @@
 
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Detail, Ending, Frame, Parameter, Run, Search, Status};
+use crate::search::{Algorithm, Conclusion, Detail, Ending, Frame, Parameter, Run, Search};
 
 const TEMPERATURE: Parameter = Parameter::positive("temperature", 10.0, 1e9, "The temperature at the start");
 const COOLING: Parameter =
@@ -72,7 +72,10 @@ impl Search for Annealing {
             }
             temperature *= self.cooling;
         }
-        Ok(if self.lines.conflicts() == 0 { Status::Solved } else { Status::Failed })
+        if self.lines.conflicts() == 0 {
+            return Ok(Conclusion::SOLVED);
+        }
+        Ok(Conclusion::failed("It cooled to the minimum temperature."))
     }
 }
 

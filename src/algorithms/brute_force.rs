@@ -1,7 +1,6 @@
 //! Generate and test.
 
-use super::complete::{GOAL, Goal};
-use crate::search::{Algorithm, Ending, Frame, Parameter, Run, Search, choices};
+use crate::search::{Algorithm, Ending, Frame, GOAL, Goal, Parameter, Run, Search, choices};
 
 choices! {
     enum Space { Permutations = "permutations", Rows = "rows", Squares = "squares" }

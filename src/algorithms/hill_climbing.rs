@@ -3,7 +3,7 @@
 use super::moves::{self, Measure, Move, MoveScores, Packed, for_size};
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices};
+use crate::search::{Algorithm, Conclusion, Ending, Frame, Halt, Parameter, Run, Search, Setting, choices};
 
 choices! {
     enum Variant { Steepest = "steepest", FirstChoice = "first_choice" }
@@ -57,10 +57,14 @@ impl<B: Packed> Search for HillClimbing<B> {
             self.arrive(run, "A random board");
             self.climb(run)?;
             if self.lines.conflicts() == 0 {
-                return Ok(Status::Solved);
+                return Ok(Conclusion::SOLVED);
             }
         }
-        Ok(Status::Failed)
+        Ok(Conclusion::failed(match (self.sideways, self.restarts) {
+            (0, 0) => "No move lowered the conflicts.",
+            (_, 0) => "No move lowered the conflicts, and no sideways move was left to make.",
+            _ => "No move lowered the conflicts, and the restarts were used up.",
+        }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Run, Search, Status};
+use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Run, Search};
 
 pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",
@@ -56,6 +56,6 @@ impl Search for MinConflicts {
             run.offer(lines.conflicts(), lines.board());
             run.show(|| Frame::new(lines.board(), "Put an attacked queen in its least attacked column"));
         }
-        Ok(Status::Solved)
+        Ok(Conclusion::SOLVED)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::start::Start;
 use crate::queens::Lines;
-use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Parameter, Run, Search, Status, choices};
+use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, Run, Search, choices};
 
 choices! {
     enum Space { Permutations = "permutations", Rows = "rows" }
@@ -41,6 +41,6 @@ impl Search for RandomSampling {
             run.offer(self.lines.conflicts(), self.lines.board());
             run.show(|| Frame::new(self.lines.board(), "A random board"));
         }
-        Ok(Status::Solved)
+        Ok(Conclusion::SOLVED)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::search::{Algorithm, DefaultLimit, Ending, Frame, Halt, Run, Search, Status};
+use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, Run, Search};
 
 /// Rows handled between looks at the clock, where no nodes are counted.
 const STRETCH: usize = 1 << 16;
@@ -44,7 +44,7 @@ impl Search for SwapRepair {
             if self.repair(run)? {
                 run.outcome.board = std::mem::take(&mut self.board);
                 run.record_best(0);
-                return Ok(Status::Solved);
+                return Ok(Conclusion::SOLVED);
             }
         }
     }

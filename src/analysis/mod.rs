@@ -40,7 +40,7 @@ impl<'a> Study<'a> {
 
         let samples = entries.par_iter().zip(&results.runs).zip(factors::names(entries)).map(
             |((entry, runs), name)| Sample {
-                summary: Summary::of(runs.iter().map(|row| within(row, budget))),
+                summary: Summary::of(runs.iter().map(|row| within(row, budget)), entry.setting.timeout()),
 
                 entry,
                 name,

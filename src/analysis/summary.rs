@@ -1,5 +1,7 @@
 //! One setting's figures.
 
+use std::time::Duration;
+
 use crate::experiment::columns::Figure;
 use crate::experiment::metric::{Metric, Quantity, Statistic};
 use crate::search::{Counter, Status};
@@ -12,6 +14,8 @@ pub struct Summary {
     pub failures: u64,
     pub timeouts: u64,
     pub errors: u64,
+    /// Solved runs that went on until their timeout.
+    pub solved_and_timed_out: u64,
     /// Successes that proved there is no solution, and successes without a count of nodes.
     pub proofs: u64,
     pub uncounted: u64,
@@ -29,7 +33,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of<'a>(rows: impl Iterator<Item = Row<'a>>) -> Self {
+    pub fn of<'a>(rows: impl Iterator<Item = Row<'a>>, timeout: Option<Duration>) -> Self {
         let mut summary = Self { all_nodes: Some(0.0), ..Self::default() };
         let (mut nodes, mut durations) = (Vec::new(), Vec::new());
         for row in rows {
@@ -37,6 +41,7 @@ impl Summary {
             summary.runs += 1;
             summary.failures += u64::from(failed);
             summary.timeouts += u64::from(row.status == Status::Timeout);
+            summary.solved_and_timed_out += u64::from(!failed && row.reached(timeout));
             summary.errors += u64::from(row.status == Status::Error);
             summary.proofs += u64::from(row.status == Status::NoSolution);
             summary.uncounted += u64::from(!failed && row.counts.nodes().is_none());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::queens::check;
-use crate::search::{Counter, Run, Status};
+use crate::search::{Conclusion, Counter, Run, Status};
 use crate::support::names::shortened;
 
 #[derive(Default, Deserialize)]
@@ -19,7 +19,7 @@ struct Answer {
 }
 
 /// Records the answer in the run's outcome. An error is the cause of an `error` row.
-pub fn judge(last_line: Option<&str>, max_nodes: Option<u64>, run: &mut Run) -> Result<Status, String> {
+pub fn judge(last_line: Option<&str>, max_nodes: Option<u64>, run: &mut Run) -> Result<Conclusion, String> {
     let line = last_line.ok_or("the solver's last line is too long to be an answer")?;
     let answer = parse(line)
         .map_err(|cause| format!("cannot read the solver's last line `{}`: {cause}", shortened(line, 80)))?;
@@ -47,9 +47,13 @@ pub fn judge(last_line: Option<&str>, max_nodes: Option<u64>, run: &mut Run) -> 
         Some(count @ 1..) if answer.solved == Some(true) => {
             Err(format!("the solver claimed a solution, but its board has {count} conflicts"))
         }
-        _ if answer.nodes.zip(max_nodes).is_some_and(|(nodes, most)| nodes > most) => Ok(Status::NodeLimit),
-        Some(0) => Ok(Status::Solved),
-        _ => Ok(Status::Failed),
+        _ if answer.nodes.zip(max_nodes).is_some_and(|(nodes, most)| nodes > most) => Ok(Conclusion {
+            status: Status::NodeLimit,
+            reason: "The solver reported more nodes than max_nodes allows.",
+        }),
+        Some(0) => Ok(Conclusion::SOLVED),
+        Some(_) => Ok(Conclusion::failed("The solver's board has conflicts.")),
+        None => Ok(Conclusion::failed("The solver gave no board.")),
     }
 }
 

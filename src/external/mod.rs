@@ -7,7 +7,7 @@ mod process;
 use std::path::{Path, PathBuf};
 
 pub use self::command::{COMMAND, FINGERPRINT, Fingerprints, arguments, find_program, join};
-use crate::search::{Algorithm, Ending, Run, Search, Setting, Status};
+use crate::search::{Algorithm, Conclusion, Ending, Run, Search, Setting, Status};
 
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",
@@ -42,13 +42,13 @@ impl Search for External {
             Ok(output) => {
                 run.outcome.duration = output.duration;
                 match answer::judge(output.last_line.as_deref(), self.setting.max_nodes(), run) {
-                    Ok(status) => return Ok(status),
+                    Ok(conclusion) => return Ok(conclusion),
                     Err(cause) => (cause, output.stderr),
                 }
             }
         };
         run.outcome.note = if stderr.is_empty() { cause } else { format!("{cause}; stderr: {stderr}") };
-        Ok(Status::Error)
+        Ok(Conclusion { status: Status::Error, reason: "The solver gave no answer that could be used." })
     }
 
     fn work_in(&mut self, folder: &Path) {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::support::names::shortened;
 
 /// A square, with row and column from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
     pub row: u32,
     pub column: u32,

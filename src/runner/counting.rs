@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::thread_pool;
-use crate::algorithms::complete::{BACKTRACKING, FIXED, Tree};
+use crate::algorithms::complete::{BACKTRACKING, Tree};
 use crate::algorithms::count::{self, COUNT, SolutionCounter};
 use crate::queens::{Square, symmetry};
-use crate::search::{Algorithm, Halt, Run, Setting};
+use crate::search::{Algorithm, FIXED, Halt, Run, Setting};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 

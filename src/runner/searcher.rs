@@ -1,12 +1,13 @@
 //! One run: timed, shielded from panics, and checked.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use crate::experiment::Entry;
-use crate::queens::check;
-use crate::search::{Counter, Film, Halt, Outcome, Run, Search, Setting, Status};
+use crate::search::{Conclusion, Counter, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status};
+
 use crate::support::cancel::Cancel;
 use crate::support::names::shortened;
 
@@ -21,6 +22,7 @@ pub fn is_searching() -> bool {
 
 pub struct Searcher {
     setting: Setting,
+    problem: Problem,
     folder: PathBuf,
     search: Box<dyn Search>,
     run: Run,
@@ -33,6 +35,7 @@ impl Searcher {
         run.tracing = entry.trace;
         Self {
             setting: entry.setting.clone(),
+            problem: entry.setting.problem(),
             folder: folder.to_owned(),
             search: build(&entry.setting, folder),
             run,
@@ -50,40 +53,56 @@ impl Searcher {
         }
         SEARCHING.set(false);
 
-        let (algorithm, outcome) = (self.setting.algorithm, &mut run.outcome);
-        outcome.counts[Counter::NODES] = algorithm.node.map(|_| run.nodes).or(outcome.counts.nodes());
-        outcome.counts[Counter::STEPS] = algorithm.step.map(|_| run.steps).or(outcome.counts[Counter::STEPS]);
-        outcome.counts[Counter::BACKTRACKS] = algorithm.backtrack.map(|_| run.backtracks);
-        outcome.status = match ending {
-            Ok(Ok(status)) => status,
-            Ok(Err(Halt::Cancelled)) => return None,
-            Ok(Err(Halt::Timeout)) => Status::Timeout,
-            Ok(Err(Halt::NodeLimit)) => Status::NodeLimit,
-            Ok(Err(Halt::MemoryLimit)) => {
-                outcome.note = "stopped at the limit on the boards that a search may hold".to_owned();
-                Status::NodeLimit
-            }
-            Err(panic) => {
-                let message = panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref::<&str>().copied());
-                outcome.note = format!("panic: {}", shortened(message.unwrap_or_default(), 300));
-                self.search = build(&self.setting, &self.folder);
-                Status::Error
-            }
+        self.copy_counts();
+        let conclusion = match ending {
+            Ok(Ok(conclusion)) => conclusion,
+            Ok(Err(halt)) => self.conclude_halted(halt)?,
+            Err(panic) => self.recover_from(panic.as_ref()),
         };
-        if let Some(false_claim) = false_claim(outcome, self.setting.n) {
-            let nodes = outcome.counts.nodes();
-            *outcome = Outcome {
-                status: Status::Error,
-                note: false_claim,
-                duration: outcome.duration,
-                ..Outcome::default()
-            };
-            outcome.counts[Counter::NODES] = nodes;
+        let outcome = &mut self.run.outcome;
+        outcome.status = conclusion.status;
+        outcome.reason = conclusion.reason;
+        if let Err(fault) = check_claim(outcome, &self.problem) {
+            reject(outcome, &fault);
         }
         Some(outcome)
+    }
+
+    /// Copies the run's tallies to its outcome, as far as the algorithm gives them a meaning.
+    fn copy_counts(&mut self) {
+        let algorithm = self.setting.algorithm;
+        let run = &mut self.run;
+        let tallies = [
+            (Counter::NODES, algorithm.node, run.nodes),
+            (Counter::STEPS, algorithm.step, run.steps),
+            (Counter::BACKTRACKS, algorithm.backtrack, run.backtracks),
+        ];
+        for (counter, meaning, tally) in tallies {
+            if meaning.is_some() {
+                run.outcome.counts[counter] = Some(tally);
+            }
+        }
+    }
+
+    fn conclude_halted(&mut self, halt: Halt) -> Option<Conclusion> {
+        let has_solved = self.problem.goal == Goal::First && self.run.best() == 0;
+        // The status does not tell these two endings from others, so the row needs a note.
+        let note = match halt {
+            Halt::MemoryLimit => "stopped at the limit on the boards that a search may hold",
+            Halt::Timeout if has_solved => "stopped at the timeout, after it had found a solution",
+            _ => "",
+        };
+        self.run.outcome.note.push_str(note);
+        halt.conclusion(has_solved)
+    }
+
+    fn recover_from(&mut self, panic: &(dyn Any + Send)) -> Conclusion {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        self.run.outcome.note = format!("panic: {}", shortened(message, 300));
+        // The search may have been left in any state.
+        self.search = build(&self.setting, &self.folder);
+        Conclusion { status: Status::Error, reason: "The search panicked." }
     }
 
     /// The last run's outcome.
@@ -112,26 +131,39 @@ fn build(setting: &Setting, folder: &Path) -> Box<dyn Search> {
 }
 
 /// Holds what a search says against the independent checker.
-fn false_claim(outcome: &Outcome, n: usize) -> Option<String> {
-    let checked = outcome
-        .counts
-        .conflicts()
-        .and_then(|_| check::conflicts(&outcome.board))
-        .filter(|_| outcome.board.len() == n);
-    let is_bare_count = outcome.counts.solutions().is_some() && outcome.counts.conflicts().is_none();
-    if checked != outcome.counts.conflicts() {
-        Some("false claim: the checker counts other conflicts on the search's board".to_owned())
-    } else if outcome.status == Status::Solved && checked != Some(0) && !is_bare_count {
-        Some("false claim: the search's board is no solution".to_owned())
-    } else {
-        None
+fn check_claim(outcome: &Outcome, problem: &Problem) -> Result<(), String> {
+    let claimed = outcome.counts.conflicts();
+    if claimed.is_some() {
+        let checked =
+            problem.conflicts_of(&outcome.board).map_err(|fault| format!("the search's board {fault}"))?;
+        if claimed != Some(checked) {
+            return Err("the checker counts other conflicts on the search's board".to_owned());
+        }
     }
+    let is_bare_count = claimed.is_none() && outcome.counts.solutions().is_some();
+    if outcome.status == Status::Solved && claimed != Some(0) && !is_bare_count {
+        return Err("the search's board is no solution".to_owned());
+    }
+    Ok(())
+}
+
+/// Keeps only what the run cost.
+fn reject(outcome: &mut Outcome, fault: &str) {
+    let nodes = outcome.counts.nodes();
+    *outcome = Outcome {
+        status: Status::Error,
+        reason: "The checker refused its answer.",
+        note: format!("false claim: {fault}"),
+        duration: outcome.duration,
+        ..Outcome::default()
+    };
+    outcome.counts[Counter::NODES] = nodes;
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::{Algorithm, Ending};
+    use crate::search::{Algorithm, Ending, FIXED};
 
     struct Faulty;
 
@@ -143,7 +175,7 @@ mod tests {
                 2 => run.offer(6, &[0u32, 1, 2, 3]),
                 _ => run.offer(0, &[1u32, 3, 0, 2]),
             }
-            Ok(Status::Solved)
+            Ok(Conclusion::SOLVED)
         }
     }
 
@@ -160,5 +192,23 @@ mod tests {
         );
         assert_eq!(outcomes[0].note, "panic: lost a queen");
         assert!(outcomes[1].note.contains("other conflicts") && outcomes[2].note.contains("no solution"));
+    }
+
+    #[test]
+    fn a_solution_without_the_fixed_queens_is_a_false_claim() {
+        static FAULTY: Algorithm = Algorithm {
+            name: "faulty",
+            max_n: 4,
+            parameters: &[FIXED],
+            build: |_| Box::new(Faulty),
+            ..Algorithm::BASE
+        };
+        for (fixed, note) in [("1B", ""), ("1C", "false claim: the search's board lacks the fixed queen 1C")]
+        {
+            let entry = Entry::new(Setting::parse(&FAULTY, &[("n", "4"), ("fixed", fixed)]).unwrap());
+            let mut searcher = Searcher::new(&entry, Path::new("."), &Cancel::default());
+            let outcome = searcher.solve(3).unwrap();
+            assert_eq!((outcome.status == Status::Solved, outcome.note.as_str()), (note.is_empty(), note));
+        }
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Job, Searcher, thread_pool};
 use crate::experiment::{Entry, columns};
-use crate::queens::check;
+
 use crate::search::{Counter, Status};
 use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs, checksum};
 use crate::support::error::Result;
@@ -89,7 +89,8 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
             Some(fault) => faults.push(at(row.repetition, &fault)),
             None if may_replay
                 && (row.repetition - 1) % stride == 0
-                && !matches!(row.status, Status::Timeout | Status::Error) =>
+                && row.status != Status::Error
+                && !row.reached(entry.setting.timeout()) =>
             {
                 to_replay.push(row.repetition);
             }
@@ -103,7 +104,7 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
             let replayed =
                 Row::new(stored.repetition, stored.seed, searcher.solve(stored.seed.into())?, &mut text);
             // A slower machine may time out where the first did not. That proves nothing.
-            (replayed.status != Status::Timeout)
+            (!replayed.reached(entry.setting.timeout()))
                 .then(|| difference(&stored, &replayed).map(|fault| at(stored.repetition, &fault)))
         };
         chunk.iter().filter_map(|&repetition| replay(runs.get(repetition)?)).collect::<Vec<_>>()
@@ -120,21 +121,19 @@ fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
     if setting.n <= MAX_STORED_BOARD && (row.counts.conflicts().is_some() || !row.board.is_empty()) {
         let board: Option<Vec<u32>> =
             row.board.split_whitespace().map(|column| column.parse().ok()).collect();
-        match board.filter(|board| board.len() == setting.n).and_then(|board| check::conflicts(&board)) {
-            None => return Some(format!("`{}` is not a board of {} queens", row.board, setting.n)),
-            Some(conflicts) if Some(conflicts) != row.counts.conflicts() => {
-                return Some(format!(
-                    "the board has {}, but the row says {}",
-                    counted(conflicts, "conflict"),
-                    shown(row.counts.conflicts())
-                ));
-            }
-            Some(_) => {}
+        let conflicts = match setting.problem().conflicts_of(&board.unwrap_or_default()) {
+            Ok(conflicts) => conflicts,
+            Err(fault) => return Some(format!("`{}` {fault}", row.board)),
+        };
+        if Some(conflicts) != row.counts.conflicts() {
+            let found = counted(conflicts, "conflict");
+            return Some(format!(
+                "the board has {found}, but the row says {}",
+                shown(row.counts.conflicts())
+            ));
         }
     }
-    let timed_out = |timeout: std::time::Duration| {
-        row.nanoseconds.is_some_and(|took| u128::from(took) >= timeout.as_nanos())
-    };
+
     let holds = match row.status {
         Status::Solved => {
             row.counts.conflicts() == Some(0)
@@ -148,7 +147,7 @@ fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
                     .max_nodes()
                     .is_some_and(|most| row.counts.nodes().is_none_or(|nodes| nodes >= most))
         }
-        Status::Timeout => setting.timeout().is_some_and(timed_out),
+        Status::Timeout => row.reached(setting.timeout()),
         Status::Error => !row.note.is_empty(),
     };
     (!holds).then(|| format!("the status `{}` does not fit the rest of the row", row.status))

@@ -1,10 +1,12 @@
 //! What every algorithm is made of: its declaration, its parameters and the state of a run.
 
 mod counter;
+mod ending;
 mod film;
 pub mod key;
 mod outcome;
 mod parameter;
+mod problem;
 mod registry;
 mod rng;
 mod run;
@@ -12,14 +14,16 @@ mod setting;
 mod value;
 
 pub use counter::{Counter, Counts};
+pub use ending::{Conclusion, Ending, Halt};
 pub use film::{Detail, Film, Frame};
 pub use key::{Key, Role};
 pub use outcome::{Outcome, Status};
 pub(crate) use parameter::choices;
 pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};
+pub use problem::{FIXED, GOAL, Goal, Problem};
 pub use registry::Registry;
 pub use rng::Rng;
-pub use run::{Ending, Halt, Run};
+pub use run::Run;
 pub use setting::{Mistake, Setting};
 pub use value::Value;
 
@@ -36,6 +40,8 @@ pub struct Algorithm {
     pub revision: u32,
     pub max_n: usize,
     pub parameters: &'static [Parameter],
+    /// What it seeks, if it has no `goal` parameter.
+    pub goal: Goal,
     /// What counts as a node, a step and a backtrack. `None` leaves that column empty.
     pub node: Option<&'static str>,
     pub step: Option<&'static str>,
@@ -71,6 +77,7 @@ impl Algorithm {
         revision: 1,
         max_n: 0,
         parameters: &[],
+        goal: Goal::First,
         node: None,
         step: None,
         backtrack: None,

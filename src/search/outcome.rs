@@ -56,6 +56,8 @@ impl fmt::Display for Status {
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub status: Status,
+    /// Why it ended, as a sentence.
+    pub reason: &'static str,
     /// The best board seen: the column of each row's queen, from 0. It is empty if there was none.
     pub board: Vec<u32>,
     pub counts: Counts,

@@ -199,7 +199,7 @@ fn chosen(what: &str, text: &str, choices: &[&[&str]]) -> Result<usize, String> 
 macro_rules! choices {
     ($(#[$doc:meta])* $visibility:vis enum $name:ident { $($variant:ident = $($spelling:literal)|+),+ $(,)? }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $visibility enum $name { $($variant),+ }
 
         impl $crate::search::Choice for $name {

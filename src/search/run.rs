@@ -2,20 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Film, Frame, Outcome, Rng, Setting, Status};
+use super::{Film, Frame, Halt, Outcome, Rng, Setting};
 use crate::search::Counter;
 use crate::support::cancel::{Cancel, Heartbeat, pulse};
-
-/// Why a search was stopped from outside.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Halt {
-    NodeLimit,
-    MemoryLimit,
-    Timeout,
-    Cancelled,
-}
-
-pub type Ending = Result<Status, Halt>;
 
 /// The most that one search may hold, by the reckoning of [`Run::hold`].
 const MEMORY_LIMIT: usize = 512 << 20;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Algorithm, Choice, Key, Kind, MAX_NODES, Parameter, TIMEOUT, Value};
+use super::{Algorithm, Choice, Key, Kind, MAX_NODES, Parameter, Problem, TIMEOUT, Value};
 use crate::queens::{Square, parse_squares};
 use crate::support::error::Error;
 use crate::support::names;
@@ -94,7 +94,12 @@ impl Setting {
             );
             return Err(Mistake::new("n", message));
         }
+        self.problem().check()?;
         check(self)
+    }
+
+    pub fn problem(&self) -> Problem {
+        Problem::of(self)
     }
 
     /// Whether this setting's choices make the parameter matter.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::time::Duration;
 
 use crate::experiment::metric::Quantity;
 use crate::queens;
@@ -69,6 +70,11 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn counted(&self, quantity: Quantity) -> Option<f64> {
         self.get(quantity).filter(|_| quantity.includes_failures() || !self.status.is_failure())
+    }
+
+    /// Whether the run lasted until its timeout, so that the clock decided where it stopped.
+    pub fn reached(&self, timeout: Option<Duration>) -> bool {
+        self.nanoseconds.zip(timeout).is_some_and(|(took, timeout)| u128::from(took) >= timeout.as_nanos())
     }
 
     /// Each new best, as nodes and conflicts.

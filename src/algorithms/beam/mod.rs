@@ -9,7 +9,7 @@ use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, MoveSco
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, choices,
 };
 
 choices! {
@@ -61,7 +61,9 @@ impl<B: Packed> Search for Beam<B> {
         self.make_first_level(run)?;
         while run.best() > 0 {
             if self.level.is_empty() {
-                return Ok(Status::Failed);
+                return Ok(Conclusion::failed(
+                    "The level was empty, because all its candidates had been seen before.",
+                ));
             }
             let (n, depth) = (run.n, run.steps);
             run.show(|| {
@@ -74,7 +76,7 @@ impl<B: Packed> Search for Beam<B> {
             self.expand_level(run)?;
             self.keep_the_unseen_best(run)?;
         }
-        Ok(Status::Solved)
+        Ok(Conclusion::SOLVED)
     }
 }
 

@@ -6,14 +6,8 @@ mod tree;
 
 use self::lookahead::Lookahead;
 pub use self::tree::Tree;
-use crate::queens::Square;
-use crate::search::{
-    Algorithm, Counter, Ending, Kind, Mistake, Parameter, Role, Run, Search, Setting, Status, choices,
-};
+use crate::search::{Algorithm, Ending, FIXED, GOAL, Goal, Parameter, Run, Search, choices};
 
-choices! {
-    pub enum Goal { First = "first", All = "all" }
-}
 choices! {
     enum Order { Rows = "rows", Fewest = "fewest" }
 }
@@ -21,11 +15,6 @@ choices! {
     enum Values { Ascending = "ascending", Random = "random" }
 }
 
-pub const GOAL: Parameter =
-    Parameter::choice::<Goal>("goal", "Stop at the first solution, or count them all")
-        .with_role(Role::Problem);
-pub const FIXED: Parameter =
-    Parameter::new("fixed", Kind::Squares, "Queens placed beforehand").with_role(Role::Problem);
 const ORDER: Parameter = Parameter::choice::<Order>(
     "order",
     "Fill the rows from the top, or the one with fewest squares left first",
@@ -39,7 +28,7 @@ const COMPLETE: Algorithm = Algorithm {
     node: Some("a queen placed, other than a fixed one"),
     backtrack: Some("a queen taken back: after a dead end, after its subtree, or after a solution"),
     is_deterministic: |setting| setting.choice::<Values>(&VALUES) == Values::Ascending,
-    check: check_fixed,
+
     build: |setting| Box::new(Complete { goal: setting.choice(&GOAL), tree: Tree::new(setting) }),
     ..Algorithm::BASE
 };
@@ -84,19 +73,6 @@ fn lookahead_of(algorithm: &Algorithm) -> Option<Lookahead> {
         (&MAC, Lookahead::Full),
     ];
     variants.into_iter().find(|(variant, _)| *variant == algorithm).map(|(_, lookahead)| lookahead)
-}
-
-pub fn check_fixed(setting: &Setting) -> Result<(), Mistake> {
-    Square::check_placement(&setting.squares(&FIXED), setting.n)
-        .map_err(|message| Mistake::new(FIXED.name, message))
-}
-
-impl Goal {
-    /// The status of a complete search that has ended with this many solutions.
-    pub fn conclude(self, solutions: u64, run: &mut Run) -> Status {
-        run.outcome.counts[Counter::SOLUTIONS] = (self == Self::All).then_some(solutions);
-        if solutions > 0 { Status::Solved } else { Status::NoSolution }
-    }
 }
 
 struct Complete {

@@ -1,9 +1,9 @@
 //! The depth-first search that all complete searches share. It stops at each solution, and can go on.
 
 use super::lookahead::{Bits, Lookahead, members};
-use super::{FIXED, ORDER, Order, VALUES, Values, lookahead_of};
+use super::{ORDER, Order, VALUES, Values, lookahead_of};
 use crate::queens::Square;
-use crate::search::{Detail, Frame, Halt, Run, Setting};
+use crate::search::{Detail, FIXED, Frame, Halt, Run, Setting};
 
 /// The state before one queen is placed.
 #[derive(Clone, Copy, Default)]

@@ -10,9 +10,9 @@ mod rotations;
 pub use self::borders::{Task, tasks};
 pub use self::completions::SolutionCounter;
 pub use self::rotations::classes;
-use super::complete::{FIXED, Goal, check_fixed};
+use crate::search::{Algorithm, Ending, FIXED, Goal, Run, Search};
+
 use crate::queens::Square;
-use crate::search::{Algorithm, Ending, Run, Search};
 
 pub static COUNT: Algorithm = Algorithm {
     name: "count",
@@ -24,7 +24,7 @@ pub static COUNT: Algorithm = Algorithm {
     parameters: &[FIXED],
     shows_frames: false,
     is_deterministic: |_| true,
-    check: check_fixed,
+    goal: Goal::All,
     build: |setting| {
         Box::new(Count { fixed: setting.squares(&FIXED), counter: SolutionCounter::new(setting.n) })
     },

@@ -15,7 +15,7 @@ use self::selection::{Scaling, Selection, Selector};
 use super::start::Start;
 use crate::queens::pairs;
 use crate::search::{
-    Algorithm, Detail, Ending, Frame, Halt, Mistake, Parameter, Run, Search, Setting, Status, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Mistake, Parameter, Run, Search, Setting, choices,
 };
 use crate::support::numbers::{grouped, rounded};
 
@@ -120,10 +120,11 @@ struct Genetic {
 
 impl Search for Genetic {
     fn search(&mut self, run: &mut Run) -> Ending {
-        match self.evolve(run) {
-            Ok(()) | Err(Halt::NodeLimit | Halt::Timeout) if run.best() == 0 => Ok(Status::Solved),
-            ending => ending.map(|()| Status::Failed),
+        self.evolve(run)?;
+        if run.best() == 0 {
+            return Ok(Conclusion::SOLVED);
         }
+        Ok(Conclusion::failed("The generations were used up."))
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {

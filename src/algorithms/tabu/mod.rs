@@ -8,7 +8,8 @@ use self::frontier::Frontier;
 use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::search::{
-    Algorithm, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, Status, choices,
+    Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting,
+    choices,
 };
 
 choices! {
@@ -63,7 +64,7 @@ impl<B: Packed> Search for Tabu<B> {
         self.remember(&board);
         self.show(run, &board, "A random board");
         match self.strategy {
-            _ if conflicts == 0 => Ok(Status::Solved),
+            _ if conflicts == 0 => Ok(Conclusion::SOLVED),
             Strategy::Frontier => self.search_frontier(run, board, conflicts),
             Strategy::Classic => self.search_classic(run, board),
         }
@@ -89,10 +90,10 @@ impl<B: Packed> Tabu<B> {
         loop {
             self.expand(run, &board)?;
             if run.best() == 0 {
-                return Ok(Status::Solved);
+                return Ok(Conclusion::SOLVED);
             }
             if self.scores.all_best(&mut self.tied).is_none() {
-                return Ok(Status::Failed);
+                return Ok(Conclusion::failed("Every candidate was on the tabu list."));
             }
             board = board.after(self.tied[run.rng.below(self.tied.len())]);
             self.remember(&board);
@@ -106,7 +107,7 @@ impl<B: Packed> Tabu<B> {
         while self.frontier.len() > 0 {
             self.expand(run, &board)?;
             if run.best() == 0 {
-                return Ok(Status::Solved);
+                return Ok(Conclusion::SOLVED);
             }
             self.frontier.add(&board, &self.banned, &self.scores);
             let (best, best_score) = self.frontier.take(1, &mut self.scores, run)?;
@@ -124,7 +125,7 @@ impl<B: Packed> Tabu<B> {
             depth += 1;
             self.show(run, &board, "Listed a dead end, and went on from further down the frontier");
         }
-        Ok(Status::Failed)
+        Ok(Conclusion::failed("The frontier had no candidate left."))
     }
 
     /// Counts a step, and scores its unlisted candidates.

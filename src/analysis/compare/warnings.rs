@@ -89,6 +89,13 @@ pub fn about_study(study: &Study) -> Vec<String> {
             counted(timeouts, "run")
         ));
     }
+    let cut_short: u64 = study.samples.iter().map(|sample| sample.summary.solved_and_timed_out).sum();
+    if cut_short > 0 {
+        notes.push(format!(
+            "{} went on after a solution until the timeout, so the nodes depend on the machine",
+            counted(cut_short, "run")
+        ));
+    }
     let processors: IndexSet<String> = study
         .results
         .machines()

@@ -73,7 +73,10 @@ impl Args {
         let outcome = searcher.outcome();
         if let Some(path) = &self.html {
             // Recording takes time, so it gets a run of its own, with the same draws.
-            let timed_out = outcome.counts.nodes().filter(|_| outcome.status == Status::Timeout);
+            let timed_out = outcome
+                .counts
+                .nodes()
+                .filter(|_| entry.setting.timeout().is_some_and(|timeout| outcome.duration >= timeout));
             let film = Searcher::new(&entry, folder, &interrupt.cancel)
                 .film(seed, timed_out)
                 .ok_or_else(|| interrupt.stop())?;

@@ -36,6 +36,7 @@ pub fn text(
         ("parameters", values.chunks(3).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")),
     ];
     lines.push(("status", outcome.status.to_string()));
+    lines.push(("ending", outcome.reason.to_owned()));
     if let Some(conflicts) = outcome.counts.conflicts() {
         let (best, fitness) = (pairs(setting.n), pairs(setting.n) - conflicts);
         let share = if best == 0 { 1.0 } else { fitness as f64 / best as f64 };

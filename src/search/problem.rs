@@ -1,0 +1,65 @@
+//! What a run is asked to do. The checker checks against it, and a comparison holds it constant.
+
+use super::{Conclusion, Counter, Kind, Mistake, Parameter, Role, Run, Setting, Status, choices};
+use crate::queens::{Square, check};
+
+choices! {
+    pub enum Goal { First = "first", All = "all" }
+}
+
+pub const GOAL: Parameter =
+    Parameter::choice::<Goal>("goal", "Stop at the first solution, or count them all")
+        .with_role(Role::Problem);
+pub const FIXED: Parameter =
+    Parameter::new("fixed", Kind::Squares, "Queens placed beforehand").with_role(Role::Problem);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Problem {
+    pub n: usize,
+    pub fixed: Vec<Square>,
+    pub goal: Goal,
+}
+
+impl Problem {
+    /// An external solver's own keys may be called `fixed` or `goal`, and mean anything. So only
+    /// the parameters that the algorithm declares count.
+    pub fn of(setting: &Setting) -> Self {
+        let declares = |parameter: &Parameter| setting.algorithm.parameter(parameter.name).is_some();
+        Self {
+            n: setting.n,
+            fixed: if declares(&FIXED) { setting.squares(&FIXED) } else { Vec::new() },
+            goal: if declares(&GOAL) { setting.choice(&GOAL) } else { setting.algorithm.goal },
+        }
+    }
+
+    /// Checks that the fixed queens stand on the board, and do not attack each other.
+    pub fn check(&self) -> Result<(), Mistake> {
+        Square::check_placement(&self.fixed, self.n).map_err(|message| Mistake::new(FIXED.name, message))
+    }
+
+    /// The independent checker's count of a board's conflicts, or why it is no board of this problem.
+    #[inline]
+    pub fn conflicts_of(&self, board: &[u32]) -> Result<u64, String> {
+        let conflicts = check::conflicts(board).filter(|_| board.len() == self.n);
+        let conflicts = conflicts.ok_or_else(|| format!("is not a board of {} queens", self.n))?;
+        match self.fixed.iter().find(|square| board[square.row as usize] != square.column) {
+            Some(square) => Err(format!("lacks the fixed queen {square}")),
+            None => Ok(conflicts),
+        }
+    }
+}
+
+impl Goal {
+    /// How a complete search has ended, with this many solutions.
+    pub fn conclude(self, solutions: u64, run: &mut Run) -> Conclusion {
+        run.outcome.counts[Counter::SOLUTIONS] = (self == Self::All).then_some(solutions);
+        match self {
+            _ if solutions == 0 => Conclusion {
+                status: Status::NoSolution,
+                reason: "Every possibility was ruled out, so there is no solution.",
+            },
+            Self::First => Conclusion::SOLVED,
+            Self::All => Conclusion { status: Status::Solved, reason: "It counted all the solutions." },
+        }
+    }
+}
