@@ -85,7 +85,7 @@ impl Entry {
 pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
     let mut keys: IndexSet<&Key> = IndexSet::from([&key::ALGORITHM, &key::N]);
     for entry in entries {
-        keys.extend(entry.setting.values().map(|(key, _)| key));
+        keys.extend(entry.setting.stated_values().map(|(key, _)| key));
         if entry.label.is_some() {
             keys.insert(&key::LABEL);
         }

@@ -139,22 +139,25 @@ fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields
     fields.allow_only(&Vec::from_iter(allowed), "key")
 }
 
-/// The axes of one algorithm. An external solver gets the keys that no algorithm beside it declares.
+/// The axes of one algorithm, in a grid that has these algorithms.
 fn axes<'a>(
     algorithm: &Algorithm,
-    beside: &IndexSet<&'static Algorithm>,
+    in_grid: &IndexSet<&'static Algorithm>,
     fields: &Fields<'a>,
 ) -> Result<Vec<Axis<'a>>, Diagnostic> {
+    let placeholders = placeholders(fields)?;
     let mut axes = Vec::new();
     for field in fields.all.iter().filter(|field| !CONTROLS.iter().any(|control| field.is(control))) {
-        let name = match algorithm.parameter(field.key) {
+        // A solver that uses a name may have used it before any algorithm did, so it keeps it.
+        let is_placeholder = placeholders.iter().any(|name| field.is(name));
+        let declared_by = |algorithm: &Algorithm| {
+            algorithm.parameter(field.key).filter(|parameter| !(parameter.is_added_later && is_placeholder))
+        };
+        let is_undeclared = in_grid.iter().all(|other| declared_by(other).is_none());
+        let name = match declared_by(algorithm) {
             Some(parameter) => parameter.name.to_owned(),
             None if field.is("n") => "n".to_owned(),
-            None if algorithm.takes_any_key
-                && beside.iter().all(|other| other.parameter(field.key).is_none()) =>
-            {
-                own_key(field)?
-            }
+            None if algorithm.takes_any_key && is_undeclared => own_key(field)?,
             None => continue,
         };
         let values = if name == COMMAND.name { vec![command(field)?] } else { values(field)? };
@@ -162,6 +165,13 @@ fn axes<'a>(
     }
     axes.sort_by_key(|axis| axis.name != "n");
     Ok(axes)
+}
+
+/// The placeholders of the grid's command, if it has one.
+fn placeholders(fields: &Fields) -> Result<Vec<String>, Diagnostic> {
+    let items = fields.get(COMMAND.name).map(Field::items).unwrap_or_default();
+    let arguments: Vec<String> = items.iter().map(scalar).collect::<Result<_, _>>()?;
+    Ok(external::placeholders(&arguments))
 }
 
 /// An external solver's own key. It becomes a column, so it must not be one already.

@@ -7,8 +7,8 @@ use csv::ByteRecord;
 
 use super::metric::{self, Metric, Unit};
 use super::{Entry, Filter, keys_of, limits};
-use crate::search::Registry;
 use crate::search::key::{self, Key};
+use crate::search::{Parameter, Registry};
 use crate::support::error::{Error, Result};
 use crate::support::sheet::{self, Sheet};
 use crate::support::spelling::{self, Comma};
@@ -54,12 +54,7 @@ pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result
         )));
     }
     let mut keys = keys_of(&*entries);
-    keys.extend(
-        registry
-            .iter()
-            .flat_map(|algorithm| algorithm.parameters_and_limits())
-            .map(|parameter| parameter.key()),
-    );
+    keys.extend(registry.original_parameters().map(Parameter::key));
     let is_header = |cells: &[String]| {
         let is_key = || {
             cells.iter().filter_map(|cell| column(cell, &keys)).map(|column| matches!(column, Column::Key(_)))

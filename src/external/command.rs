@@ -58,6 +58,18 @@ pub fn arguments(setting: &Setting, seed: Option<u64>) -> Vec<String> {
     template(setting).iter().map(|argument| substitute(argument, value_of)).collect()
 }
 
+/// The names that these arguments use as placeholders.
+pub fn placeholders(arguments: &[String]) -> Vec<String> {
+    let mut used = Vec::new();
+    for argument in arguments {
+        substitute(argument, |name| {
+            used.push(name.to_owned());
+            String::new()
+        });
+    }
+    used
+}
+
 pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
     let template = template(setting);
     if template.first().is_none_or(String::is_empty)
@@ -69,13 +81,7 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
             format!("an external solver needs a command\nfor example {example}"),
         ));
     }
-    let mut used = Vec::new();
-    for argument in &template {
-        substitute(argument, |name| {
-            used.push(name.to_owned());
-            String::new()
-        });
-    }
+    let used = placeholders(&template);
     let keys =
         || setting.values().filter(|(key, _)| ![COMMAND.name, FINGERPRINT.name()].contains(&key.name()));
     let allowed: Vec<&str> = ["n", "seed"].into_iter().chain(keys().map(|(key, _)| key.name())).collect();

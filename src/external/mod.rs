@@ -6,7 +6,7 @@ mod process;
 
 use std::path::{Path, PathBuf};
 
-pub use self::command::{COMMAND, FINGERPRINT, Fingerprints, arguments, find_program, join};
+pub use self::command::{COMMAND, FINGERPRINT, Fingerprints, arguments, find_program, join, placeholders};
 use crate::search::{Algorithm, Conclusion, Ending, Run, Search, Setting, Status};
 
 pub static EXTERNAL: Algorithm = Algorithm {

@@ -17,6 +17,8 @@ pub struct Parameter {
     pub help: &'static str,
     /// The parameter is blank unless this other one has one of these values.
     pub only_with: Option<(&'static str, &'static [&'static str])>,
+    /// See [`Self::added_later`].
+    pub is_added_later: bool,
 }
 
 pub enum Kind {
@@ -55,7 +57,7 @@ const TIMES: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::fro
 
 impl Parameter {
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, role: Role::Parameter, kind, help, only_with: None }
+        Self { name, role: Role::Parameter, kind, help, only_with: None, is_added_later: false }
     }
 
     pub const fn integer(
@@ -94,6 +96,14 @@ impl Parameter {
 
     pub const fn with_role(mut self, role: Role) -> Self {
         self.role = role;
+        self
+    }
+
+    /// Marks a parameter that is newer than its algorithm. Its default is the value that the old rows
+    /// had, because an old experiment file must go on giving those rows. It gets a column only where
+    /// some setting departs from that value, and it gives way to a user's key or column of the same name.
+    pub const fn added_later(mut self) -> Self {
+        self.is_added_later = true;
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Algorithm;
+use super::{Algorithm, Parameter};
 use crate::support::names;
 
 /// It is a value that is passed in, so that a program built on nqbench can know more algorithms.
@@ -16,6 +16,11 @@ impl Registry {
 
     pub fn iter(&self) -> impl Iterator<Item = &'static Algorithm> {
         self.0.iter().copied()
+    }
+
+    /// The parameters and limits whose names no user can have taken, because they were there first.
+    pub fn original_parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        self.iter().flat_map(Algorithm::parameters_and_limits).filter(|parameter| !parameter.is_added_later)
     }
 
     pub fn get(&self, name: &str) -> Option<&'static Algorithm> {

@@ -113,6 +113,18 @@ impl Setting {
         self.values.iter().map(|(key, value)| (key, value))
     }
 
+    /// The values that a row must state. The others are those that rows without their column have.
+    pub fn stated_values(&self) -> impl Iterator<Item = (&Key, &Value)> {
+        self.values().filter(|(key, value)| {
+            let later = self
+                .algorithm
+                .parameters
+                .iter()
+                .find(|known| known.is_added_later && known.name == key.name());
+            later.is_none_or(|parameter| parameter.default().as_ref() != Some(value))
+        })
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.values().find(|(key, _)| key.name() == name).map(|(_, value)| value)
     }

@@ -156,7 +156,7 @@ impl Reader {
         let given: Vec<(&str, &str)> = given.iter().map(|(key, text)| (*key, text.as_str())).collect();
         let setting = Setting::parse(algorithm, &given).map_err(|mistake| refuse(mistake.message))?;
         // A default must not stand in for a value that was lost.
-        if let Some((key, _)) = setting.values().find(|(key, _)| text_of(key).is_none()) {
+        if let Some((key, _)) = setting.stated_values().find(|(key, _)| text_of(key).is_none()) {
             return Err(refuse(format!("the row has no `{key}`; restore that column")));
         }
         Ok(Entry { label: text_of("label"), ..Entry::new(setting) })
