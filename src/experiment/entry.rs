@@ -13,6 +13,8 @@ pub struct Entry {
     pub label: Option<String>,
     pub repetitions: u32,
     pub trace: bool,
+    /// Whether the user gave `max_nodes`, even if it equals the default.
+    pub has_given_limit: bool,
     /// Whether the other settings are held against this one.
     pub is_baseline: bool,
     pub published: Option<Published>,
@@ -20,7 +22,15 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(setting: Setting) -> Self {
-        Self { setting, label: None, repetitions: 1, trace: false, is_baseline: false, published: None }
+        Self {
+            setting,
+            label: None,
+            repetitions: 1,
+            trace: false,
+            has_given_limit: false,
+            is_baseline: false,
+            published: None,
+        }
     }
 
     /// The value in one of the setting columns.
@@ -62,8 +72,10 @@ impl Entry {
 
     /// Whether the value is one that nobody chose, and so tells settings apart only by accident.
     pub fn is_incidental(&self, key: &Key) -> bool {
-        key.role == Role::Provenance
-            || (key.name() == MAX_NODES.name && self.get(key) == self.setting.default_max_nodes())
+        let is_default_limit = key.name() == MAX_NODES.name
+            && !self.has_given_limit
+            && self.get(key) == self.setting.default_max_nodes();
+        key.role == Role::Provenance || is_default_limit
     }
 
     /// The values that are not defaults.

@@ -8,7 +8,7 @@ use super::fields::{Field, Fields};
 use super::source::Diagnostic;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
 use super::{Entry, Filter, limits};
-use crate::search::{Algorithm, Mistake, Setting};
+use crate::search::{Algorithm, MAX_NODES, Mistake, Setting};
 use crate::support::numbers::grouped;
 
 /// One key of a product, with all its values.
@@ -30,6 +30,7 @@ struct Plan {
     label: Option<String>,
     repetitions: u32,
     trace: bool,
+    has_given_limit: bool,
 }
 
 #[derive(Default)]
@@ -40,10 +41,11 @@ pub struct Entries {
 
 impl Entries {
     pub fn into_vec(self) -> Vec<Entry> {
-        let entry = |(setting, Plan { label, repetitions, trace })| Entry {
+        let entry = |(setting, Plan { label, repetitions, trace, has_given_limit })| Entry {
             label,
             repetitions,
             trace,
+            has_given_limit,
             ..Entry::new(setting)
         };
         self.by_setting.into_iter().map(entry).collect()
@@ -91,6 +93,7 @@ impl Product<'_> {
         Ok(Plan {
             label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
             repetitions: repetitions as u32,
+            has_given_limit: self.fields.get(MAX_NODES.name).is_some(),
             trace: self.fields.flag("trace")?.unwrap_or(false) && self.algorithm.keeps_trace,
         })
     }
@@ -109,6 +112,7 @@ impl Product<'_> {
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
             plan.repetitions = plan.repetitions.max(wanted.repetitions);
             plan.trace |= wanted.trace;
+            plan.has_given_limit |= wanted.has_given_limit;
             plan.label = plan.label.take().or_else(|| wanted.label.clone());
             if entries.runs > limits::RUNS {
                 let span = self

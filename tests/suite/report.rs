@@ -192,3 +192,11 @@ fn a_curve_does_not_take_a_run_without_nodes_for_a_failure() {
     lab.ok("run e.toml");
     assert_has(&lab.read("plots/e/curve.svg"), &["Leaves out 1 setting without node counts"]);
 }
+
+#[test]
+fn a_given_limit_stays_a_number_even_if_it_equals_the_default() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'tabu'\nn = 10\nmax_nodes = [1e6, 1e7]");
+    let table = lab.ok("run e.toml");
+    assert_has(&table, &["10 1000000 1", "10 10000000 1"]);
+    assert!(!lab.read("plots/e/nodes.svg").contains("default"));
+}
