@@ -24,10 +24,11 @@ pub fn judge(last_line: Option<&str>, max_nodes: Option<u64>, run: &mut Run) -> 
     let answer = parse(line)
         .map_err(|cause| format!("cannot read the solver's last line `{}`: {cause}", shortened(line, 80)))?;
     if let Some(microseconds) = answer.duration_us {
-        run.outcome.duration = Duration::try_from_secs_f64(microseconds / 1e6)
+        let duration = Duration::try_from_secs_f64(microseconds / 1e6)
             .ok()
             .filter(|duration| u64::try_from(duration.as_nanos()).is_ok())
             .ok_or(format!("the solver's duration_us, {microseconds:e}, is not a time"))?;
+        run.reported_duration = Some(duration);
     }
     run.outcome.counts[Counter::NODES] = answer.nodes;
     run.outcome.counts[Counter::STEPS] = answer.steps;

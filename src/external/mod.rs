@@ -40,7 +40,7 @@ impl Search for External {
                 (format!("the solver ended with {}", output.status), output.stderr)
             }
             Ok(output) => {
-                run.outcome.duration = output.duration;
+                run.reported_duration = Some(output.duration);
                 match answer::judge(output.last_line.as_deref(), self.setting.max_nodes(), run) {
                     Ok(conclusion) => return Ok(conclusion),
                     Err(cause) => (cause, output.stderr),

@@ -48,9 +48,8 @@ impl Searcher {
         SEARCHING.set(true);
         run.start(seed);
         let ending = panic::catch_unwind(AssertUnwindSafe(|| self.search.search(run)));
-        if run.outcome.duration.is_zero() {
-            run.outcome.duration = run.elapsed();
-        }
+        // A timeout is wall time, and so is all waiting for another program.
+        run.stop(self.setting.algorithm.runs_program || matches!(ending, Ok(Err(Halt::Timeout))));
         SEARCHING.set(false);
 
         self.copy_counts();

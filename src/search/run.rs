@@ -1,10 +1,11 @@
 //! The state of one run: its draws, counters, budget and best board.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Film, Frame, Halt, Outcome, Rng, Setting};
 use crate::search::Counter;
 use crate::support::cancel::{Cancel, Heartbeat, pulse};
+use crate::support::stopwatch::Stopwatch;
 
 /// The most that one search may hold, by the reckoning of [`Run::hold`].
 const MEMORY_LIMIT: usize = 512 << 20;
@@ -18,12 +19,14 @@ pub struct Run {
     pub backtracks: u64,
     /// Filled in as the run goes. The runner adds the status, the counters and the duration.
     pub outcome: Outcome,
+    /// The duration of a search that keeps its own time.
+    pub reported_duration: Option<Duration>,
     pub tracing: bool,
     pub film: Option<Film>,
     max_nodes: u64,
     timeout: Option<(Duration, Heartbeat)>,
     cancel: Cancel,
-    started: Instant,
+    stopwatch: Stopwatch,
     last_pulse: u64,
 }
 
@@ -37,12 +40,13 @@ impl Run {
             steps: 0,
             backtracks: 0,
             outcome: Outcome::default(),
+            reported_duration: None,
             tracing: false,
             film: None,
             max_nodes: setting.max_nodes().unwrap_or(u64::MAX),
             timeout: setting.timeout().map(|timeout| (timeout, Heartbeat::start())),
             cancel: cancel.clone(),
-            started: Instant::now(),
+            stopwatch: Stopwatch::new(),
             // No pulse has this value yet, so the first poll looks at the cancel flag.
             last_pulse: u64::MAX,
         }
@@ -50,13 +54,17 @@ impl Run {
 
     /// Clears the last run, keeping its buffers, and starts the clock.
     pub fn start(&mut self, seed: u64) {
-        (self.seed, self.rng) = (seed, Rng::new(seed));
-        (self.nodes, self.steps, self.backtracks) = (0, 0, 0);
+        self.seed = seed;
+        self.rng = Rng::new(seed);
+        self.nodes = 0;
+        self.steps = 0;
+        self.backtracks = 0;
         let Outcome { mut board, mut trace, .. } = std::mem::take(&mut self.outcome);
         board.clear();
         trace.clear();
         self.outcome = Outcome { board, trace, ..Outcome::default() };
-        self.started = Instant::now();
+        self.reported_duration = None;
+        self.stopwatch.start();
     }
 
     /// Drops the timeout, and stops after `nodes` instead if they are given.
@@ -66,7 +74,17 @@ impl Run {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.stopwatch.wall_time()
+    }
+
+    /// Stops the clock, and gives the outcome its duration.
+    #[inline]
+    pub fn stop(&mut self, is_wall_time: bool) {
+        self.outcome.duration = match self.reported_duration {
+            Some(duration) => duration,
+            None if is_wall_time => self.stopwatch.wall_time(),
+            None => self.stopwatch.stop(),
+        };
     }
 
     /// Counts nodes before their result is used. So a run is solved within `max_nodes` exactly when

@@ -9,3 +9,4 @@ pub mod page;
 pub mod sheet;
 pub mod simd;
 pub mod spelling;
+pub mod stopwatch;
