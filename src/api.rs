@@ -8,7 +8,7 @@ use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
 use crate::runner::{Job, Puzzle, Searcher};
 use crate::search::{Counter, Setting, Status};
-use crate::store::{Folders, Results};
+use crate::store::{Folders, Results, load_experiment};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::{report, standard_registry};
@@ -30,20 +30,20 @@ pub struct Summary {
 }
 
 impl Experiment {
-    /// Reads an experiment file, and the `published` file that it names.
+    /// Reads an experiment file, and the `published` file that it names. The path may also be
+    /// that of a `manifest.toml`, which holds its experiment.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load_copy(path.as_ref(), path.as_ref(), &standard_registry())
+        load_experiment(path.as_ref(), None, &standard_registry())
     }
 
     /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
         let folders = Folders::new(out.as_ref(), &self.name);
-        let results = Job { experiment: self, folders: &folders, threads: None, cancel: &Cancel::default() }
-            .run(false, &mut ())?
-            .results;
-        let study = Study::new(self, &results, None);
-        report::write_summary(&study, &folders)?;
-        report::write_report(&study, &folders)?;
+        let job = Job { experiment: self, folders: &folders, threads: None, cancel: &Cancel::default() };
+        let (saved, _) = job.run(false, &mut ())?;
+        let study = Study::new(self, &saved.results, None);
+        report::write_summary(&study, &folders, &saved.ticket)?;
+        report::write_report(&study, &folders, &saved.ticket)?;
         Ok(summaries(&study))
     }
 

@@ -46,7 +46,11 @@ pub fn main() -> std::process::ExitCode {
 #[cfg(test)]
 impl Experiment {
     fn from_text(text: String) -> Self {
-        Self::parse(std::path::Path::new("test.toml"), text, &standard_registry()).unwrap()
+        Self::parse(
+            experiment::ExperimentFile::new(std::path::Path::new("test.toml"), text),
+            &standard_registry(),
+        )
+        .unwrap()
     }
 }
 

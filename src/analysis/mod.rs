@@ -38,16 +38,11 @@ impl<'a> Study<'a> {
     pub fn new(experiment: &'a Experiment, results: &'a Results, budget: Option<u64>) -> Self {
         let entries = &experiment.entries;
 
-        let samples = entries.par_iter().zip(&results.runs).zip(factors::names(entries)).map(
-            |((entry, runs), name)| Sample {
-                summary: Summary::of(runs.iter().map(|row| within(row, budget)), entry.setting.timeout()),
-
-                entry,
-                name,
-                runs,
-                budget,
-            },
-        );
+        let samples = entries.par_iter().zip(factors::names(entries)).map(|(entry, name)| {
+            let runs = results.runs(&entry.setting);
+            let summary = Summary::of(runs.iter().map(|row| within(row, budget)), entry.setting.timeout());
+            Sample { entry, summary, name, runs, budget }
+        });
         Self { experiment, results, samples: samples.collect() }
     }
 

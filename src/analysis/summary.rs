@@ -41,7 +41,8 @@ impl Summary {
             summary.runs += 1;
             summary.failures += u64::from(failed);
             summary.timeouts += u64::from(row.status == Status::Timeout);
-            summary.solved_and_timed_out += u64::from(!failed && row.reached(timeout));
+            summary.solved_and_timed_out +=
+                u64::from(!failed && !row.note.is_empty() && row.reached(timeout));
             summary.errors += u64::from(row.status == Status::Error);
             summary.proofs += u64::from(row.status == Status::NoSolution);
             summary.uncounted += u64::from(!failed && row.counts.nodes().is_none());

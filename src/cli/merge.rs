@@ -6,6 +6,7 @@ use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::cluster;
 use crate::search::Registry;
+use crate::store::Saved;
 
 /// Join an experiment's shards into its results and report
 #[derive(clap::Args)]
@@ -32,7 +33,8 @@ impl Args {
 }
 
 pub fn merge(project: &Project, publisher: &Publisher) -> Exit {
-    let results = cluster::merge(&project.experiment, &project.folders)?;
-    let errors = publisher.publish(project, &results, vec![project.folders.runs()])?;
+    let Saved { results, ticket, notices } = cluster::merge(&project.experiment, &project.folders)?;
+    notices.iter().for_each(|notice| publisher.tell(notice));
+    let errors = publisher.publish(project, &results, &ticket, vec![project.folders.runs()])?;
     fail_on_errors([cluster::gap(&project.experiment, &results), errors])
 }

@@ -8,7 +8,7 @@ use super::Exit;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
 use crate::search::{Choice, Registry};
-use crate::store::{Folders, Results};
+use crate::store::{Folders, Results, load_experiment};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
 use crate::support::spelling;
@@ -78,7 +78,7 @@ pub struct Project {
 
 impl Out {
     pub fn open(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
-        let experiment = Experiment::load_copy(file, frozen.unwrap_or(file), registry)?;
+        let experiment = load_experiment(file, frozen, registry)?;
         Ok(Project { folders: Folders::new(&self.out, &experiment.name), experiment })
     }
 
@@ -121,7 +121,7 @@ impl Project {
         if results.stored() > 0 {
             return Ok(results);
         }
-        let others = match results.spare_rows + results.outdated_rows {
+        let others = match results.spare_rows() + results.outdated_rows() {
             0 => String::new(),
             rows => format!(", only {} of other settings, seeds, solvers or revisions", counted(rows, "row")),
         };

@@ -7,7 +7,7 @@ use super::signals::Interrupt;
 use crate::analysis::{Study, compare};
 use crate::report::{Block, Document, summary, write_report, write_summary};
 use crate::search::{Registry, Status};
-use crate::store::Results;
+use crate::store::{Results, Ticket};
 use crate::support::error::Error;
 use crate::support::names::one_line;
 use crate::support::numbers::counted;
@@ -34,7 +34,13 @@ impl Args {
         let publisher = Publisher { table: self.table, no_report: false, quiet: self.quiet };
         let mut errors = Vec::new();
         for project in self.out.open_all(&self.files, None, registry)? {
-            errors.push(publisher.publish(&project, &project.stored()?, Vec::new())?);
+            if !project.folders.results.is_dir() {
+                project.require_runs(Results::default())?;
+            }
+            // All that the report shows must be read after its ticket is taken, the experiment file too.
+            let ticket = Ticket::take(&project.folders)?;
+            let project = self.out.open(&project.experiment.path, None, registry)?;
+            errors.push(publisher.publish(&project, &project.stored()?, &ticket, Vec::new())?);
             interrupt.check()?;
         }
         fail_on_errors(errors)
@@ -55,17 +61,24 @@ pub struct Publisher {
 }
 
 impl Publisher {
+    pub fn tell(&self, message: impl std::fmt::Display) {
+        if !self.quiet {
+            say(message);
+        }
+    }
+
     /// Writes the files and prints the table. Returns a message about the `error` rows, if there are any.
     pub fn publish(
         &self,
         Project { experiment, folders }: &Project,
         results: &Results,
+        ticket: &Ticket,
         mut written: Vec<PathBuf>,
     ) -> Exit<Option<String>> {
         let study = Study::new(experiment, results, None);
-        written.push(write_summary(&study, folders)?);
+        written.push(write_summary(&study, folders, ticket)?);
         if !self.no_report {
-            written.extend(write_report(&study, folders)?);
+            written.extend(write_report(&study, folders, ticket)?);
         }
         print_table(
             self.table.format,

@@ -3,14 +3,14 @@ use std::time::Instant;
 
 use super::Exit;
 use super::options::{Frozen, Out, Project, Threads};
-use super::output::{Bar, print_table, say};
+use super::output::{Bar, print_table};
 use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::analysis::Study;
 use crate::report::{plan, write_summary};
-use crate::runner::{Done, Job, Missing, thread_pool};
+use crate::runner::{Job, Missing, ShardDone, thread_pool};
 use crate::search::Registry;
-use crate::store::{Results, Shard};
+use crate::store::{Results, Saved, Shard};
 use crate::support::files;
 use crate::support::numbers::{counted, duration, grouped};
 
@@ -19,7 +19,7 @@ use crate::support::numbers::{counted, duration, grouped};
 #[command(after_help = "Examples:\n  nqbench run experiments/beam.toml\n  nqbench run \
                         experiments/beam.toml --dry-run")]
 pub struct Args {
-    /// Experiment files
+    /// Experiment files, or the manifest.toml of earlier results
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -72,15 +72,8 @@ impl Args {
         Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel }
     }
 
-    fn tell(&self, message: String) {
-        if !self.output.quiet {
-            say(message);
-        }
-    }
-
     fn show_plan(&self, Project { experiment, folders }: &Project) -> Exit {
-        let results =
-            if self.fresh { Results::none(experiment) } else { Results::load(experiment, folders)? };
+        let results = if self.fresh { Results::default() } else { Results::load(experiment, folders)? };
         let missing = Missing::find(experiment, &results, self.shard);
         let study = Study::new(experiment, &results, None);
         print_table(
@@ -97,49 +90,33 @@ impl Args {
             files::prepare_folder(&folders.plots)?;
         }
         let started = Instant::now();
-        let Done { results, new_runs, path } = self
+        let (Saved { results, ticket, notices }, new_runs) = self
             .job(project, interrupt)
             .run(self.fresh, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
-        let (took, stored, wanted) = (
-            duration(started.elapsed().as_secs_f64() * 1e6),
-            grouped(results.stored()),
-            grouped(experiment.total_runs()),
-        );
-        self.tell(format!(
+        let took = duration(started.elapsed().as_secs_f64() * 1e6);
+        let stored = grouped(results.stored());
+        let wanted = grouped(experiment.total_runs());
+        self.output.tell(format!(
             "{}: {} in {took}; {stored} of {wanted} are stored",
             experiment.name,
             counted(new_runs, "new run")
         ));
-        if let Some(folder) = path {
-            let which = if self.fresh {
-                "the earlier results".to_owned()
-            } else {
-                format!("{} of another revision", counted(results.outdated_rows, "row"))
-            };
-            self.tell(format!("set {which} aside in {}", folder.display()));
-        }
-        if results.newly_spare_rows > 0 {
-            let (rows, folder) = (counted(results.newly_spare_rows, "row"), folders.spare());
-            self.tell(format!(
-                "kept {rows} that the file no longer asks for in {}; undoing the edit brings them back",
-                folder.display()
-            ));
-        }
+        notices.iter().for_each(|notice| self.output.tell(notice));
         if interrupt.cancel.requested() {
-            write_summary(&Study::new(experiment, &results, None), folders)?;
+            write_summary(&Study::new(experiment, &results, None), folders, &ticket)?;
             return Err(interrupt.stop());
         }
         thread_pool(self.threads.threads)?
-            .install(|| self.output.publish(project, &results, vec![folders.runs()]))
+            .install(|| self.output.publish(project, &results, &ticket, vec![folders.runs()]))
     }
 
     fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Option<String>> {
         let experiment = &project.experiment;
-        let Done { results, new_runs, path } = self
+        let ShardDone { new_runs, unfinished: errors, path } = self
             .job(project, interrupt)
             .run_shard(shard, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
         let place = path.map(|path| format!(" in {}", path.display())).unwrap_or_default();
-        self.tell(format!(
+        self.output.tell(format!(
             "{}, shard {} of {}: {}{place}",
             experiment.name,
             shard.index,
@@ -147,8 +124,8 @@ impl Args {
             counted(new_runs, "new run")
         ));
         interrupt.check()?;
-        self.tell(format!("when all shards are done: {}", project.command("merge")));
-        let errors = Missing::find(experiment, &results, Some(shard)).total();
+        self.output.tell(format!("when all shards are done: {}", project.command("merge")));
+
         Ok((errors > 0).then(|| {
             format!(
                 "{}: {} of this shard ended in an error; its `note` column says why",

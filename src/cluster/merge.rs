@@ -1,15 +1,15 @@
 //! Joins shards into the ordinary results.
 
 use crate::experiment::Experiment;
-use crate::runner::Missing;
-use crate::store::{Folders, Results, Store};
+use crate::runner::{Missing, Request};
+use crate::store::{Folders, Results, Saved, Store};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{counted, grouped};
 
 /// Settings that a message names before it counts the rest.
 const MOST_NAMED: usize = 5;
 
-pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Results> {
+pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Saved> {
     let nothing = || {
         Error::Failed(format!(
             "{} has no shards or runs; make some with `nqbench run --shard I/K` or `nqbench submit`",
@@ -19,7 +19,7 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Results> {
     if !folders.results.is_dir() {
         return Err(nothing());
     }
-    let mut store = Store::open(experiment, folders, false)?;
+    let store = Store::open(experiment, folders, false)?;
     if let Some(shard) = store.results.shards.iter().find(|shard| shard.foreign + shard.outdated > 0) {
         let cause = match shard.outdated {
             0 => format!(
@@ -35,9 +35,7 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Results> {
     if store.results.stored() == 0 && store.results.shards.is_empty() {
         return Err(nothing());
     }
-    store.prepare(None)?;
-    store.save()?;
-    Ok(store.results)
+    store.save()
 }
 
 /// Names the runs that have no row, if there are any.
@@ -46,20 +44,16 @@ pub fn gap(experiment: &Experiment, results: &Results) -> Option<String> {
     let mut message =
         format!("missing {} of the {}", grouped(missing.total()), counted(experiment.total_runs(), "run"));
     if let Some(count) = results.manifest.as_ref().and_then(|manifest| manifest.shards) {
-        let shards = missing.shards(experiment, count);
+        let shards = missing.shards(count);
         message += &format!(
             ", from shard{} {} of {count}",
             if shards.len() > 1 { "s" } else { "" },
             super::ranges(&shards)
         );
     }
-    let lacking: Vec<_> = experiment
-        .entries
-        .iter()
-        .zip(&missing.repetitions)
-        .filter(|(_, repetitions)| !repetitions.is_empty())
-        .collect();
-    for (entry, repetitions) in lacking.iter().take(MOST_NAMED) {
+    let lacking: Vec<&Request> =
+        missing.requests.iter().filter(|request| !request.repetitions.is_empty()).collect();
+    for Request { entry, repetitions } in lacking.iter().take(MOST_NAMED) {
         message += &format!(
             "\n  {}: {}, from repetition {}",
             entry.describe(),

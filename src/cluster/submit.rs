@@ -52,9 +52,9 @@ impl<'a> Submission<'a> {
         let (experiment, folders) = (job.experiment, job.folders);
         job.check_programs()?;
         let results = Results::load(experiment, folders)?;
-        results.check_extendable(folders)?;
+        results.check_extendable(experiment, folders)?;
         let missing = Missing::find(experiment, &results, None);
-        let tasks = missing.shards(experiment, request.shards);
+        let tasks = missing.shards(request.shards);
         let folder = absolute(&folders.results.join("slurm").join(stamp()))?;
         // Slurm takes a backslash as a sign to expand nothing, drops it, and then fails the job.
         if text(&folder)?.contains('\\') {

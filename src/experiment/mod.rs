@@ -3,6 +3,7 @@
 pub mod columns;
 mod entry;
 mod fields;
+mod file;
 mod filter;
 mod grid;
 pub mod limits;
@@ -19,6 +20,7 @@ mod values;
 use std::path::{Path, PathBuf};
 
 pub use entry::{Entry, keys_of};
+pub use file::{ExperimentFile, PublishedText};
 pub use filter::{Filter, factor};
 pub use plot::{PlotKind, PlotSpec};
 pub use published::Published;
@@ -28,7 +30,7 @@ use self::fields::Fields;
 use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
 use crate::search::{Key, Registry};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 
 const TOP_KEYS: [&str; 10] =
     ["title", "description", "seed", "published", "grid", "plot", "n", "repetitions", "max_nodes", "timeout"];
@@ -36,7 +38,9 @@ const TOP_KEYS: [&str; 10] =
 /// An experiment file, read and checked.
 pub struct Experiment {
     pub(crate) name: String,
+    /// The file that the user named, which may be a manifest, and where the experiment file itself stands.
     pub(crate) path: PathBuf,
+    pub(crate) origin: PathBuf,
     pub(crate) text: String,
     pub(crate) title: String,
     pub(crate) description: String,
@@ -44,31 +48,23 @@ pub struct Experiment {
     pub(crate) registry: Registry,
     pub(crate) entries: Vec<Entry>,
     pub(crate) plots: Vec<PlotSpec>,
-    /// The `published` file, as the experiment names it.
+    /// The text of the table of published figures.
     pub(crate) published: Option<String>,
 }
 
 impl Experiment {
-    /// Reads `copy` as if it stood at `path`.
-    pub(crate) fn load_copy(path: &Path, copy: &Path, registry: &Registry) -> Result<Self> {
-        Self::parse(path, source::read(copy)?, registry)
-    }
-
-    pub(crate) fn parse(path: &Path, text: String, registry: &Registry) -> Result<Self> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if name.trim_matches('.').is_empty() {
-            return Err(Error::BadInput(format!(
-                "{}: the file's name cannot name a results folder; rename it",
-                path.display()
-            )));
+    pub(crate) fn parse(file: ExperimentFile, registry: &Registry) -> Result<Self> {
+        file.check_name()?;
+        let source = Source::new(&file.path, file.text.clone());
+        let (mut experiment, published_path) =
+            Self::from_source(&file, &source, registry).map_err(|diagnostic| source.explain(&diagnostic))?;
+        if let Some(path) = published_path {
+            experiment.published = file.published.read(&path)?;
+            if let Some(text) = &experiment.published {
+                published::attach(&path, text, &mut experiment.entries, registry)?;
+            }
         }
-        let source = Source::new(path, text);
-        let mut experiment =
-            Self::from_source(name, &source, registry).map_err(|diagnostic| source.explain(&diagnostic))?;
         let folder = experiment.folder().to_owned();
-        if let Some(file) = &experiment.published {
-            published::attach(&folder.join(file), &mut experiment.entries, registry)?;
-        }
         let mut fingerprints = Fingerprints::default();
         for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.runs_program) {
             fingerprints.add_to(&mut entry.setting, &folder);
@@ -76,42 +72,47 @@ impl Experiment {
         Ok(experiment)
     }
 
-    fn from_source(name: String, source: &Source, registry: &Registry) -> Result<Self, Diagnostic> {
+    /// The entries of an experiment's text, if it is sound. No other file is read.
+    pub(crate) fn entries_in(text: &str, registry: &Registry) -> Option<Vec<Entry>> {
+        let source = Source::new(Path::new(""), text.to_owned());
+        let document = source.document().ok()?;
+        let top = Fields::new(&document, 0..0, &source.text).ok()?;
+        grid::expand(&top, registry).ok()
+    }
+
+    /// Also returns the path of the table of published figures, which is yet to be read.
+    fn from_source(
+        file: &ExperimentFile,
+        source: &Source,
+        registry: &Registry,
+    ) -> Result<(Self, Option<PathBuf>), Diagnostic> {
         let document = source.document()?;
         let top = Fields::new(&document, 0..0, &source.text)?;
         top.allow_only(&TOP_KEYS, "key")
             .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text, registry))?;
         let mut entries = grid::expand(&top, registry)?;
         mark_baselines(&mut entries);
-        let published = top.get("published").map(|field| {
-            let file = field.text()?.replace('\\', "/");
-            let path = source.path.with_file_name("").join(&file);
-            let missing = format!(
-                "there is no file {}\ngive its path from the folder of the experiment file",
-                path.display()
-            );
-            if path.is_file() { Ok(file) } else { Err(field.blame(missing)) }
-        });
-        Ok(Self {
-            title: top
-                .text("title")?
-                .filter(|title| !title.trim().is_empty())
-                .unwrap_or_else(|| name.clone()),
+        let title = top.text("title")?.filter(|title| !title.trim().is_empty());
+        let experiment = Self {
+            name: file.name.clone(),
+            path: file.path.clone(),
+            origin: file.origin.clone(),
+            text: file.text.clone(),
+            title: title.unwrap_or_else(|| file.name.clone()),
             description: top.text("description")?.unwrap_or_default(),
             seed: top.get("seed").map_or(Ok(1), |field| field.integer(0..=i64::MAX))?,
-            plots: plot::read_all(&top, &entries)?,
-            published: published.transpose()?,
-            path: source.path.clone(),
-            text: source.text.clone(),
             registry: registry.clone(),
-            name,
+            plots: plot::read_all(&top, &entries)?,
             entries,
-        })
+            published: None,
+        };
+        let published_path = top.get("published").map(|field| file.published_path(field)).transpose()?;
+        Ok((experiment, published_path))
     }
 
     /// The folder that relative paths in the file start from.
     pub(crate) fn folder(&self) -> &Path {
-        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        self.origin.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     pub(crate) fn total_runs(&self) -> u64 {

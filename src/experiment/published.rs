@@ -6,13 +6,13 @@ use std::path::Path;
 use csv::ByteRecord;
 
 use super::metric::{self, Metric, Unit};
-use super::{Entry, Filter, keys_of, limits};
+use super::{Entry, Filter, keys_of};
 use crate::search::key::{self, Key};
 use crate::search::{Parameter, Registry};
 use crate::support::error::{Error, Result};
+use crate::support::names;
 use crate::support::sheet::{self, Sheet};
 use crate::support::spelling::{self, Comma};
-use crate::support::{names, numbers};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Published {
@@ -45,14 +45,8 @@ enum Column {
 }
 
 /// Gives each entry the row of the file that describes it.
-pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result<()> {
+pub fn attach(path: &Path, text: &str, entries: &mut [Entry], registry: &Registry) -> Result<()> {
     let bad = |problem: String| Error::BadInput(format!("{}: {problem}", path.display()));
-    if path.metadata().is_ok_and(|file| file.len() > limits::PUBLISHED_BYTES) {
-        return Err(bad(format!(
-            "a published file may have at most {} bytes; keep only the rows you need",
-            numbers::grouped(limits::PUBLISHED_BYTES)
-        )));
-    }
     let mut keys = keys_of(&*entries);
     keys.extend(registry.original_parameters().map(Parameter::key));
     let is_header = |cells: &[String]| {
@@ -63,7 +57,9 @@ pub fn attach(path: &Path, entries: &mut [Entry], registry: &Registry) -> Result
     };
     let no_header = "found no header row; it needs parameter columns such as `n`, and figures such as \
                      `mean_nodes` or `runs` and `failures`";
-    let mut sheet = Sheet::open(path, is_header)?.ok_or_else(|| bad(no_header.to_owned()))?;
+    let mut sheet = Sheet::new(path, std::io::Cursor::new(text.to_owned()), is_header)?
+        .ok_or_else(|| bad(no_header.to_owned()))?;
+    sheet.check_names(names::same)?;
     check_spelling(&sheet, &keys).map_err(bad)?;
     let columns: Vec<Option<Column>> = sheet.header.iter().map(|name| column(name, &keys)).collect();
     let (mut rows, mut row) = (Vec::new(), ByteRecord::new());

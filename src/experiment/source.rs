@@ -1,15 +1,12 @@
 //! The text of an experiment file, and messages that point into it.
 
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use toml::de::DeTable;
 
-use super::limits;
 use crate::support::error::{Error, Result};
-use crate::support::{files, numbers};
 
 /// The most keys with spaces in them that are mended. Each costs one more parse.
 const MOST_MENDED: usize = 100;
@@ -24,23 +21,6 @@ impl Diagnostic {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self { span, message: message.into() }
     }
-}
-
-pub fn read(path: &Path) -> Result<String> {
-    let bad = |problem: String| Error::BadInput(format!("{}: {problem}", path.display()));
-    let mut bytes = Vec::new();
-    files::open_text(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            bad(format!("{error}; give the path of an experiment file, or make one with `nqbench init`"))
-        })?;
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return Err(bad(format!(
-            "an experiment file may have at most {} bytes; use lists and ranges",
-            numbers::grouped(limits::FILE_BYTES)
-        )));
-    }
-    Ok(crate::support::sheet::verbatim(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub struct Source {

@@ -22,21 +22,25 @@ pub use self::records::{Records, row_as_json};
 use crate::analysis::Study;
 use crate::analysis::compare::{self, Criterion};
 use crate::plot;
-use crate::store::Folders;
+use crate::store::{Folders, Output, Ticket};
 use crate::support::error::Result;
 use crate::support::files;
 
 /// Where a smaller share of the runs than this fails, the report compares costs instead.
 const RARE_FAILURES: f64 = 0.01;
 
-pub fn write_summary(study: &Study, folders: &Folders) -> Result<PathBuf> {
-    files::replace_with(&folders.summary(), summary::records(study).csv())?;
+pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<PathBuf> {
+    let csv = summary::records(study).csv();
+    ticket.publish(Output::Summary, || {
+        files::remove_drafts(&folders.results, &files::name_of(&folders.summary()))?;
+        files::replace_with(&folders.summary(), csv)
+    })?;
     Ok(folders.summary())
 }
 
 /// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
 /// this one does not have. Returns the paths that a reader would open.
-pub fn write_report(study: &Study, folders: &Folders) -> Result<Vec<PathBuf>> {
+pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Vec<PathBuf>> {
     let (figures, comparisons) =
         rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), None, criterion));
     let experiment = study.experiment;
@@ -79,8 +83,16 @@ pub fn write_report(study: &Study, folders: &Folders) -> Result<Vec<PathBuf>> {
         .map(|table| MarkedFile::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
         .collect();
     let tables_folder = folders.results.join("tables");
-    files::remove_drafts(&folders.plots).and_then(|()| files::remove_drafts(&tables_folder))?;
-    marked::replace_all(&[(&folders.plots, &plots), (&folders.results, &pages), (&tables_folder, &tables)])?;
+    ticket.publish(Output::Report, || {
+        files::remove_drafts(&folders.plots, "")?;
+        files::remove_drafts(&tables_folder, "")?;
+        files::remove_drafts(&folders.results, "report.")?;
+        marked::replace_all(&[
+            (&folders.plots, &plots),
+            (&folders.results, &pages),
+            (&tables_folder, &tables),
+        ])
+    })?;
     let mut paths = vec![
         folders.results.join("report.html"),
         folders.results.join("report.md"),

@@ -7,17 +7,16 @@ use super::records::{Records, header, setting_cells};
 use super::summary::by_setting;
 use crate::analysis::{Sample, Study};
 use crate::external;
-use crate::runner::Missing;
+use crate::runner::{Missing, Request};
 use crate::support::numbers::{counted, grouped, rounded};
 
 pub fn records(study: &Study, missing: &Missing) -> Records {
     let keys = study.experiment.keys();
-    let rows = study.experiment.entries.iter().zip(&missing.repetitions);
-    let rows = rows
-        .map(|(entry, missing)| {
-            setting_cells(entry, &keys).chain([json!(entry.repetitions), json!(missing.len())]).collect()
-        })
-        .collect();
+    let row = |request: &Request| {
+        let counts = [json!(request.entry.repetitions), json!(request.repetitions.len())];
+        setting_cells(request.entry, &keys).chain(counts).collect()
+    };
+    let rows = missing.requests.iter().map(row).collect();
     Records { rows, columns: header(&keys, ["runs", "missing"]) }
 }
 
@@ -25,7 +24,7 @@ pub fn document(study: &Study, missing: &Missing) -> Document {
     let (experiment, samples) = (study.experiment, study.samples.iter().collect::<Vec<&Sample>>());
     let (settings, runs) = (counted(samples.len(), "setting"), counted(experiment.total_runs(), "run"));
     let caption = format!("{}: {settings}, {runs}, {} to do.", experiment.name, grouped(missing.total()));
-    let mut to_do = missing.repetitions.iter().map(Vec::len);
+    let mut to_do = missing.requests.iter().map(|request| request.repetitions.len());
     let command = |sample: &&Sample| {
         let setting = &sample.entry.setting;
         if setting.algorithm.runs_program {

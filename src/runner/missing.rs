@@ -2,65 +2,57 @@
 
 use std::collections::BTreeSet;
 
+use super::Request;
 use crate::experiment::Experiment;
 use crate::search::Status;
 use crate::store::{Results, Shard};
 
-pub struct Missing {
-    /// For each entry of the experiment, in ascending order.
-    pub repetitions: Vec<Vec<u32>>,
+pub struct Missing<'a> {
+    /// One for each entry of the experiment, with its repetitions in ascending order.
+    pub requests: Vec<Request<'a>>,
 }
 
-impl Missing {
-    pub fn find(experiment: &Experiment, results: &Results, shard: Option<Shard>) -> Self {
-        let of_entries = experiment.entries.iter().zip(&results.runs).zip(first_run_numbers(experiment));
-        let repetitions = of_entries.map(|((entry, runs), first)| {
-            let is_own = |repetition: u32| {
-                shard.is_none_or(|shard| {
-                    Shard::index_of(first + u64::from(repetition - 1), shard.count) == shard.index
-                })
+impl<'a> Missing<'a> {
+    pub fn find(experiment: &'a Experiment, results: &Results, shard: Option<Shard>) -> Self {
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        let mut requests = Vec::new();
+        // The experiment's runs are numbered from 0, entry by entry.
+        let mut first_run = 0;
+        for entry in &experiment.entries {
+            let runs = results.runs(&entry.setting);
+            let unread = results.unread_repetitions(&entry.setting);
+            let is_missing = |&repetition: &u32| {
+                repetition > unread && runs.get(repetition).is_none_or(|row| row.status == Status::Error)
             };
-            let is_missing =
-                |repetition: u32| runs.get(repetition).is_none_or(|row| row.status == Status::Error);
-            (1..=entry.repetitions)
-                .filter(|&repetition| is_own(repetition) && is_missing(repetition))
-                .collect()
-        });
-        Self { repetitions: repetitions.collect() }
+            let repetitions = shard.repetitions(first_run, entry.repetitions).filter(is_missing).collect();
+            requests.push(Request { entry, repetitions });
+            first_run += u64::from(entry.repetitions);
+        }
+        Self { requests }
     }
 
     /// Leaves out the runs that have an `error` row.
     pub fn without_errors(mut self, results: &Results) -> Self {
-        self.repetitions
-            .iter_mut()
-            .zip(&results.runs)
-            .for_each(|(missing, runs)| missing.retain(|&repetition| !runs.has(repetition)));
+        for request in &mut self.requests {
+            let runs = results.runs(&request.entry.setting);
+            request.repetitions.retain(|&repetition| !runs.has(repetition));
+        }
         self
     }
 
     pub fn total(&self) -> u64 {
-        self.repetitions.iter().map(|repetitions| repetitions.len() as u64).sum()
+        Request::total(&self.requests)
     }
 
     /// Which of `count` shards have work left.
-    pub fn shards(&self, experiment: &Experiment, count: u32) -> BTreeSet<u32> {
-        let of_entries = self.repetitions.iter().zip(first_run_numbers(experiment));
+    pub fn shards(&self, count: u32) -> BTreeSet<u32> {
         let mut shards = BTreeSet::new();
-        for (repetitions, first) in of_entries {
-            shards.extend(
-                repetitions
-                    .iter()
-                    .map(|repetition| Shard::index_of(first + u64::from(repetition - 1), count)),
-            );
+        let mut first_run = 0;
+        for request in &self.requests {
+            let runs = request.repetitions.iter().map(|repetition| first_run + u64::from(repetition - 1));
+            shards.extend(runs.map(|run| Shard::index_of(run, count)));
+            first_run += u64::from(request.entry.repetitions);
         }
         shards
     }
-}
-
-/// Numbers the experiment's runs from 0, entry by entry.
-fn first_run_numbers(experiment: &Experiment) -> impl Iterator<Item = u64> {
-    experiment
-        .entries
-        .iter()
-        .scan(0, |next, entry| Some(std::mem::replace(next, *next + u64::from(entry.repetitions))))
 }

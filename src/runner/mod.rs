@@ -1,6 +1,7 @@
 //! Works out which runs are missing, and does them.
 
 mod counting;
+mod load_probe;
 mod missing;
 mod pool;
 mod queue;
@@ -9,14 +10,16 @@ pub mod verify;
 
 use std::path::PathBuf;
 
+use rayon::ThreadPool;
+
 pub use counting::Puzzle;
 pub use missing::Missing;
 pub use pool::thread_pool;
 pub use searcher::{Searcher, is_searching};
 
-use crate::experiment::Experiment;
+use crate::experiment::{Entry, Experiment};
 use crate::external;
-use crate::store::{Folders, Machine, Results, Shard, Store};
+use crate::store::{Digest, Folders, Machine, Results, Saved, Shard, Store};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 
@@ -36,45 +39,99 @@ pub struct Job<'a> {
     pub cancel: &'a Cancel,
 }
 
-/// What a job leaves behind. If it was cancelled, some runs are still missing.
-pub struct Done {
-    pub results: Results,
+/// Some runs of one setting.
+pub struct Request<'a> {
+    pub entry: &'a Entry,
+    pub repetitions: Vec<u32>,
+}
+
+impl Request<'_> {
+    fn total(requests: &[Self]) -> u64 {
+        requests.iter().map(|request| request.repetitions.len() as u64).sum()
+    }
+}
+
+/// Holds the lock and the threads, and does the runs that it is asked for, of any settings.
+pub struct Runner<'a> {
+    job: &'a Job<'a>,
+    pool: ThreadPool,
+    store: Store<'a>,
+}
+
+impl<'a> Runner<'a> {
+    /// With `fresh`, it first sets all that is stored aside.
+    pub fn open(job: &'a Job<'a>, fresh: bool) -> Result<Self> {
+        job.check_programs()?;
+        let pool = thread_pool(job.threads)?;
+        Ok(Self { job, pool, store: Store::open(job.experiment, job.folders, fresh)? })
+    }
+
+    pub fn results(&self) -> &Results {
+        &self.store.results
+    }
+
+    /// Returns how many runs were done, which is all of them unless the job was cancelled.
+    pub fn run(&mut self, requests: &[Request], progress: &mut dyn Progress) -> Result<u64> {
+        if Request::total(requests) == 0 {
+            return Ok(0);
+        }
+        let journal = self.store.start_journal(&entries_of(requests), machine(&self.pool))?;
+        let work = pool::execute(self.job, &self.pool, requests, &journal, progress)?;
+        work.slowed.iter().for_each(|entry| self.store.manifest.mark_busy(entry));
+        Ok(work.move_into(&mut self.store.results))
+    }
+
+    /// Writes `runs.csv`, and frees the lock.
+    pub fn finish(self) -> Result<Saved> {
+        self.store.save()
+    }
+}
+
+fn entries_of<'a>(requests: &[Request<'a>]) -> Vec<&'a Entry> {
+    requests.iter().map(|request| request.entry).collect()
+}
+
+fn machine(pool: &ThreadPool) -> Machine {
+    Machine::this(pool.current_num_threads())
+}
+
+/// What a shard leaves behind.
+pub struct ShardDone {
     pub new_runs: u64,
-    /// Where rows were set aside, or where a shard's rows are.
+    /// How many of its runs have an `error` row, or none.
+    pub unfinished: u64,
+    /// Its file, unless it had nothing to do.
     pub path: Option<PathBuf>,
 }
 
 impl Job<'_> {
-    /// Does the missing runs, and writes `runs.csv`.
-    pub fn run(&self, fresh: bool, progress: &mut dyn Progress) -> Result<Done> {
-        self.check_programs()?;
-        let pool = thread_pool(self.threads)?;
-        let mut store = Store::open(self.experiment, self.folders, fresh)?;
-        let missing = Missing::find(self.experiment, &store.results, None);
-        store.prepare((missing.total() > 0).then(|| Machine::this(pool.current_num_threads())))?;
-        let mut new_runs = 0;
-        if missing.total() > 0 {
-            let journal = store.start_journal()?;
-            new_runs = pool::execute(self, &pool, missing, &journal, &mut store.results.runs, progress)?;
-        }
-        store.save()?;
-        Ok(Done { results: store.results, new_runs, path: store.retired })
+    /// Does the experiment's missing runs, and writes `runs.csv`. Also returns how many runs were new.
+    pub fn run(&self, fresh: bool, progress: &mut dyn Progress) -> Result<(Saved, u64)> {
+        let mut runner = Runner::open(self, fresh)?;
+        let missing = Missing::find(self.experiment, runner.results(), None);
+        let new_runs = runner.run(&missing.requests, progress)?;
+        drop(missing);
+        Ok((runner.finish()?, new_runs))
     }
 
     /// Does one shard's missing runs, in files of its own.
-    pub fn run_shard(&self, shard: Shard, progress: &mut dyn Progress) -> Result<Done> {
+    pub fn run_shard(&self, shard: Shard, progress: &mut dyn Progress) -> Result<ShardDone> {
         self.check_programs()?;
-        let pool = thread_pool(self.threads)?;
-        let mut results = Results::load(self.experiment, self.folders)?;
-        results.check_extendable(self.folders)?;
+        let mut results = Results::load_for_shard(self.experiment, self.folders, shard)?;
+        results.check_extendable(self.experiment, self.folders)?;
         let missing = Missing::find(self.experiment, &results, Some(shard));
         if missing.total() == 0 {
-            return Ok(Done { results, new_runs: 0, path: None });
+            return Ok(ShardDone { new_runs: 0, unfinished: 0, path: None });
         }
-        let journal =
-            shard.start(self.experiment, self.folders, Machine::this(pool.current_num_threads()))?;
-        let new_runs = pool::execute(self, &pool, missing, &journal, &mut results.runs, progress)?;
-        Ok(Done { results, new_runs, path: Some(Shard::finish(journal)?) })
+        let pool = thread_pool(self.threads)?;
+        let mut attempt =
+            shard.start(self.experiment, self.folders, &entries_of(&missing.requests), machine(&pool))?;
+        let work = pool::execute(self, &pool, &missing.requests, &attempt.journal, progress)?;
+        work.slowed.iter().for_each(|entry| attempt.manifest.mark_busy(entry));
+        let path = attempt.finish(work.rows.iter().map(|(entry, rows)| (*entry, Digest::of(rows.iter()))))?;
+        let new_runs = work.move_into(&mut results);
+        let unfinished = Missing::find(self.experiment, &results, Some(shard)).total();
+        Ok(ShardDone { new_runs, unfinished, path: Some(path) })
     }
 
     /// Finds a missing program once, before it could fail every run.

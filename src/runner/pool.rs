@@ -1,26 +1,27 @@
 //! Runs batches on a rayon pool, while the calling thread sees finished rows to the disk.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use foldhash::HashMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::load_probe::LoadProbe;
 use super::queue::{Batch, Queue};
-use super::{Job, Missing, Progress, Searcher};
-use crate::experiment::Seeds;
-use crate::store::{Journal, Row, RowText, Rows, Runs};
+use super::{Job, Progress, Request, Searcher};
+use crate::experiment::{Entry, Seeds};
+use crate::store::{Journal, Results, Row, RowText, Rows};
 use crate::support::cancel::Heartbeat;
 use crate::support::error::{Error, Result};
+use crate::support::stopwatch::Stopwatch;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// A worker writes its own lines once it has this many bytes of them.
 const OUTBOX_BYTES: usize = 1 << 18;
-/// A searcher whose batch was this quick holds little memory, and is kept so that its buffers stay warm.
-const QUICK_BATCH: Duration = Duration::from_millis(5);
-const MOST_SOLVERS_KEPT: usize = 256;
+/// A run this short is lengthened noticeably by cold buffers and caches.
+const SHORT_RUN: Duration = Duration::from_micros(50);
 
 pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
@@ -29,64 +30,98 @@ pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
     })
 }
 
+/// The runs that were done.
+pub struct Work<'a> {
+    pub rows: Vec<(&'a Entry, Rows)>,
+    /// The entries whose durations hold time that went to other programs.
+    pub slowed: Vec<&'a Entry>,
+}
+
+impl Work<'_> {
+    /// Returns how many rows there were.
+    pub fn move_into(self, results: &mut Results) -> u64 {
+        let mut total = 0;
+        for (entry, rows) in self.rows {
+            total += rows.len();
+            results.runs_mut(&entry.setting).put_all(rows);
+        }
+        total
+    }
+}
+
 /// A worker's finished lines. Another thread empties it too, as the worker may be deep in a long run.
 /// The alignment keeps two workers' outboxes off one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Outbox(Mutex<(Vec<u8>, u64)>);
+struct Outbox {
+    lines: Vec<u8>,
+    done: u64,
+}
 
-struct Shared<'a> {
+/// What the workers share of one request.
+struct Task<'a> {
+    entry: &'a Entry,
+    line_start: Vec<u8>,
+    rows: Mutex<Rows>,
+    was_slowed: AtomicBool,
+}
+
+struct Shared<'a, 'r> {
     job: &'a Job<'a>,
     seeds: Seeds,
     queue: Mutex<Queue<'a>>,
     journal: &'a Journal,
-    runs: Vec<Mutex<&'a mut Runs>>,
-    outboxes: Vec<Outbox>,
+    tasks: Vec<Task<'r>>,
+    outboxes: Vec<Mutex<Outbox>>,
 }
 
-/// Does the missing runs until they are done or the job is cancelled. Returns how many were done.
-pub fn execute(
+/// Does the requested runs until they are done or the job is cancelled.
+pub fn execute<'r>(
     job: &Job,
     pool: &ThreadPool,
-    missing: Missing,
+    requests: &[Request<'r>],
     journal: &Journal,
-    runs: &mut [Runs],
     progress: &mut dyn Progress,
-) -> Result<u64> {
-    let _heartbeat =
-        job.experiment.entries.iter().any(|entry| entry.setting.timeout().is_some()).then(Heartbeat::start);
+) -> Result<Work<'r>> {
+    let has_timeout = requests.iter().any(|request| request.entry.setting.timeout().is_some());
+    let _heartbeat = has_timeout.then(Heartbeat::start);
+    let task = |request: &Request<'r>| Task {
+        entry: request.entry,
+        line_start: journal.line_start(request.entry),
+        rows: Mutex::default(),
+        was_slowed: AtomicBool::new(false),
+    };
     let shared = Shared {
         job,
         seeds: Seeds::new(job.experiment.seed),
-        queue: Mutex::new(Queue::new(&missing.repetitions)),
+        queue: Mutex::new(Queue::new(requests.iter().map(|request| &request.repetitions[..]))),
         journal,
-        runs: runs.iter_mut().map(Mutex::new).collect(),
-        outboxes: (0..pool.current_num_threads()).map(|_| Outbox::default()).collect(),
+        tasks: requests.iter().map(task).collect(),
+        outboxes: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
     };
-    progress.start(missing.total());
+    progress.start(Request::total(requests));
+    // Nothing is ever sent. The channel closes when the last worker drops its end.
     let (at_work, workers) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
         for outbox in &shared.outboxes {
-            let (shared, at_work) = (&shared, at_work.clone());
+            let shared = &shared;
+            let at_work = at_work.clone();
             scope.spawn(move |_| {
                 shared.work(outbox);
                 drop(at_work);
             });
         }
         drop(at_work);
-        let mut synced = Instant::now();
-        loop {
-            let all_ended = workers.recv_timeout(FLUSH_EVERY) == Err(RecvTimeoutError::Disconnected);
-            let done = shared.flush().inspect_err(|_| job.cancel.request())?;
-            progress.advance(done);
-            if all_ended {
-                return Ok(done);
-            }
-            if synced.elapsed() > SYNC_EVERY {
-                journal.sync().inspect_err(|_| job.cancel.request())?;
-                synced = Instant::now();
-            }
-        }
+        shared.supervise(&workers, progress).inspect_err(|_| job.cancel.request())
+    })?;
+    let slowed = shared.tasks.iter().filter(|task| task.was_slowed.load(Ordering::Relaxed));
+    Ok(Work {
+        slowed: slowed.map(|task| task.entry).collect(),
+        rows: shared
+            .tasks
+            .iter()
+            .map(|task| (task.entry, std::mem::take(&mut *locked(&task.rows))))
+            .collect(),
     })
 }
 
@@ -94,67 +129,97 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Shared<'_> {
+impl Shared<'_, '_> {
+    /// Flushes and syncs the journal until every worker has ended.
+    fn supervise(&self, workers: &Receiver<()>, progress: &mut dyn Progress) -> Result<()> {
+        let mut synced = Instant::now();
+        loop {
+            let all_ended = workers.recv_timeout(FLUSH_EVERY) == Err(RecvTimeoutError::Disconnected);
+            progress.advance(self.flush()?);
+            if all_ended {
+                return Ok(());
+            }
+            if synced.elapsed() > SYNC_EVERY {
+                self.journal.sync()?;
+                synced = Instant::now();
+            }
+        }
+    }
+
     /// Writes every outbox to the journal, and returns how many runs are done.
     fn flush(&self) -> Result<u64> {
         let mut total = 0;
         for outbox in &self.outboxes {
-            let (lines, done) = &mut *locked(&outbox.0);
-            self.journal.append(lines)?;
-            lines.clear();
-            total += *done;
+            let mut outbox = locked(outbox);
+            self.journal.append(&outbox.lines)?;
+            outbox.lines.clear();
+            total += outbox.done;
         }
         Ok(total)
     }
 
-    fn work(&self, outbox: &Outbox) {
-        let experiment = self.job.experiment;
-        let mut kept: HashMap<usize, (Searcher, Vec<u8>)> = HashMap::default();
+    /// A worker holds one searcher at a time, so a sweep needs only the memory of its largest setting.
+    fn work(&self, outbox: &Mutex<Outbox>) {
+        let mut current: Option<(usize, Searcher)> = None;
+        let mut probe = LoadProbe::default();
         let mut rows = Rows::default();
         let mut next = locked(&self.queue).next_batch();
         while let Some(batch) = next.filter(|_| !self.job.cancel.requested()) {
-            let entry = &experiment.entries[batch.entry];
-            let (mut searcher, setting_cells) = kept.remove(&batch.entry).unwrap_or_else(|| {
-                (
-                    Searcher::new(entry, experiment.folder(), self.job.cancel),
-                    self.journal.columns.setting_cells(entry),
-                )
-            });
-            let started = Instant::now();
-            self.run_batch(&batch, &mut searcher, &setting_cells, outbox, &mut rows);
-            let took = started.elapsed();
-            if took < QUICK_BATCH && kept.len() < MOST_SOLVERS_KEPT {
-                kept.insert(batch.entry, (searcher, setting_cells));
+            let task = &self.tasks[batch.request];
+            let keeps_lost_time = task.entry.setting.algorithm.runs_program || !Stopwatch::LEAVES_OUT_WAITING;
+            if keeps_lost_time && probe.is_busy() {
+                task.was_slowed.store(true, Ordering::Relaxed);
             }
-            locked(&self.runs[batch.entry]).put_all(&rows);
+            current.take_if(|(request, _)| *request != batch.request);
+            let (_, searcher) = current.get_or_insert_with(|| (batch.request, self.warm_searcher(&batch)));
+            let started = Instant::now();
+            let short_run = self.run_batch(&batch, searcher, outbox, &mut rows);
+            let took = started.elapsed();
+            locked(&task.rows).append(&rows);
             let mut queue = locked(&self.queue);
-            queue.learn(&batch, took);
+            queue.learn(&batch, took, short_run);
             next = queue.next_batch();
         }
     }
 
+    /// A new searcher first repeats a short run, whose result is dropped, to fill its buffers.
+    fn warm_searcher(&self, batch: &Batch) -> Searcher {
+        let entry = self.tasks[batch.request].entry;
+        let mut searcher = Searcher::new(entry, self.job.experiment.folder(), self.job.cancel);
+        if let Some(repetition) = batch.short_run.filter(|_| !entry.setting.algorithm.runs_program) {
+            searcher.solve(self.seeds.of(repetition).into());
+        }
+        searcher
+    }
+
+    /// Returns the repetition of a short run, if there was one.
     fn run_batch(
         &self,
         batch: &Batch,
         searcher: &mut Searcher,
-        setting_cells: &[u8],
-        outbox: &Outbox,
+        outbox: &Mutex<Outbox>,
         rows: &mut Rows,
-    ) {
+    ) -> Option<u32> {
+        let line_start = &self.tasks[batch.request].line_start;
         let mut text = RowText::default();
+        let mut short_run = None;
         rows.clear();
         for &repetition in batch.repetitions {
             let seed = self.seeds.of(repetition);
-            let Some(outcome) = searcher.solve(seed.into()) else { return };
+            let outcome = searcher.solve(seed.into())?;
+            if outcome.duration < SHORT_RUN {
+                short_run = Some(repetition);
+            }
             let row = Row::new(repetition, seed, outcome, &mut text);
             rows.push(&row);
-            let (lines, done) = &mut *locked(&outbox.0);
-            self.journal.columns.push_line(lines, setting_cells, &row);
-            *done += 1;
+            let mut outbox = locked(outbox);
+            self.journal.columns.push_line(&mut outbox.lines, line_start, &row);
+            outbox.done += 1;
             // The journal remembers a failure, and the next flush reports it.
-            if lines.len() >= OUTBOX_BYTES && self.journal.append(lines).is_ok() {
-                lines.clear();
+            if outbox.lines.len() >= OUTBOX_BYTES && self.journal.append(&outbox.lines).is_ok() {
+                outbox.lines.clear();
             }
         }
+        short_run
     }
 }

@@ -6,7 +6,7 @@ use super::{Job, Searcher, thread_pool};
 use crate::experiment::{Entry, columns};
 
 use crate::search::{Counter, Status};
-use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs, checksum};
+use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs};
 use crate::support::error::Result;
 use crate::support::numbers::counted;
 
@@ -33,7 +33,7 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
     let entries = &job.experiment.entries;
     let mut verdict = Verdict { checked: results.stored(), ..Verdict::default() };
     for repeat in &results.repeats {
-        let setting = entries[repeat.entry].describe();
+        let setting = &repeat.setting;
         verdict.faults.push(format!(
             "{setting}, repetition {}: doubled at line {} of runs.csv",
             repeat.repetition, repeat.line
@@ -48,17 +48,13 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
     if depth.replay_external {
         job.check_programs()?;
     }
-    let checksums: foldhash::HashSet<&String> =
-        results.manifest.iter().flat_map(|manifest| &manifest.checksums).collect();
+    let is_as_saved = results.as_saved();
     let pool = thread_pool(job.threads)?;
-    let of_entries = entries.par_iter().zip(&results.runs);
-    let verdicts: Vec<Verdict> = pool.install(|| {
-        of_entries
-            .map(|(entry, runs)| {
-                verify_entry(job, entry, runs, depth, checksums.contains(&checksum(runs.iter())))
-            })
-            .collect()
-    });
+    let verify_one = |entry: &Entry| {
+        let runs = results.runs(&entry.setting);
+        verify_entry(job, entry, runs, depth, is_as_saved(runs))
+    };
+    let verdicts: Vec<Verdict> = pool.install(|| entries.par_iter().map(verify_one).collect());
     for Verdict { replayed, faults, .. } in verdicts {
         verdict.replayed += replayed;
         verdict.faults.extend(faults);

@@ -50,7 +50,7 @@ const DECLARATIONS: &[Declaration] = &[
 /// The counters that every `runs.csv` has. A later one gets a column only where some run recorded it.
 const ALWAYS_STORED: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counter(usize);
 
 impl Counter {

@@ -1,11 +1,22 @@
 //! Single cells of `runs.csv`. What nqbench wrote takes a fast path, and a spreadsheet's spellings a slow one.
 //! An error is the remedy for a cell that cannot be read.
 
+use std::borrow::Cow;
+
 use rust_decimal::Decimal;
 
 use crate::search::Status;
 use crate::support::spelling::{self, Comma};
 use crate::support::{names, sheet};
+
+/// Why a cell that could be read may still not hold what nqbench wrote. Only a checksum can clear it.
+pub type Doubt = Option<&'static str>;
+
+const ROUNDED: &str = "a spreadsheet has rounded it; save it with all its digits";
+const TURNED_INTO_DATE: &str =
+    "a spreadsheet has turned it into a date or a time; import that column as text";
+/// nqbench writes microseconds with this many decimals.
+pub const DURATION_DECIMALS: u32 = 3;
 
 pub fn status(cell: &[u8]) -> Result<Status, String> {
     let exact = Status::ALL.into_iter().find(|status| status.name().as_bytes() == cell);
@@ -14,7 +25,7 @@ pub fn status(cell: &[u8]) -> Result<Status, String> {
 }
 
 #[inline]
-pub fn count(cell: &[u8], delimiter: u8) -> Result<Option<u64>, String> {
+pub fn count(cell: &[u8], delimiter: u8, doubt: &mut Doubt) -> Result<Option<u64>, String> {
     if let count @ Some(_) = digits(cell) {
         return Ok(count);
     }
@@ -26,10 +37,10 @@ pub fn count(cell: &[u8], delimiter: u8) -> Result<Option<u64>, String> {
         return Ok(None);
     }
     let count = whole(&text, delimiter)?;
-    // 1.23457E+11 has lost digits, where 1.234E+03 has them all.
+    // 1.23457E+11 may have lost digits, where 1.234E+03 has them all.
     let kept = text.split_once(['e', 'E']).map(|(kept, _)| kept.bytes().filter(u8::is_ascii_digit).count());
     if kept.is_some_and(|kept| kept < count.to_string().len()) {
-        return Err("a spreadsheet has rounded it; save it with all its digits".to_owned());
+        *doubt = Some(ROUNDED);
     }
     Ok(Some(count))
 }
@@ -44,40 +55,93 @@ pub fn whole(text: &str, delimiter: u8) -> Result<u64, String> {
         None => spelling::plain(text, Comma::Decimal)?,
     };
     let count = spelling::whole(&plain).and_then(|count| count.try_into().ok());
-    count.ok_or_else(|| "it takes a whole number, 0 or more".to_owned())
+    count.ok_or_else(|| refusal(text, "it takes a whole number, 0 or more"))
+}
+
+/// What the spelling of one setting's durations shows.
+#[derive(Default)]
+pub struct DurationSpelling {
+    /// The place value of the last digit of the most exact one, in nanoseconds.
+    pub finest_step: Option<f64>,
+    /// Whether one may have a thousands separator in place of its three decimals.
+    pub may_be_grouped: bool,
 }
 
 /// Reads microseconds.
 #[inline]
-pub fn nanoseconds(cell: &[u8]) -> Result<Option<u64>, String> {
-    if let [microseconds @ .., b'.', _, _, _] = cell
+pub fn nanoseconds(cell: &[u8], delimiter: u8, seen: &mut DurationSpelling) -> Result<Option<u64>, String> {
+    if delimiter == b','
+        && let [microseconds @ .., b'.', _, _, _] = cell
         && let Some(whole @ ..10_000_000_000_000_000) = digits(microseconds)
         && let Some(part) = digits(&cell[microseconds.len() + 1..])
     {
+        seen.finest_step = Some(1.0);
         return Ok(Some(whole * 1000 + part));
     }
     let text = sheet::text(cell);
-    let scaled = spelling::decimal(&tidy(&text)).and_then(|number| number.checked_mul(Decimal::ONE_THOUSAND));
-    match scaled.and_then(|scaled| u64::try_from(scaled.round().normalize().mantissa()).ok()) {
-        None if !is_blank(&text) => Err("it takes microseconds, as a number".to_owned()),
-        nanoseconds => Ok(nanoseconds),
+    if is_blank(&text) {
+        return Ok(None);
+    }
+    let microseconds = spelling::decimal(&tidy(&text));
+    let scaled =
+        microseconds.and_then(|number| number.checked_mul(Decimal::from(10u32.pow(DURATION_DECIMALS))));
+    let nanoseconds = scaled.and_then(|scaled| u64::try_from(scaled.round().normalize().mantissa()).ok());
+    let nanoseconds = nanoseconds.ok_or_else(|| refusal(&text, "it takes microseconds, as a number"))?;
+    let step = 1000.0 * last_digit_value(&text);
+    seen.finest_step = Some(seen.finest_step.map_or(step, |finest| finest.min(step)));
+    seen.may_be_grouped |= spelling::is_grouped(&text, ',') || spelling::is_grouped(&text, '.');
+    Ok(Some(nanoseconds))
+}
+
+/// A board's text. Whether it is a board of its problem is for `verify` to say.
+pub fn board<'a>(cell: &'a [u8], doubt: &mut Doubt) -> Cow<'a, str> {
+    let text = text(cell);
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
+        return text;
+    }
+    // pandas takes the board of one queen, `0`, for a number, and writes `0.0`.
+    if spelling::whole(&text) == Some(0) {
+        return Cow::Borrowed("0");
+    }
+    if looks_like_date(&text) {
+        *doubt = Some(TURNED_INTO_DATE);
+    }
+    text
+}
+
+pub fn trace<'a>(cell: &'a [u8], doubt: &mut Doubt) -> Result<Cow<'a, str>, String> {
+    let text = text(cell);
+    let is_plain =
+        |number: &str| digits(number.as_bytes()).is_some() && (number == "0" || !number.starts_with('0'));
+    let is_pair = |pair: &str| {
+        pair.split_once(':').is_some_and(|(nodes, conflicts)| is_plain(nodes) && is_plain(conflicts))
+    };
+    if text.split_ascii_whitespace().all(is_pair) {
+        return Ok(text);
+    }
+    // A spreadsheet takes a trace of one pair, such as `12:0`, for a time, and saves `12:00:00`.
+    let mut parts = text.split([':', ' ']).map(|part| digits(part.as_bytes()));
+    match (parts.next(), parts.next()) {
+        (Some(Some(nodes)), Some(Some(conflicts))) if text.contains(':') => {
+            *doubt = Some(TURNED_INTO_DATE);
+            Ok(Cow::Owned(format!("{nodes}:{conflicts}")))
+        }
+        _ => Err(refusal(&text, "it takes nodes:conflicts pairs; give a column of your own another name")),
     }
 }
 
-pub fn is_trace(text: &str) -> bool {
-    text.is_empty()
-        || (text.contains(':') && text.bytes().all(|byte| byte.is_ascii_digit() || b": ".contains(&byte)))
+/// A cell's text, which is empty if R or pandas have marked it as missing.
+#[inline]
+pub fn text(cell: &[u8]) -> Cow<'_, str> {
+    if cell.is_empty() {
+        return Cow::Borrowed("");
+    }
+    Some(sheet::text(cell)).filter(|text| !is_blank(text)).unwrap_or_default()
 }
 
 /// Whether a cell is empty, as R and pandas write that too.
 pub fn is_blank(text: &str) -> bool {
     ["", "NA", "NaN", "nan"].contains(&text)
-}
-
-#[inline]
-fn digits(cell: &[u8]) -> Option<u64> {
-    let is_plain = (1..=19).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit);
-    is_plain.then(|| cell.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0')))
 }
 
 /// Undoes what a spreadsheet does to a fraction or a truth value.
@@ -88,4 +152,30 @@ pub fn tidy(text: &str) -> String {
         None if ["TRUE", "FALSE", "True", "False"].contains(&text) => text.to_lowercase(),
         None => plain,
     }
+}
+
+/// What the last digit of a number is worth: 0.01 in `3.25`, and 100 in `1.2E+03`.
+pub fn last_digit_value(number: &str) -> f64 {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let decimals = digits.rfind(['.', ',']).map_or(0, |mark| digits.len() - mark - 1);
+    10f64.powi(exponent.parse::<i32>().unwrap_or(0).saturating_sub(decimals as i32))
+}
+
+/// Dates and times differ with the language, but all have digits beside one of a few marks.
+pub fn looks_like_date(text: &str) -> bool {
+    let has_mark = text.trim_start_matches('-').contains(['/', ':', '-'])
+        || text.contains(". ")
+        || text.matches('.').count() == 2;
+    has_mark && text.contains(|c: char| c.is_ascii_digit()) && spelling::decimal(text).is_none()
+}
+
+fn refusal(text: &str, otherwise: &str) -> String {
+    if looks_like_date(text) { TURNED_INTO_DATE } else { otherwise }.to_owned()
+}
+
+#[inline]
+fn digits(cell: &[u8]) -> Option<u64> {
+    // Nineteen digits always fit in 64 bits.
+    let is_plain = (1..=19).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit);
+    is_plain.then(|| cell.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0')))
 }

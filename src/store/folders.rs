@@ -42,7 +42,8 @@ impl Folders {
         self.results.join("spare")
     }
 
-    /// Rows set aside by `--fresh` or by a new revision. They are never read again.
+    /// Rows set aside by `--fresh` or by a new revision, and copies of files that had more than rows.
+    /// They are never read again.
     pub fn retired(&self) -> PathBuf {
         self.results.join("retired")
     }

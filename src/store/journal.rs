@@ -3,31 +3,63 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::Columns;
-use crate::experiment::Experiment;
+use super::writer::{self, Columns};
+use crate::experiment::{Entry, columns, keys_of};
+use crate::search::{Counter, Key};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::files;
 
 pub struct Journal {
     pub columns: Columns,
+    keys: Vec<Key>,
     pub(super) path: PathBuf,
     file: File,
     /// The first write that failed. Nothing may follow it, so that a torn line is always the last.
     failure: Mutex<Option<String>>,
+    has_synced_folders: AtomicBool,
 }
 
 impl Journal {
-    pub(super) fn create(path: PathBuf, experiment: &Experiment) -> Result<Self> {
-        path.parent().into_iter().try_for_each(files::create_folder)?;
+    /// A journal for rows of these entries.
+    pub(super) fn create(path: PathBuf, entries: &[&Entry]) -> Result<Self> {
+        let folder = path.parent().expect("a journal lies in a folder").to_owned();
+        files::create_folder(&folder)?;
         let file = File::create_new(&path).map_err(cannot("write", &path))?;
         // Where the file system has locks, this tells `merge` that a shard is still at work.
         let _ = file.try_lock();
-        let journal =
-            Self { columns: Columns::new(&experiment.entries, &[]), path, file, failure: Mutex::new(None) };
+        let keys = keys_of(entries.iter().copied());
+        let columns = Columns {
+            settings: keys.iter().map(Key::to_string).collect(),
+            has_trace: entries.iter().any(|entry| entry.trace),
+            // Nothing says yet which counters the runs will record.
+            counters: Counter::added_later()
+                .map(|counter| (counter, columns::prefixed(counter.name())))
+                .collect(),
+            own: Vec::new(),
+        };
+        let journal = Self {
+            columns,
+            keys,
+            path,
+            file,
+            failure: Mutex::new(None),
+            has_synced_folders: AtomicBool::new(false),
+        };
         journal.append(&journal.columns.header())?;
         Ok(journal)
+    }
+
+    /// An entry's cell in each of the setting columns.
+    pub fn cells(&self, entry: &Entry) -> Vec<String> {
+        entry.cells(&self.keys).collect()
+    }
+
+    /// How each of an entry's lines starts.
+    pub fn line_start(&self, entry: &Entry) -> Vec<u8> {
+        writer::line_start(self.cells(entry))
     }
 
     /// Appends whole lines.
@@ -44,7 +76,16 @@ impl Journal {
 
     /// Makes the lines so far outlast a power cut.
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(cannot("write", &self.path))?;
+        files::sync(&self.file).map_err(cannot("write", &self.path))?;
+        // The file is new, and its folder may be too.
+        if !self.has_synced_folders.swap(true, Ordering::Relaxed) {
+            self.path
+                .ancestors()
+                .skip(1)
+                .take(2)
+                .filter(|folder| folder.is_dir())
+                .try_for_each(files::sync_folder)?;
+        }
         // They are read again only after a crash, so they need not fill the system's cache.
         #[cfg(target_os = "linux")]
         let _ = rustix::fs::fadvise(&self.file, 0, None, rustix::fs::Advice::DontNeed);

@@ -1,129 +1,114 @@
 //! `manifest.toml`: what made the rows beside it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folders, Row};
-use crate::experiment::Experiment;
-use crate::experiment::metric::Quantity;
-use crate::search::{Algorithm, Key, Registry};
+use super::contents::{Contents, cells_of};
+use super::digest::Hash;
+use super::origin::Origin;
+use super::reader::FileOfRows;
+use super::{Folders, Machine};
+use crate::experiment::{Entry, Experiment};
+use crate::search::Registry;
 use crate::support::error::{Error, Result, cannot};
-use crate::support::{files, simd};
+use crate::support::files;
 
 const FORMAT: i64 = 1;
 
+/// The first release wrote no `busy`, `runs`, `replaced` or `spare`, and ignores them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     format: i64,
     pub nqbench: String,
     created: String,
     updated: String,
-    /// Every setting column that a stored row may have. Any other column is the user's own.
+    /// Every setting column that any stored row may have.
     pub columns: BTreeSet<String>,
-    /// One for each setting of `runs.csv`. They tell `verify` which settings to replay in full.
-    #[serde(default)]
-    pub checksums: Vec<String>,
-    /// The rows of `runs.csv`, and their durations in all. They tell `45,678` from `45.678`.
-    pub durations: Option<Durations>,
     /// How many shards the experiment was last split into.
     pub shards: Option<u32>,
-    revisions: BTreeMap<String, u32>,
+    /// A hash of each setting whose durations were lengthened by other work on the machine.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    busy: BTreeSet<String>,
+    pub(super) revisions: BTreeMap<String, u32>,
     #[serde(default)]
     pub machines: Vec<Machine>,
-    experiment: Origin,
+    pub(super) experiment: Origin,
+    /// What `runs.csv` holds, or the finished shard that this manifest belongs to.
+    pub(super) runs: Option<Contents>,
+    pub(super) replaced: Option<Replaced>,
+    /// What each spare file holds, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) spare: BTreeMap<String, Contents>,
+    /// Only the first release wrote this, in place of `runs`.
+    durations: Option<Durations>,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Durations {
+/// The manifest and `runs.csv` cannot be replaced at one moment. So the manifest goes first, and
+/// says that the old contents still hold for as long as the new file's draft exists.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Replaced {
+    pub draft: String,
+    pub contents: Option<Contents>,
+}
+
+/// The rows of `runs.csv`, and their durations in all.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Durations {
     rows: u64,
     microseconds: f64,
-}
-
-impl Durations {
-    pub fn add(&mut self, row: &Row) {
-        self.rows += 1;
-        self.microseconds += row.get(Quantity::Duration).unwrap_or(0.0);
-    }
-
-    /// Whether these are as many rows, but with other durations than rounding explains.
-    pub fn contradict(self, saved: Self) -> bool {
-        self.rows == saved.rows && (self.microseconds - saved.microseconds).abs() > self.rows as f64
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Origin {
-    /// From the results folder, so that a project can move.
-    file: String,
-    text: String,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Machine {
-    pub cpu: String,
-    pub system: String,
-    pub vectors: String,
-    pub threads: usize,
-}
-
-impl Machine {
-    pub fn this(threads: usize) -> Self {
-        let described = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model = described.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-        let cpu = model
-            .map(|(_, name)| name.trim().to_owned())
-            .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok());
-        Self {
-            cpu: cpu.unwrap_or_else(|| format!("{} processor", std::env::consts::ARCH)),
-            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            vectors: simd::name().unwrap_or("baseline").to_owned(),
-            threads,
-        }
-    }
 }
 
 impl Manifest {
     /// The manifest for rows made from now on, with the history of an earlier one.
     pub fn new(experiment: &Experiment, folders: &Folders, earlier: Option<&Self>) -> Self {
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let file = real_path(&experiment.path);
-        let file = pathdiff::diff_paths(&file, real_path(&folders.results)).unwrap_or(file);
         let mut manifest = Self {
             format: FORMAT,
             nqbench: env!("CARGO_PKG_VERSION").to_owned(),
             created: earlier.map_or(now.clone(), |earlier| earlier.created.clone()),
             updated: now,
-            columns: experiment.keys().iter().map(Key::to_string).collect(),
-            checksums: earlier.map(|earlier| earlier.checksums.clone()).unwrap_or_default(),
-            durations: earlier.and_then(|earlier| earlier.durations),
+            columns: BTreeSet::new(),
             shards: None,
+            busy: BTreeSet::new(),
             revisions: BTreeMap::new(),
             machines: Vec::new(),
-            experiment: Origin { file: file.to_string_lossy().into_owned(), text: experiment.text.clone() },
+            experiment: Origin::of(experiment, folders),
+            runs: earlier.and_then(|earlier| earlier.runs.clone()),
+            replaced: None,
+            spare: earlier.map(|earlier| earlier.spare.clone()).unwrap_or_default(),
+            durations: None,
         };
-        experiment.entries.iter().for_each(|entry| manifest.add_algorithm(entry.setting.algorithm));
-        earlier.into_iter().for_each(|earlier| manifest.absorb(earlier, &experiment.registry));
+        manifest.add_entries(&experiment.entries);
+        if let Some(earlier) = earlier {
+            manifest.absorb(earlier, &experiment.registry);
+        }
         manifest
+    }
+
+    /// Makes room for rows of these entries.
+    pub fn add_entries<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry> + Clone) {
+        self.columns.extend(crate::experiment::keys_of(entries.clone()).iter().map(ToString::to_string));
+        for algorithm in entries.into_iter().map(|entry| entry.setting.algorithm) {
+            self.revisions.insert(algorithm.name.to_owned(), algorithm.revision);
+        }
     }
 
     /// Takes in what describes another manifest's rows, once its outdated ones are set aside.
     pub fn absorb(&mut self, other: &Self, registry: &Registry) {
         self.shards = other.shards.or(self.shards);
         self.columns.extend(other.columns.iter().cloned());
-        registry
-            .iter()
-            .filter(|known| other.revisions.contains_key(known.name))
-            .for_each(|known| self.add_algorithm(known));
-        other.machines.iter().for_each(|machine| self.add_machine(machine.clone()));
-    }
-
-    fn add_algorithm(&mut self, algorithm: &Algorithm) {
-        self.revisions.insert(algorithm.name.to_owned(), algorithm.revision);
+        self.busy.extend(other.busy.iter().cloned());
+        for (name, &stored) in &other.revisions {
+            let revision = registry.get(name).map_or(stored, |algorithm| algorithm.revision);
+            self.revisions.entry(name.clone()).or_insert(revision);
+        }
+        for machine in &other.machines {
+            self.add_machine(machine.clone());
+        }
     }
 
     pub fn add_machine(&mut self, machine: Machine) {
@@ -132,28 +117,63 @@ impl Manifest {
         }
     }
 
-    /// Whether today's code would make the same rows of this algorithm.
-    pub fn is_current(&self, algorithm: &Algorithm) -> bool {
-        self.revisions.get(algorithm.name) == Some(&algorithm.revision)
+    pub fn mark_busy(&mut self, entry: &Entry) {
+        self.busy.insert(setting_hash(entry));
     }
 
-    /// The file that these results belong to, if it is another than `experiment`, with other contents.
-    pub fn rival(&self, experiment: &Experiment, folders: &Folders) -> Option<PathBuf> {
-        let owner = real_path(&folders.results).join(&self.experiment.file).canonicalize().ok()?;
-        (owner != real_path(&experiment.path) && self.experiment.text != experiment.text).then_some(owner)
+    pub fn was_busy(&self, entry: &Entry) -> bool {
+        !self.busy.is_empty() && self.busy.contains(&setting_hash(entry))
+    }
+
+    /// The revision that made the rows of this algorithm.
+    pub fn revision(&self, algorithm: &str) -> Option<u32> {
+        self.revisions.get(algorithm).copied()
+    }
+
+    pub fn runs_contents(&self) -> Option<&Contents> {
+        self.runs.as_ref()
+    }
+
+    pub fn spare_contents(&self, path: &Path) -> Option<&Contents> {
+        self.spare.get(&files::name_of(path))
+    }
+
+    pub fn is_of_first_release(&self) -> bool {
+        self.durations.is_some()
+    }
+
+    /// Tells `45,678` from `45.678` in a `runs.csv` of the first release.
+    pub fn check_old_durations(&self, path: &Path, file: &FileOfRows) -> Result<()> {
+        let Some(saved) = self.durations else { return Ok(()) };
+        let rows: u64 = file.groups.iter().map(|group| group.digest.rows).sum();
+        let microseconds: f64 = file.groups.iter().map(|group| group.digest.nanoseconds as f64 / 1e3).sum();
+        let may_be_grouped = file.groups.iter().any(|group| group.durations.may_be_grouped);
+        if may_be_grouped && rows == saved.rows && (microseconds - saved.microseconds).abs() > rows as f64 {
+            return Err(Error::BadInput(format!(
+                "{}: `duration_us` seems to have thousands separators, which read as decimals; save it without them",
+                path.display()
+            )));
+        }
+        Ok(())
     }
 
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(text) = Self::check_format(path)? else { return Ok(None) };
-        toml::from_str(&text).map(Some).map_err(|error| {
+        let Some(table) = Self::check_format(path)? else { return Ok(None) };
+        let mut manifest: Self = table.and_then(|table| table.try_into()).map_err(|error| {
             let remedy =
                 "restore the file, or start again with `nqbench run --fresh`, which keeps the old rows";
             Error::BadInput(format!("{} is damaged: {}; {remedy}", path.display(), error.message()))
-        })
+        })?;
+        if let Some(replaced) = manifest.replaced.take()
+            && path.with_file_name(&replaced.draft).exists()
+        {
+            manifest.runs = replaced.contents;
+        }
+        Ok(Some(manifest))
     }
 
-    /// Refuses a newer format, and returns the file's text if it exists.
-    pub fn check_format(path: &Path) -> Result<Option<String>> {
+    /// Refuses a newer format. Returns the file as TOML, which it may fail to be, if it exists.
+    pub fn check_format(path: &Path) -> Result<Option<Result<toml::Table, toml::de::Error>>> {
         let mut bytes = Vec::new();
         match files::open_text(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -161,15 +181,14 @@ impl Manifest {
             }
             read => read.map_err(cannot("read", path))?,
         };
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let table: toml::Table = text.parse().unwrap_or_default();
-        match table.get("format").and_then(toml::Value::as_integer) {
+        let table: Result<toml::Table, _> = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").parse();
+        match table.as_ref().ok().and_then(|table| table.get("format")?.as_integer()) {
             Some(format) if format > FORMAT => Err(Error::BadInput(format!(
                 "{}: these results have format {format}, and this nqbench reads up to format {FORMAT}; \
                  upgrade it, or use another --out",
                 path.display()
             ))),
-            _ => Ok(Some(text)),
+            _ => Ok(Some(table)),
         }
     }
 
@@ -178,6 +197,11 @@ impl Manifest {
     }
 }
 
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+fn setting_hash(entry: &Entry) -> String {
+    let mut hash = Hash::default();
+    for (column, text) in cells_of(&Entry::new(entry.setting.clone())) {
+        hash.add_text(&column);
+        hash.add_text(&text);
+    }
+    format!("{:016x}", hash.0)
 }

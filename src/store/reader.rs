@@ -1,252 +1,263 @@
-//! Rows from CSV, even after a spreadsheet has saved it again.
+//! Reads one file of rows, and groups them by the text of their setting cells. What those cells mean
+//! is left to later stages.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use csv::ByteRecord;
+use foldhash::HashMap;
+use indexmap::IndexSet;
 
-use super::Row;
-use super::cells::{self, is_blank, tidy};
-use crate::experiment::{Entry, columns};
-use crate::search::{Counter, Counts, Kind, Registry, Setting};
-use crate::support::error::{Error, Result};
+use super::cells::{self, Doubt, DurationSpelling};
+use super::contents::Cells;
+use super::digest::Digest;
+use super::header::{Expected, Header};
+use super::row::push_own_cell;
+use super::{Row, Rows};
+use crate::experiment::columns;
+use crate::search::{Counts, key};
+use crate::support::error::{Error, Result, cannot};
+use crate::support::files;
 use crate::support::names::{self, shortened};
 use crate::support::sheet::{self, Sheet};
-use crate::support::spelling::is_grouped;
 
-pub struct Reader {
-    sheet: Sheet,
-    record: ByteRecord,
-    /// Written by appending, so an unterminated last line is torn however whole it looks.
-    is_journal: bool,
-    keys: Vec<(String, usize)>,
-    results: [usize; 11],
-    trace: Option<usize>,
-    /// The user's own columns: where each is in this file, and among those of all files.
-    own: Vec<(usize, Option<usize>)>,
+#[derive(Default)]
+pub struct FileOfRows {
+    pub groups: Vec<Group>,
+    pub own_columns: Vec<String>,
+    /// Whether it has text that no row carries, such as a title above the header.
+    pub has_loose_text: bool,
+    pub delimiter: u8,
 }
 
-/// Holds the texts of a row that is being read.
+/// The rows whose setting cells have the same text.
 #[derive(Default)]
-pub struct Texts([String; 4]);
+pub struct Group {
+    /// They do not include the label, which is no part of a setting.
+    pub cells: Cells,
+    pub labels: IndexSet<String>,
+    pub rows: Rows,
+    /// Each row's line in the file.
+    pub lines: Vec<u32>,
+    pub digest: Digest,
+    pub durations: DurationSpelling,
+    /// The refusal of the first cell that may have been altered.
+    pub doubt: Option<Error>,
+    /// Whether the manifest says that nqbench wrote exactly these setting cells.
+    pub is_confirmed: bool,
+}
+
+/// A file that `is_appended` to may end in a torn line, however whole that looks. A file that is
+/// gone or empty has no rows.
+pub fn read(path: &Path, expected: &Expected, is_appended: bool) -> Result<FileOfRows> {
+    match Reader::open(path, expected, is_appended)? {
+        Some(reader) => reader.read_all(),
+        None => Ok(FileOfRows::default()),
+    }
+}
+
+struct Reader {
+    sheet: Sheet,
+    header: Header,
+    is_appended: bool,
+    has_loose_text: bool,
+}
 
 impl Reader {
-    /// `keys` are the names of setting columns. A file that is gone or has no rows yet gives `None`.
-    pub fn open(path: &Path, keys: &BTreeSet<String>, is_journal: bool) -> Result<Option<Self>> {
-        let is_header = |cells: &[String]| {
-            ["algorithm", "repetition"].iter().all(|name| cells.iter().any(|cell| names::same(cell, name)))
+    fn open(path: &Path, expected: &Expected, is_appended: bool) -> Result<Option<Self>> {
+        let mut text = match files::open_text(path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            opened => BufReader::new(opened.map_err(cannot("read", path))?),
         };
-        let bad = |problem: String| {
-            Error::BadInput(format!(
-                "{}: {problem}; restore the file, or start again with `nqbench run --fresh`",
-                path.display()
-            ))
-        };
-        let sheet = match Sheet::open(path, is_header) {
-            Err(_) if !path.exists() => return Ok(None),
-            Ok(None) if is_journal || path.metadata().is_ok_and(|file| file.len() == 0) => return Ok(None),
-            opened => opened?
-                .ok_or_else(|| bad("found no header row with `algorithm` and `repetition`".to_owned()))?,
-        };
-        let mut results = [0; 11];
-        for (place, name) in results.iter_mut().zip(columns::of_every_run()) {
-            *place = match sheet.column(name) {
-                Some(place) => place,
-                None if is_journal => return Ok(None),
-                None if name == "note" => usize::MAX,
-                None => return Err(bad(format!("the column `{name}` is missing"))),
-            };
+        let mut first_line = Vec::new();
+        text.read_until(b'\n', &mut first_line).map_err(cannot("read", path))?;
+        let has_torn_header = is_appended && !first_line.contains(&b'\n') && !first_line.contains(&b'\r');
+        if first_line.is_empty() || has_torn_header {
+            return Ok(None);
         }
-        let keys: Vec<(String, usize)> =
-            keys.iter().filter_map(|key| Some((key.clone(), sheet.column(key)?))).collect();
-        let trace = sheet.column("trace");
-        let is_ours = |place: &usize| {
-            results.contains(place) || trace == Some(*place) || keys.iter().any(|(_, key)| key == place)
+        let refuse = |problem: &str| {
+            let remedy = "restore the file, or start again with `nqbench run --fresh`";
+            Error::BadInput(format!("{}: {problem}; {remedy}", path.display()))
         };
-        let own =
-            (0..sheet.header.len()).filter(|place| !is_ours(place)).map(|place| (place, None)).collect();
-        Ok(Some(Self { sheet, record: ByteRecord::new(), is_journal, keys, results, trace, own }))
+        let is_header = |cells: &[String]| {
+            let has = |name: &str| cells.iter().any(|cell| names::same(cell, name));
+            has(&key::ALGORITHM) && has(columns::REPETITION)
+        };
+        let sheet = Sheet::new(path, std::io::Cursor::new(first_line).chain(text), is_header)?;
+        let sheet = sheet.ok_or_else(|| refuse("found no header row with `algorithm` and `repetition`"))?;
+        sheet.check_names(|a, b| a == b)?;
+        let header = Header::read(&sheet.header, expected)
+            .map_err(|missing| refuse(&format!("the column `{missing}` is missing")))?;
+        Ok(Some(Self { has_loose_text: sheet.has_title, sheet, header, is_appended }))
+    }
+
+    fn read_all(mut self) -> Result<FileOfRows> {
+        let label_place = self.header.settings.iter().position(|(name, _)| name == key::LABEL.name());
+        let label_place = label_place.map(|place| self.header.settings.remove(place).1);
+        let mut groups: Vec<Group> = Vec::new();
+        let mut group_of: HashMap<Vec<u8>, usize> = HashMap::default();
+        let mut record = ByteRecord::new();
+        let mut setting_bytes = Vec::new();
+        while self.advance(&mut record)? {
+            setting_bytes.clear();
+            for (_, place) in &self.header.settings {
+                setting_bytes.extend_from_slice(cell(&record, *place));
+                setting_bytes.push(0);
+            }
+            let index = group_of.get(&setting_bytes).copied().unwrap_or(groups.len());
+            if index == groups.len() {
+                group_of.insert(setting_bytes.clone(), index);
+                groups.push(Group { cells: self.setting_cells(&record), ..Group::default() });
+            }
+            let group = &mut groups[index];
+            let label = label_place.map(|place| sheet::text(cell(&record, place))).unwrap_or_default();
+            if !label.is_empty() && !group.labels.contains(label.as_ref()) {
+                group.labels.insert(label.into_owned());
+            }
+            self.add_row(&record, group)?;
+        }
+        let has_cell_in = |name: &String| {
+            let mut rows = groups.iter().flat_map(|group| group.rows.iter());
+            rows.any(|row| row.own_cells().any(|(column, _)| column == name))
+        };
+        // Spreadsheets may save columns that have neither a name nor a cell.
+        let own = self
+            .header
+            .own
+            .iter()
+            .filter(|(name, place)| !self.sheet.header[*place].is_empty() || has_cell_in(name));
+        let own_columns = own.map(|(name, _)| name.clone()).collect();
+        Ok(FileOfRows {
+            groups,
+            own_columns,
+            has_loose_text: self.has_loose_text,
+            delimiter: self.sheet.delimiter,
+        })
     }
 
     /// Moves to the next whole row.
-    pub fn advance(&mut self) -> Result<bool> {
-        if !self.sheet.next(&mut self.record)? {
+    fn advance(&mut self, record: &mut ByteRecord) -> Result<bool> {
+        if !self.sheet.next(record)? {
             return Ok(false);
         }
-        let is_short = self.record.len() < self.sheet.header.len();
-        if self.sheet.is_unterminated
-            && !self.is_journal
-            && self.record[self.record.len() - 1].contains(&b'\n')
-        {
-            return Err(self.error("a quote opens here and never closes; remove it"));
-        }
-        if self.sheet.is_unterminated && (self.is_journal || is_short) {
-            return Ok(false);
+        let width = self.sheet.header.len();
+        if self.sheet.is_unterminated {
+            // A label may have line breaks too, but it has fewer delimiters than a row.
+            let last_cell = &record[record.len() - 1];
+            let delimiters = last_cell.iter().filter(|&&byte| byte == self.sheet.delimiter).count();
+            if last_cell.contains(&b'\n') && (!self.is_appended || delimiters >= width) {
+                return Err(self.sheet.error(record, "a quote opens here and never closes; remove it"));
+            }
+            if self.is_appended {
+                return Ok(false);
+            }
+            if record.len() < width {
+                self.has_loose_text = true;
+                return Ok(false);
+            }
         }
         // Spreadsheets may drop empty cells at the end of a row, but a duration is never empty.
-        let [.., duration, _board, _note] = self.results;
-        if self.record.len() <= duration {
-            return Err(self.error("the row ends too early; remove it, and `nqbench run` makes it again"));
+        if record.len() <= self.header.duration {
+            let problem = "the row ends too early; remove it, and `nqbench run` makes it again";
+            return Err(self.sheet.error(record, problem));
         }
-        self.sheet.check_width(&self.record).map_err(|problem| self.error(problem)).map(|()| true)
+        self.sheet.check_width(record).map_err(|problem| self.sheet.error(record, problem))?;
+        Ok(true)
     }
 
-    /// The name of a column of the user's own that is also one of `keys`.
-    pub fn own_column_among(&self, keys: &BTreeSet<String>) -> Option<&str> {
-        let mut own = self.own.iter().map(|(place, _)| self.sheet.header[*place].as_str());
-        own.find(|name| keys.iter().any(|key| names::same(key, name)))
+    fn setting_cells(&self, record: &ByteRecord) -> Cells {
+        let texts = self
+            .header
+            .settings
+            .iter()
+            .map(|(name, place)| (name.clone(), sheet::text(cell(record, *place)).into_owned()));
+        texts.filter(|(_, text)| !text.is_empty()).collect()
     }
 
-    /// Whether the row's duration could have a thousands separator in place of its three decimals.
-    pub fn has_ambiguous_duration(&self) -> bool {
-        let [.., duration, _board, _note] = self.results;
-        let marks: &[char] = if self.sheet.delimiter == b',' { &[','] } else { &[',', '.'] };
-        marks.iter().any(|&mark| {
-            self.cell(duration).contains(&(mark as u8)) && is_grouped(&sheet::text(self.cell(duration)), mark)
-        })
-    }
-
-    pub fn line(&self) -> u64 {
-        sheet::line(&self.record)
-    }
-
-    pub fn error(&self, problem: impl std::fmt::Display) -> Error {
-        self.sheet.error(&self.record, problem)
-    }
-
-    fn cell(&self, place: usize) -> &[u8] {
-        self.record.get(place).unwrap_or_default()
-    }
-
-    /// Bytes that are equal for rows whose setting cells are.
-    pub fn setting_bytes(&self, bytes: &mut Vec<u8>) {
-        bytes.clear();
-        for (_, place) in &self.keys {
-            bytes.extend_from_slice(self.cell(*place));
-            bytes.push(0);
-        }
-    }
-
-    /// The row's setting. `tidied` reads `0,5` as 0.5 and `TRUE` as true even where any text would do.
-    pub fn entry(&self, tidied: bool, registry: &Registry) -> Result<Entry> {
-        let cells = self.keys.iter().map(|(key, place)| (key.as_str(), sheet::text(self.cell(*place))));
-        let cells: Vec<(&str, Cow<str>)> =
-            cells.filter(|(_, text)| !(text.is_empty() || tidied && is_blank(text))).collect();
-        let text_of =
-            |name: &str| cells.iter().find(|(key, _)| *key == name).map(|(_, text)| text.to_string());
-        let refuse = |message: String| self.error(message.replace('\n', "; "));
-        let algorithm = registry.find(&text_of("algorithm").unwrap_or_default()).map_err(refuse)?;
-        let mut given: Vec<(&str, String)> = Vec::new();
-        for (key, text) in cells.iter().filter(|(key, _)| !["algorithm", "label"].contains(key)) {
-            let kind = algorithm.parameter(key).map(|parameter| &parameter.kind);
-            let is_integer = *key == "n" || matches!(kind, Some(Kind::Integer { .. }));
-            given.push((
-                key,
-                match kind {
-                    _ if is_integer => cells::whole(text, self.sheet.delimiter)
-                        .map_err(|remedy| refuse(format!("column `{key}` cannot be `{text}`; {remedy}")))?
-                        .to_string(),
-                    Some(Kind::Real { .. }) => tidy(text),
-                    None if tidied => tidy(text),
-                    _ => text.to_string(),
-                },
-            ));
-        }
-        let given: Vec<(&str, &str)> = given.iter().map(|(key, text)| (*key, text.as_str())).collect();
-        let setting = Setting::parse(algorithm, &given).map_err(|mistake| refuse(mistake.message))?;
-        // A default must not stand in for a value that was lost.
-        if let Some((key, _)) = setting.stated_values().find(|(key, _)| text_of(key).is_none()) {
-            return Err(refuse(format!("the row has no `{key}`; restore that column")));
-        }
-        Ok(Entry { label: text_of("label"), ..Entry::new(setting) })
-    }
-
-    pub fn row<'a>(&mut self, texts: &'a mut Texts, own_columns: &mut Vec<String>) -> Result<Row<'a>> {
-        let [repetition, seed, status, counters @ .., duration, board, note] = self.results;
-        let Texts([board_text, note_text, trace_text, own]) = texts;
-        for (text, place) in [
-            (&mut *board_text, board),
-            (&mut *note_text, note),
-            (&mut *trace_text, self.trace.unwrap_or(usize::MAX)),
-        ] {
-            text.clear();
-            if !self.cell(place).is_empty() {
-                text.push_str(
-                    Some(&*sheet::text(self.cell(place))).filter(|text| !is_blank(text)).unwrap_or_default(),
-                );
-            }
-        }
-        if let Some(place) = self.trace.filter(|_| !cells::is_trace(trace_text)) {
-            return Err(self
-                .bad_cell(place, "it takes nodes:conflicts pairs; give a column of your own another name"));
-        }
-        self.read_own(own, own_columns);
-        let required = |place: usize, least: u32| {
-            let count = self
-                .count(place)?
-                .and_then(|count| u32::try_from(count).ok())
-                .filter(|&count| count >= least);
-            count.ok_or_else(|| {
-                self.bad_cell(place, format!("it takes a whole number from {least} to {}", u32::MAX))
-            })
-        };
+    fn add_row(&self, record: &ByteRecord, group: &mut Group) -> Result<()> {
+        let header = &self.header;
+        let delimiter = self.sheet.delimiter;
+        let mut line = Line { sheet: &self.sheet, record, first_doubt: &mut group.doubt };
+        let repetition = line.required(header.repetition, 1)?;
+        let seed = line.required(header.seed, 0)?;
+        let status = line.read(header.status, |cell, _| cells::status(cell))?;
         let mut counts = Counts::default();
-        for (counter, place) in Counter::always_stored().zip(counters) {
-            counts[counter] = self.count(place)?;
+        for &(counter, place) in &header.counters {
+            counts[counter] = line.read(place, |cell, doubt| cells::count(cell, delimiter, doubt))?;
         }
-        Ok(Row {
-            repetition: required(repetition, 1)?,
-            seed: required(seed, 0)?,
-            status: self.parse(status, cells::status)?,
+        let nanoseconds =
+            line.read(header.duration, |cell, _| cells::nanoseconds(cell, delimiter, &mut group.durations))?;
+        let board = line.read(header.board, |cell, doubt| Ok(cells::board(cell, doubt)))?;
+        let note = header.note.map(|place| cells::text(cell(record, place))).unwrap_or_default();
+        let trace = header.trace.map(|place| line.read(place, cells::trace)).transpose()?.unwrap_or_default();
+        let mut own = String::new();
+        for (name, place) in header.own.iter().filter(|(_, place)| !cell(record, *place).is_empty()) {
+            push_own_cell(&mut own, name, &sheet::verbatim(cell(record, *place)));
+        }
+        let row = Row {
+            repetition,
+            seed,
+            status,
             counts,
-            nanoseconds: self.parse(duration, cells::nanoseconds)?,
-            board: board_text,
-            note: note_text,
-            trace: trace_text,
-            own,
+            nanoseconds,
+            board: &board,
+            note: &note,
+            trace: &trace,
+            own: &own,
+        };
+        group.rows.push(&row);
+        group.lines.push(sheet::line(record) as u32);
+        group.digest.add(&row);
+        Ok(())
+    }
+}
+
+#[inline]
+fn cell(record: &ByteRecord, place: usize) -> &[u8] {
+    record.get(place).unwrap_or_default()
+}
+
+/// One line of the file, whose cells are being read.
+struct Line<'a> {
+    sheet: &'a Sheet,
+    record: &'a ByteRecord,
+    first_doubt: &'a mut Option<Error>,
+}
+
+impl<'a> Line<'a> {
+    #[inline]
+    fn read<T>(
+        &mut self,
+        place: usize,
+        parse: impl FnOnce(&'a [u8], &mut Doubt) -> Result<T, String>,
+    ) -> Result<T> {
+        let mut doubt = None;
+        let value =
+            parse(cell(self.record, place), &mut doubt).map_err(|remedy| self.refuse(place, remedy))?;
+        if let Some(cause) = doubt.filter(|_| self.first_doubt.is_none()) {
+            *self.first_doubt = Some(self.refuse(place, cause));
+        }
+        Ok(value)
+    }
+
+    #[inline]
+    fn required(&mut self, place: usize, least: u32) -> Result<u32> {
+        let delimiter = self.sheet.delimiter;
+        let count = self.read(place, |cell, doubt| cells::count(cell, delimiter, doubt))?;
+        let count = count.and_then(|count| u32::try_from(count).ok()).filter(|&count| count >= least);
+        count.ok_or_else(|| {
+            self.refuse(place, format!("it takes a whole number from {least} to {}", u32::MAX))
         })
     }
 
-    fn read_own(&mut self, own: &mut String, own_columns: &mut Vec<String>) {
-        own.clear();
-        if self.own.is_empty() {
-            return;
-        }
-        let mut cells = Vec::new();
-        for (place, index) in &mut self.own {
-            let (name, cell) = (&self.sheet.header[*place], self.record.get(*place).unwrap_or_default());
-            if name.is_empty() && cell.is_empty() {
-                continue;
-            }
-            let index = *index.get_or_insert_with(|| {
-                let name = if name.is_empty() { format!("column_{}", *place + 1) } else { name.clone() };
-                own_columns.iter().position(|known| names::same(known, &name)).unwrap_or_else(|| {
-                    own_columns.push(name);
-                    own_columns.len() - 1
-                })
-            });
-            cells.resize(cells.len().max(index + 1), String::new());
-            cells[index] = sheet::verbatim(cell).replace(Row::OWN_END, " ");
-        }
-        cells.iter().for_each(|cell| own.extend(cell.chars().chain([Row::OWN_END])));
-    }
-
-    fn bad_cell(&self, place: usize, remedy: impl std::fmt::Display) -> Error {
-        self.error(format!(
-            "column `{}` cannot be `{}`; {remedy}",
-            self.sheet.header[place],
-            shortened(&sheet::text(self.cell(place)), 40)
-        ))
-    }
-
-    #[inline]
-    fn parse<T>(&self, place: usize, read: impl Fn(&[u8]) -> Result<T, String>) -> Result<T> {
-        read(self.cell(place)).map_err(|remedy| self.bad_cell(place, remedy))
-    }
-
-    #[inline]
-    fn count(&self, place: usize) -> Result<Option<u64>> {
-        self.parse(place, |cell| cells::count(cell, self.sheet.delimiter))
+    #[cold]
+    fn refuse(&self, place: usize, remedy: impl Display) -> Error {
+        let column = &self.sheet.header[place];
+        let text = shortened(&sheet::text(cell(self.record, place)), 40);
+        let text = if text.is_empty() { "blank".to_owned() } else { format!("`{text}`") };
+        self.sheet.error(self.record, format!("column `{column}` cannot be {text}; {remedy}"))
     }
 }

@@ -1,7 +1,7 @@
 //! One run's results.
 
 use std::fmt::Write;
-use std::hash::{BuildHasher, Hash, Hasher};
+
 use std::time::Duration;
 
 use crate::experiment::metric::Quantity;
@@ -22,7 +22,7 @@ pub struct Row<'a> {
     pub board: &'a str,
     pub note: &'a str,
     pub trace: &'a str,
-    /// The cells of the user's own columns, each ended by [`Row::OWN_END`].
+    /// The cells that the user has added, as [`push_own_cell`] writes them.
     pub own: &'a str,
 }
 
@@ -34,8 +34,6 @@ pub struct RowText {
 }
 
 impl<'a> Row<'a> {
-    pub const OWN_END: char = '\u{1f}';
-
     pub fn new(repetition: u32, seed: u32, outcome: &'a Outcome, text: &'a mut RowText) -> Self {
         text.board.clear();
         if outcome.board.len() <= MAX_STORED_BOARD {
@@ -85,16 +83,24 @@ impl<'a> Row<'a> {
             .filter_map(|(nodes, conflicts)| nodes.parse().ok().zip(conflicts.parse().ok()))
     }
 
+    /// Each cell that the user has added, with the name of its column.
+    pub fn own_cells(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        self.own.split_terminator(CELL_END).filter_map(|named| named.split_once(NAME_END))
+    }
+
     /// The cells that a replay gives again.
     pub fn repeatable(&self) -> (Status, Counts, &'a str) {
         (self.status, self.counts, self.board)
     }
 }
 
-/// Changes with any repeatable cell. It need not be the same in another build: a mismatch only makes
-/// `verify` replay more.
-pub fn checksum<'a>(rows: impl Iterator<Item = Row<'a>>) -> String {
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    rows.for_each(|row| (row.seed, row.status, row.counts.0, row.board).hash(&mut hasher));
-    format!("{:016x}", hasher.finish())
+/// ASCII's unit and record separators, which nobody types.
+const NAME_END: char = '\u{1f}';
+const CELL_END: char = '\u{1e}';
+
+pub fn push_own_cell(own: &mut String, column: &str, cell: &str) {
+    for (text, end) in [(column, NAME_END), (cell, CELL_END)] {
+        own.push_str(&text.replace([NAME_END, CELL_END], " "));
+        own.push(end);
+    }
 }

@@ -20,6 +20,11 @@ impl Rows {
         self.len += 1;
     }
 
+    pub fn append(&mut self, other: &Self) {
+        self.packed.push_str(&other.packed);
+        self.len += other.len;
+    }
+
     pub fn clear(&mut self) {
         self.packed.clear();
         self.len = 0;
@@ -77,18 +82,21 @@ impl Runs {
         self.place(row.repetition, offset);
     }
 
-    /// Like [`Self::put`] for each row, but new repetitions are copied without being packed again.
-    pub fn put_all(&mut self, rows: &Rows) {
-        let mut unpacker = Unpacker::new(&rows.packed, 0);
-        for _ in 0..rows.len {
-            let start = unpacker.offset;
-            let row = unpacker.row();
-            if self.has(row.repetition) {
-                self.put(&row);
-            } else {
-                self.place(row.repetition, self.packed.len());
-                self.packed.push_str(&rows.packed[start..unpacker.offset]);
-            }
+    /// Gives a stored row the user's cells from another copy of it.
+    pub fn annotate(&mut self, repetition: u32, own: &str) {
+        let mut annotated = Rows::default();
+        if let Some(row) = self.get(repetition) {
+            annotated.push(&Row { own, ..row });
+        }
+        self.put_all(annotated);
+    }
+
+    /// Like [`Self::put`] for each row. The first rows of a setting need not be copied.
+    pub fn put_all(&mut self, rows: Rows) {
+        let adopted = if self.len == 0 { Self::try_from(rows) } else { Err(rows) };
+        match adopted {
+            Ok(runs) => *self = runs,
+            Err(rows) => rows.iter().for_each(|row| self.put(&row)),
         }
     }
 
@@ -101,5 +109,23 @@ impl Runs {
             self.len += 1;
         }
         self.places[index] = offset + 1;
+    }
+}
+
+/// This fails, and gives the rows back, if two of them have the same repetition.
+impl TryFrom<Rows> for Runs {
+    type Error = Rows;
+
+    fn try_from(rows: Rows) -> Result<Self, Rows> {
+        let mut runs = Self::new();
+        let mut unpacker = Unpacker::new(&rows.packed, 0);
+        for _ in 0..rows.len {
+            let offset = unpacker.offset;
+            runs.place(unpacker.row().repetition, offset);
+        }
+        if runs.len < rows.len {
+            return Err(rows);
+        }
+        Ok(Self { packed: rows.packed, ..runs })
     }
 }

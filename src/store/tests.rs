@@ -1,8 +1,11 @@
+use std::fs;
+use std::path::Path;
+
 use proptest::prelude::*;
 
 use super::{Folders, Results, Row, Store};
 use crate::experiment::{Experiment, Seeds};
-use crate::search::{Counts, Status};
+use crate::search::{Counter, Counts, Status};
 
 /// Text without space at its ends, and full of what CSV and spreadsheets treat specially.
 const AWKWARD: &str = "[a=+@'\",;-]([a-c0-9 ,;\t\n\"'=é字]{0,12}[a\"',])?";
@@ -13,24 +16,84 @@ proptest! {
     #[test]
     fn rows_come_back_from_csv_as_they_were(
         [label, value, note] in [AWKWARD, AWKWARD, AWKWARD],
-        cells in prop::collection::vec((0..6usize, any::<[Option<u64>; 6]>()), 1..6),
+        cells in prop::collection::vec((0..6usize, any::<[Option<u64>; Counter::COUNT]>(), any::<Option<u64>>()), 1..6),
     ) {
         let [label, value] = [label, value].map(toml::Value::from);
-        let text = format!("[[grid]]\nalgorithm = 'external'\ncommand = ['solver', '{{x}}', {label}]\nn = 4\nrepetitions = 9\nlabel = {label}\nx = [{value}, -0.5, '007']");
+        let text = format!(
+            "[[grid]]\nalgorithm = 'external'\ncommand = ['solver', '{{x}}', {label}]\nn = 4\nrepetitions = 9\n\
+             label = {label}\nx = [{value}, -0.5, '007', 7, 'NA', 'TRUE', true]"
+        );
         let experiment = Experiment::from_text(text);
         let folder = tempfile::tempdir().unwrap();
         let folders = Folders::new(folder.path(), "test");
-        let row = |(repetition, &(status, [conflicts, nodes, steps, backtracks, solutions, nanoseconds])): (u32, &(usize, [Option<u64>; 6]))| {
-            let (seed, status) = (Seeds::new(1).of(repetition), Status::ALL[status]);
-            Row { repetition, seed, status, counts: Counts([conflicts, nodes, steps, backtracks, solutions, None]), nanoseconds, board: "1 3 0 2", note: &note, trace: "", own: "" }
-        };
-        let rows: Vec<Row> = (1..).zip(&cells).map(row).collect();
+        let mut rows = Vec::new();
+        for (repetition, &(status, counts, nanoseconds)) in (1..).zip(&cells) {
+            let seed = Seeds::new(1).of(repetition);
+            let row = Row { repetition, seed, nanoseconds, board: "1 3 0 2", note: &note, ..Row::default() };
+            rows.push(Row { status: Status::ALL[status], counts: Counts(counts), ..row });
+        }
         let mut store = Store::open(&experiment, &folders, false).unwrap();
-        store.prepare(None).unwrap();
-        store.results.runs.iter_mut().for_each(|runs| rows.iter().for_each(|row| runs.put(row)));
+        for entry in &experiment.entries {
+            rows.iter().for_each(|row| store.results.runs_mut(&entry.setting).put(row));
+        }
         store.save().unwrap();
-        for runs in &Results::load(&experiment, &folders).unwrap().runs {
-            prop_assert_eq!(&runs.iter().collect::<Vec<_>>(), &rows);
+        let loaded = Results::load(&experiment, &folders).unwrap();
+        for entry in &experiment.entries {
+            prop_assert_eq!(&loaded.runs(&entry.setting).iter().collect::<Vec<_>>(), &rows);
         }
     }
+}
+
+#[test]
+fn checksums_never_change() {
+    let mut row = Row {
+        repetition: 1,
+        seed: 1_240_089_431,
+        status: Status::Solved,
+        board: "7 2 0 5 1 4 6 3",
+        ..Row::default()
+    };
+    row.counts[Counter::NODES] = Some(1424);
+    assert_eq!(super::Digest::of([row].into_iter()).checksum, 0);
+}
+
+#[test]
+fn a_save_that_is_killed_before_its_rename_leaves_the_old_contents_in_force() {
+    let grid = |label: &str| Experiment::from_text(format!("[[grid]]\nalgorithm = 'beam'\nn = 8\n{label}"));
+    let folder = tempfile::tempdir().unwrap();
+    let folders = Folders::new(folder.path(), "test");
+    Store::open(&grid("label = 'old'"), &folders, false).unwrap().save().unwrap();
+    let mut manifest = super::Manifest::read(&folders.manifest()).unwrap().unwrap();
+    let old = manifest.runs.replace(super::contents::Contents::default());
+    manifest.replaced = Some(super::manifest::Replaced { draft: "draft".to_owned(), contents: old });
+    manifest.write(&folders.manifest()).unwrap();
+    let has_label = |path: &Path| {
+        super::Manifest::read(path).unwrap().unwrap().runs.unwrap().columns.contains(&"label".to_owned())
+    };
+    assert!(!has_label(&folders.manifest()));
+    fs::write(folders.results.join("draft"), "").unwrap();
+    assert!(has_label(&folders.manifest()));
+}
+
+#[test]
+fn an_older_reading_never_replaces_a_newer_one() {
+    use super::{Output, Ticket};
+    let folder = tempfile::tempdir().unwrap();
+    let folders = Folders::new(folder.path(), "test");
+    fs::create_dir_all(&folders.results).unwrap();
+    let [older, newer] = [(); 2].map(|()| Ticket::take(&folders).unwrap());
+    let writes = |ticket: &Ticket, output| {
+        let mut has_written = false;
+        ticket
+            .publish(output, || {
+                has_written = true;
+                Ok(())
+            })
+            .unwrap();
+        has_written
+    };
+    assert!(writes(&newer, Output::Summary) && !writes(&older, Output::Summary));
+    assert!(
+        writes(&older, Output::Report) && writes(&newer, Output::Report) && !writes(&older, Output::Report)
+    );
 }

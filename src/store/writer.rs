@@ -4,98 +4,137 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Row;
-use crate::experiment::{Entry, columns, keys_of};
-use crate::search::{Counter, Key};
+use super::contents::{Contents, Written};
+use super::digest::Digest;
+use crate::experiment::columns;
+use crate::search::Counter;
 use crate::support::error::Result;
-use crate::support::{files, sheet};
+use crate::support::files::{self, Draft};
+use crate::support::sheet;
+
+/// Lines are gathered until they have this many bytes, and then written at once.
+const BUFFER_BYTES: usize = 1 << 18;
 
 /// The columns of one file.
+#[derive(Clone, Default, PartialEq)]
 pub struct Columns {
-    keys: Vec<Key>,
-    has_trace: bool,
-    own: Vec<String>,
+    pub settings: Vec<String>,
+    pub has_trace: bool,
+    /// The later counters, each with the name that it has here.
+    pub counters: Vec<(Counter, String)>,
+    pub own: Vec<String>,
 }
 
 impl Columns {
-    pub fn new(entries: &[Entry], own: &[String]) -> Self {
-        Self { keys: keys_of(entries), has_trace: entries.iter().any(|entry| entry.trace), own: own.to_vec() }
-    }
-
     pub fn header(&self) -> Vec<u8> {
-        let keys = self.keys.iter().map(Key::name);
-        let names = keys
-            .chain(columns::of_every_run())
-            .chain(self.has_trace.then_some(columns::TRACE))
-            .chain(self.own.iter().map(String::as_str));
-        sheet::to_csv([names.map(str::to_owned).collect()])
+        let mut names = self.settings.clone();
+        names.extend(columns::of_every_run().map(str::to_owned));
+        names.extend(self.has_trace.then(|| columns::TRACE.to_owned()));
+        names.extend(self.counters.iter().map(|(_, name)| name.clone()));
+        names.extend(self.own.iter().cloned());
+        sheet::to_csv([names])
     }
 
-    /// The start of each of an entry's lines.
-    pub fn setting_cells(&self, entry: &Entry) -> Vec<u8> {
-        let mut cells = sheet::to_csv([entry.cells(&self.keys).collect()]);
-        cells.pop();
-        cells
+    /// The record of a file with these columns and settings.
+    pub fn contents(&self, settings: Vec<Written>) -> Contents {
+        let plainly_named = self.counters.iter().filter(|(counter, name)| counter.name() == name);
+        Contents {
+            columns: self.settings.clone(),
+            counters: plainly_named.map(|(_, name)| name.clone()).collect(),
+            own: self.own.clone(),
+            settings,
+            ..Contents::default()
+        }
     }
 
     /// Appends one whole line. This runs twice for every run, so it formats by hand.
     #[inline]
-    pub fn push_line(&self, line: &mut Vec<u8>, setting_cells: &[u8], row: &Row) {
-        let push_count = |line: &mut Vec<u8>, count: Option<u64>| {
-            line.push(b',');
-            if let Some(count) = count {
-                line.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
-            }
-        };
-        let push_text = |line: &mut Vec<u8>, text: &str| {
-            line.push(b',');
-            if !text.is_empty() {
-                sheet::push_cell(line, &sheet::guarded(text));
-            }
-        };
-        line.extend_from_slice(setting_cells);
-        [row.repetition, row.seed].into_iter().for_each(|count| push_count(line, Some(count.into())));
+    pub fn push_line(&self, line: &mut Vec<u8>, line_start: &[u8], row: &Row) {
+        line.extend_from_slice(line_start);
+        push_count(line, Some(row.repetition.into()));
+        push_count(line, Some(row.seed.into()));
         line.push(b',');
         line.extend_from_slice(row.status.name().as_bytes());
         for counter in Counter::always_stored() {
             push_count(line, row.counts[counter]);
         }
-        push_count(line, row.nanoseconds.map(|nanoseconds| nanoseconds / 1000));
-        if let Some(nanoseconds) = row.nanoseconds {
-            line.push(b'.');
-            line.extend([100, 10, 1].map(|unit| b'0' + (nanoseconds / unit % 10) as u8));
-        }
+        push_microseconds(line, row.nanoseconds);
         push_text(line, row.board);
         push_text(line, row.note);
         if self.has_trace {
             push_text(line, row.trace);
         }
-        if !self.own.is_empty() {
-            for cell in row.own.split(Row::OWN_END).chain(std::iter::repeat("")).take(self.own.len()) {
-                line.push(b',');
-                sheet::push_cell(line, cell);
-            }
+        for (counter, _) in &self.counters {
+            push_count(line, row.counts[*counter]);
+        }
+        for name in &self.own {
+            let cell = row.own_cells().find(|(column, _)| column == name);
+            line.push(b',');
+            // The user's formulas stay formulas.
+            sheet::push_cell(line, cell.map_or("", |(_, text)| text));
         }
         line.push(b'\n');
     }
 }
 
-pub fn write<'a, R: Iterator<Item = Row<'a>>>(
+/// How each line of the setting with these cells starts.
+pub fn line_start(cells: Vec<String>) -> Vec<u8> {
+    let mut line = sheet::to_csv([cells]);
+    line.pop();
+    line
+}
+
+#[inline(always)]
+fn push_count(line: &mut Vec<u8>, count: Option<u64>) {
+    line.push(b',');
+    if let Some(count) = count {
+        line.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+    }
+}
+
+#[inline(always)]
+fn push_microseconds(line: &mut Vec<u8>, nanoseconds: Option<u64>) {
+    push_count(line, nanoseconds.map(|nanoseconds| nanoseconds / 1000));
+    if let Some(nanoseconds) = nanoseconds {
+        line.push(b'.');
+        line.extend([100, 10, 1].map(|unit| b'0' + (nanoseconds / unit % 10) as u8));
+    }
+}
+
+#[inline(always)]
+fn push_text(line: &mut Vec<u8>, text: &str) {
+    line.push(b',');
+    if !text.is_empty() {
+        sheet::push_cell(line, &sheet::guarded(text));
+    }
+}
+
+/// Writes the draft of a file. Each setting comes as its cells, one for each setting column, and its rows.
+pub fn draft<'a, R: Iterator<Item = Row<'a>>>(
     path: &Path,
     columns: &Columns,
-    groups: impl Iterator<Item = (&'a Entry, R)>,
-) -> Result<()> {
-    files::replace(path, |file| {
+    settings: impl Iterator<Item = (Vec<String>, R)>,
+) -> Result<(Draft, Contents)> {
+    let mut written = Vec::new();
+    let draft = Draft::write(path, |file| {
         let mut lines = columns.header();
-        for (entry, rows) in groups {
-            let setting_cells = columns.setting_cells(entry);
+        for (cells, rows) in settings {
+            let start = line_start(cells.clone());
+            let mut digest = Digest::default();
             for row in rows {
-                columns.push_line(&mut lines, &setting_cells, &row);
-                if lines.len() >= 1 << 18 {
+                digest.add(&row);
+                columns.push_line(&mut lines, &start, &row);
+                if lines.len() >= BUFFER_BYTES {
                     file.write_all(&lines)?;
                     lines.clear();
                 }
             }
+            if digest.rows > 0 {
+                written.push(Written { cells, rows: digest.rows, digest: Some(digest) });
+            }
         }
         file.write_all(&lines)
-    })
+    })?;
+    let contents = Contents { version: files::version(&draft.path), ..columns.contents(written) };
+    Ok((draft, contents))
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -23,31 +24,83 @@ pub fn open_text(path: &Path) -> io::Result<impl Read + use<>> {
     Ok(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(whole))
 }
 
-/// Writes `path` under a temporary name and renames it into place.
-pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let draft = path.with_file_name(format!(".{name}.{}{DRAFT_SUFFIX}", std::process::id()));
-    let attempt = || {
-        let mut writer = BufWriter::with_capacity(1 << 16, File::create(&draft)?);
-        write(&mut writer)?;
-        writer.into_inner()?.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    attempt().map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        cannot("write", path)(error)
-    })
+const DRAFT_SUFFIX: &str = ".nqbench-draft";
+
+/// A file that is safely on the disk under a temporary name.
+pub struct Draft {
+    pub path: PathBuf,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn write(target: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<Self> {
+        let path =
+            target.with_file_name(format!(".{}.{}{DRAFT_SUFFIX}", name_of(target), std::process::id()));
+        let attempt = || {
+            let mut writer = BufWriter::with_capacity(1 << 16, File::create(&path)?);
+            write(&mut writer)?;
+            sync(&writer.into_inner()?)
+        };
+        if let Err(error) = attempt() {
+            let _ = fs::remove_file(&path);
+            return Err(cannot("write", target)(error));
+        }
+        Ok(Self { path, target: target.to_owned() })
+    }
+
+    /// Renames it into place.
+    pub fn commit(self) -> Result<()> {
+        fs::rename(&self.path, &self.target).map_err(cannot("write", &self.target))
+    }
 }
 
 pub fn replace_with(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, |file| file.write_all(contents.as_ref()))
+    let draft = Draft::write(path, |file| file.write_all(contents.as_ref()))?;
+    let draft_path = draft.path.clone();
+    draft.commit().inspect_err(|_| drop(fs::remove_file(draft_path)))
 }
 
-const DRAFT_SUFFIX: &str = ".nqbench-draft";
+/// Removes the drafts that a killed process left of the files whose names start with `prefix`.
+/// Only the holder of those files' lock may do so, because another process could be writing them.
+pub fn remove_drafts(folder: &Path, prefix: &str) -> Result<()> {
+    let start = format!(".{prefix}");
+    for draft in files_in(folder, DRAFT_SUFFIX)? {
+        if name_of(&draft).starts_with(&start) {
+            remove(&draft)?;
+        }
+    }
+    Ok(())
+}
 
-/// Removes what a killed process left of a [`replace`].
-pub fn remove_drafts(folder: &Path) -> Result<()> {
-    files_in(folder, DRAFT_SUFFIX)?.iter().try_for_each(|draft| remove(draft))
+pub fn has_drafts(folder: &Path) -> Result<bool> {
+    Ok(!files_in(folder, DRAFT_SUFFIX)?.is_empty())
+}
+
+/// Makes a file's contents outlast a power cut, where the file system can.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// Makes a folder's new and renamed files outlast a power cut. Only Unix can open a folder for that.
+pub fn sync_folder(folder: &Path) -> Result<()> {
+    if !cfg!(unix) {
+        return Ok(());
+    }
+    File::open(folder).and_then(|folder| sync(&folder)).map_err(cannot("write to", folder))
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A file's length and the time of its last change, which tell whether anyone has saved it since.
+pub fn version(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    let changed = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    Some(format!("{}@{}", metadata.len(), changed.as_nanos()))
 }
 
 pub fn create_folder(folder: &Path) -> Result<()> {
@@ -72,11 +125,11 @@ pub fn remove(path: &Path) -> Result<()> {
 
 /// The files of a folder whose names end in `suffix`, sorted. A missing folder has none.
 pub fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listing.map_err(cannot("read", folder))?;
+    let mut paths: Vec<PathBuf> = match listing {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+        listing => listing.map_err(cannot("read", folder))?,
+    };
     paths.retain(|path| path.to_string_lossy().ends_with(suffix) && path.is_file());
     paths.sort();
     Ok(paths)

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use csv::{ByteRecord, Reader, ReaderBuilder, WriterBuilder};
 
 use super::error::{Error, Result, cannot};
-use super::{files, names};
+use super::names;
 
 /// How far into a file its header may stand.
 const HEADER_REACH: u64 = 1 << 16;
@@ -20,14 +20,19 @@ pub struct Sheet {
     reader: Reader<Box<dyn Read>>,
     pub delimiter: u8,
     pub header: Vec<String>,
+    /// Whether there is any text above the header.
+    pub has_title: bool,
     /// Whether the row just read is the last, and lacks its line break.
     pub is_unterminated: bool,
 }
 
 impl Sheet {
-    /// Finds the delimiter and the header: the first row that `is_header` accepts.
-    pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
-        let mut rest = files::open_text(path).map_err(cannot("read", path))?;
+    /// Finds the delimiter and the header: the first row that `is_header` accepts. `path` is for messages.
+    pub fn new(
+        path: &Path,
+        mut rest: impl Read + 'static,
+        is_header: impl Fn(&[String]) -> bool,
+    ) -> Result<Option<Self>> {
         let mut start = Vec::new();
         (&mut rest).take(HEADER_REACH).read_to_end(&mut start).map_err(cannot("read", path))?;
         let found = b",;\t|".iter().find_map(|&delimiter| {
@@ -41,15 +46,22 @@ impl Sheet {
         let Some((delimiter, index, header)) = found else { return Ok(None) };
         let mut reader =
             reader(delimiter, Box::new(Cursor::new(start).chain(rest).chain(END_MARK)) as Box<dyn Read>);
-        reader.byte_records().nth(index);
-        let sheet = Self { path: path.to_owned(), reader, delimiter, header, is_unterminated: false };
-        for (index, name) in sheet.header.iter().enumerate() {
-            if !name.is_empty() && sheet.column(name) != Some(index) {
+        let mut has_title = false;
+        for (place, row) in reader.byte_records().take(index + 1).flatten().enumerate() {
+            has_title |= place < index && !is_empty(&row);
+        }
+        Ok(Some(Self { path: path.to_owned(), reader, delimiter, header, has_title, is_unterminated: false }))
+    }
+
+    /// Refuses a header in which two columns have names that count as the same.
+    pub fn check_names(&self, are_same: impl Fn(&str, &str) -> bool) -> Result<()> {
+        for (index, name) in self.header.iter().enumerate() {
+            if !name.is_empty() && self.header[..index].iter().any(|earlier| are_same(earlier, name)) {
                 let problem = format!("two columns are named `{name}`; rename or remove one");
-                return Err(Error::BadInput(format!("{}: {problem}", path.display())));
+                return Err(Error::BadInput(format!("{}: {problem}", self.path.display())));
             }
         }
-        Ok(Some(sheet))
+        Ok(())
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -70,12 +82,12 @@ impl Sheet {
                 row.truncate(row.len() - 1);
                 row.push_field(&cell);
             }
-            let is_empty = || row.as_slice().iter().all(u8::is_ascii_whitespace);
+
             let is_header = || {
                 row.len() == self.header.len()
                     && row.iter().zip(&self.header).all(|(cell, name)| cell == name.as_bytes())
             };
-            if !more || !(is_empty() || is_header()) {
+            if !more || !(is_empty(row) || is_header()) {
                 return Ok(more);
             }
         }
@@ -94,6 +106,10 @@ impl Sheet {
     pub fn error(&self, row: &ByteRecord, problem: impl Display) -> Error {
         Error::BadInput(format!("{}:{}: {problem}", self.path.display(), line(row)))
     }
+}
+
+fn is_empty(row: &ByteRecord) -> bool {
+    row.as_slice().iter().all(u8::is_ascii_whitespace)
 }
 
 pub fn line(row: &ByteRecord) -> u64 {

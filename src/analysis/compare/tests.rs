@@ -14,12 +14,12 @@ fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &s
     let experiment = Experiment::from_text(format!("n = 8\n[[grid]]\nalgorithm = 'genetic'\n{grid}"));
     let (mut rng, mut pairs, mut friedman) = (Rng::new(1), 0, 0);
     for _ in 0..STUDIES {
-        let mut results = Results::none(&experiment);
+        let mut results = Results::default();
         for repetition in 1..=100 {
             let (ease, is_solved_at_start) = (rng.unit(), rng.chance(0.2));
             // Settings with the same selection also share their luck, as real ones share their draws.
             let luck = [rng.unit(), rng.unit(), rng.unit()];
-            for (entry, runs) in experiment.entries.iter().zip(&mut results.runs) {
+            for entry in &experiment.entries {
                 let selection = ["rank", "sus", "tournament"]
                     .iter()
                     .position(|name| entry.setting.text("selection") == Some(name));
@@ -29,7 +29,7 @@ fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &s
                 let nodes = if is_solved_at_start { 50 } else { 100 + (9900.0 * draw) as u64 };
                 let mut row = Row { repetition, status, ..Row::default() };
                 row.counts[Counter::NODES] = Some(nodes);
-                runs.put(&row);
+                results.runs_mut(&entry.setting).put(&row);
             }
         }
         let study = Study::new(&experiment, &results, None);

@@ -67,7 +67,7 @@ pub fn about_settings(table: &CostTable) -> Vec<String> {
 
 /// What holds for the stored runs as a whole.
 pub fn about_study(study: &Study) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = study.results.notes.clone();
     let (stored, wanted) = (study.results.stored(), study.experiment.total_runs());
     if stored < wanted {
         notes.push(format!(
@@ -95,6 +95,10 @@ pub fn about_study(study: &Study) -> Vec<String> {
             "{} went on after a solution until the timeout, so the nodes depend on the machine",
             counted(cut_short, "run")
         ));
+    }
+    let slowed = study.measured().iter().filter(|sample| study.results.was_busy(sample.entry)).count();
+    if slowed > 0 {
+        notes.push(format!("the machine was busy with other work while {} ran, which makes those durations too long; measure them again with `nqbench run --fresh` on a quiet machine, or with fewer --threads", counted(slowed, "setting")));
     }
     let processors: IndexSet<String> = study
         .results

@@ -1,0 +1,101 @@
+//! What nqbench wrote into one file of rows. The manifest keeps this, so that a later reader can tell
+//! the user's columns from nqbench's, and a value that a spreadsheet has changed from a true one.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::digest::Digest;
+use crate::experiment::Entry;
+use crate::search::key;
+
+/// A setting as text, by column, without its blank cells. Any row has these, even one whose
+/// algorithm this program does not know.
+pub type Cells = IndexMap<String, String>;
+
+pub fn cells_of(entry: &Entry) -> Cells {
+    let keys = crate::experiment::keys_of([entry]);
+    keys.iter().map(ToString::to_string).zip(entry.cells(&keys)).collect()
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Contents {
+    /// The setting columns, the later counters that have their plain names, and the user's columns.
+    pub columns: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own: Vec<String>,
+    /// The file's length and time as it was written, and the experiment's seed then.
+    pub version: Option<String>,
+    pub seed: Option<u64>,
+    #[serde(with = "as_csv")]
+    pub settings: Vec<Written>,
+}
+
+/// One setting of the file.
+#[derive(Clone)]
+pub struct Written {
+    /// One for each of the setting columns.
+    pub cells: Vec<String>,
+    pub rows: u64,
+    /// The first release kept none.
+    pub digest: Option<Digest>,
+}
+
+impl Contents {
+    /// What a `runs.csv` of these entries holds, for a manifest of the first release, which does not say.
+    pub fn inferred(entries: &[Entry]) -> Self {
+        let keys = crate::experiment::keys_of(entries);
+        let written = |entry: &Entry| Written {
+            cells: entry.cells(&keys).collect(),
+            rows: entry.repetitions.into(),
+            digest: None,
+        };
+        Self {
+            columns: keys.iter().map(ToString::to_string).collect(),
+            settings: entries.iter().map(written).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn cells(&self, written: &Written) -> Cells {
+        let cells = self.columns.iter().cloned().zip(written.cells.iter().cloned());
+        cells.filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// The columns that tell settings apart, each with its place. A label does not.
+    pub fn telling_columns(&self) -> impl Iterator<Item = (usize, &String)> {
+        self.columns.iter().enumerate().filter(|(_, name)| *name != key::LABEL.name())
+    }
+}
+
+/// One line for each setting: its digest, and then its cells. A TOML table for each of 50,000
+/// settings would take ten times as long to read.
+mod as_csv {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Digest, Written};
+
+    pub fn serialize<S: Serializer>(settings: &[Written], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        for written in settings {
+            if let Some(digest) = written.digest {
+                writer.serialize((digest, &written.cells)).expect("the lines are equally long");
+            }
+        }
+        let bytes = writer.into_inner().expect("the lines go to memory");
+        serializer.serialize_str(&String::from_utf8_lossy(&bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Written>, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+        let mut settings = Vec::new();
+        for line in reader.into_deserialize() {
+            let (digest, cells): (Digest, Vec<String>) = line.map_err(D::Error::custom)?;
+            settings.push(Written { cells, rows: digest.rows, digest: Some(digest) });
+        }
+        Ok(settings)
+    }
+}

@@ -1,0 +1,48 @@
+//! From the text of a row's setting cells to its setting.
+
+use super::cells::{self, is_blank, tidy};
+use super::contents::Cells;
+use crate::search::{Algorithm, Kind, Setting, key};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// A cell that may hold any text is taken as it stands.
+    Exact,
+    /// `0,5` is 0.5, `TRUE` is true and `NA` is blank, even where any text would do.
+    Tidied,
+}
+
+pub fn setting(
+    algorithm: &'static Algorithm,
+    cells: &Cells,
+    reading: Reading,
+    delimiter: u8,
+) -> Result<Setting, String> {
+    let mut given: Vec<(&str, String)> = Vec::new();
+    for (column, text) in cells {
+        let is_name = [key::ALGORITHM.name(), key::LABEL.name()].contains(&column.as_str());
+        if is_name || (reading == Reading::Tidied && is_blank(text)) {
+            continue;
+        }
+        let whole = || match cells::whole(text, delimiter) {
+            Ok(number) => Ok(number.to_string()),
+            Err(remedy) => Err(format!("column `{column}` cannot be `{text}`; {remedy}")),
+        };
+        let value = match algorithm.parameter(column).map(|parameter| &parameter.kind) {
+            None if column == key::N.name() => whole()?,
+            Some(Kind::Integer { .. }) => whole()?,
+            Some(Kind::Real { .. }) => tidy(text),
+            None if reading == Reading::Tidied => tidy(text),
+            _ => text.clone(),
+        };
+        given.push((column, value));
+    }
+    let given: Vec<(&str, &str)> = given.iter().map(|(column, text)| (*column, text.as_str())).collect();
+    let setting = Setting::parse(algorithm, &given).map_err(|mistake| mistake.message.replace('\n', "; "))?;
+    // A default must not stand in for a value that was lost.
+    let is_given = |name: &str| given.iter().any(|(column, _)| *column == name);
+    if let Some((lost, _)) = setting.stated_values().find(|(key, _)| !is_given(key)) {
+        return Err(format!("the row has no `{lost}`; restore that column"));
+    }
+    Ok(setting)
+}

@@ -1,0 +1,103 @@
+//! Keeps processes that share a results folder out of each other's way.
+//!
+//! The operating system frees a lock when its process ends, however it ends. Some cluster file systems
+//! have no locks at all, and the work then goes on without them.
+
+use std::fs::{File, TryLockError};
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use super::Folders;
+use crate::support::error::{Error, Result, cannot};
+
+fn open(path: &Path) -> Result<File> {
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(cannot("write", path))
+}
+
+/// Only one process at a time may change the stored rows.
+pub fn lock_rows(folders: &Folders) -> Result<File> {
+    let file = open(&folders.results.join(".lock"))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(Error::Failed(format!(
+            "another nqbench is already writing to {}; wait for it to end, or use another --out",
+            folders.results.display()
+        ))),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+/// What is made from the stored rows.
+#[derive(Clone, Copy)]
+pub enum Output {
+    Summary,
+    Report,
+}
+
+/// A number that says how recent a reading of the results is. It is taken before they are read, or
+/// just after they are saved. Clocks would not do, because the machines of a cluster disagree.
+pub struct Ticket {
+    path: PathBuf,
+    number: u64,
+}
+
+/// The contents of the lock file.
+#[derive(Default)]
+struct Tally {
+    issued: u64,
+    /// For each kind of [`Output`], the ticket that it was last written with.
+    written: [u64; 2],
+}
+
+impl Ticket {
+    pub fn take(folders: &Folders) -> Result<Self> {
+        let path = folders.results.join(".report-lock");
+        let number = with_tally(&path, |tally| {
+            tally.issued += 1;
+            Ok(tally.issued)
+        })?;
+        Ok(Self { path, number })
+    }
+
+    /// Calls `write` while no other process writes any output, unless a newer reading has been written.
+    pub fn publish(&self, output: Output, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        with_tally(&self.path, |tally| {
+            let latest = &mut tally.written[output as usize];
+            if *latest > self.number {
+                return Ok(());
+            }
+            *latest = self.number;
+            write()
+        })
+    }
+}
+
+/// Waits for the lock, and holds it while `change` runs.
+fn with_tally<T>(path: &Path, change: impl FnOnce(&mut Tally) -> Result<T>) -> Result<T> {
+    let mut file = open(path)?;
+    let _ = file.lock();
+    let mut text = String::new();
+    // A new or damaged file starts the count again.
+    let _ = file.read_to_string(&mut text);
+    let numbers: Vec<u64> =
+        text.split_whitespace().map_while(|word| word.parse::<u32>().ok().map(u64::from)).collect();
+    let mut tally = match numbers[..] {
+        [issued, summary, report] if summary.max(report) <= issued => {
+            Tally { issued, written: [summary, report] }
+        }
+        _ => Tally::default(),
+    };
+    let answer = change(&mut tally)?;
+    let line = format!("{} {} {}\n", tally.issued, tally.written[0], tally.written[1]);
+    let saved = file
+        .rewind()
+        .and_then(|()| file.write_all(line.as_bytes()))
+        .and_then(|()| file.set_len(line.len() as u64));
+    saved.map_err(cannot("write", path))?;
+    Ok(answer)
+}

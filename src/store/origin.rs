@@ -1,0 +1,113 @@
+//! The experiment that a manifest holds. It says whose results these are, and is enough to run them again.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Folders, Manifest};
+use crate::experiment::{Experiment, ExperimentFile, PublishedText};
+use crate::search::Registry;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    /// The first release wrote no name. It is then the file's stem.
+    name: Option<String>,
+    /// The path from the results folder, so that a project can move.
+    file: String,
+    text: String,
+    /// The text of its table of published figures.
+    published: Option<String>,
+}
+
+impl Origin {
+    pub fn of(experiment: &Experiment, folders: &Folders) -> Self {
+        let file = real_path(&experiment.origin);
+        let file = pathdiff::diff_paths(&file, real_path(&folders.results)).unwrap_or(file);
+        Self {
+            name: Some(experiment.name.clone()),
+            file: file.to_string_lossy().into_owned(),
+            text: experiment.text.clone(),
+            published: experiment.published.clone(),
+        }
+    }
+
+    fn name(&self) -> String {
+        let stem = || Path::new(&self.file).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.name.clone().unwrap_or_else(stem)
+    }
+
+    /// Where the experiment file stood, seen from a manifest at `path`. A manifest that was sent on
+    /// its own takes the file's place, so that a solver is looked for beside it.
+    fn place(&self, path: &Path) -> PathBuf {
+        let manifest = real_path(path);
+        let results = manifest
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.parent().is_some_and(|parent| parent.ends_with("results")));
+        let original = results.map(|folder| real_path(&folder.join(&self.file)));
+        let original = original.filter(|file| file.parent().is_some_and(Path::is_dir));
+        original.unwrap_or_else(|| path.with_file_name(files::name_of(Path::new(&self.file))))
+    }
+}
+
+impl Manifest {
+    pub fn experiment_text(&self) -> &str {
+        &self.experiment.text
+    }
+
+    /// Refuses results that belong to another file, which has the same name but other contents.
+    /// Results that were copied under a new name belong to that name.
+    pub fn refuse_rival(&self, experiment: &Experiment, folders: &Folders) -> Result<()> {
+        let origin = &self.experiment;
+        if origin.text == experiment.text || origin.name() != experiment.name {
+            return Ok(());
+        }
+        match real_path(&folders.results).join(&origin.file).canonicalize() {
+            Ok(owner) if owner != real_path(&experiment.origin) => Err(Error::BadInput(format!(
+                "{} holds the results of another experiment with the same name, {}; rename one of the \
+                 files, use another --out, or set those results aside with `nqbench run --fresh`",
+                folders.results.display(),
+                owner.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Reads an experiment file, or the experiment in a manifest. A `frozen` copy stands in for its text.
+pub fn load_experiment(path: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Experiment> {
+    let manifest = if is_manifest(path) { Manifest::read(path)? } else { None };
+    let Some(Manifest { experiment: origin, .. }) = manifest else {
+        return Experiment::parse(ExperimentFile::read(path, frozen.unwrap_or(path))?, registry);
+    };
+    let file = ExperimentFile {
+        name: origin.name(),
+        path: path.to_owned(),
+        origin: origin.place(path),
+        published: PublishedText::Stored(origin.published),
+        text: match frozen {
+            Some(copy) => ExperimentFile::read(path, copy)?.text,
+            None => origin.text,
+        },
+    };
+    Experiment::parse(file, registry)
+}
+
+/// A manifest starts with its format, which is no key of an experiment file.
+fn is_manifest(path: &Path) -> bool {
+    let mut first_line = String::new();
+    let is_read = path.is_file()
+        && files::open_text(path)
+            .and_then(|file| BufReader::new(file.take(100)).read_line(&mut first_line))
+            .is_ok();
+    is_read && first_line.strip_prefix("format = ").is_some_and(|format| format.trim().parse::<u32>().is_ok())
+}
+
+/// The path without links and dots, even if its last part does not exist.
+fn real_path(path: &Path) -> PathBuf {
+    let by_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(by_folder).unwrap_or_else(|| path.to_owned())
+}
