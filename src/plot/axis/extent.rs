@@ -1,0 +1,56 @@
+//! The range of the numbers that an axis has to show.
+
+use super::{END, START};
+
+/// What an axis must hold.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Extent {
+    pub low: f64,
+    pub high: f64,
+    pub lowest_positive: f64,
+    /// Whether a measured value is zero or less, which a logarithmic axis must make a place for.
+    pub has_zero: bool,
+    pub has_infinity: bool,
+    pub is_whole: bool,
+}
+
+impl Extent {
+    const EMPTY: Self = Self {
+        low: f64::INFINITY,
+        high: f64::NEG_INFINITY,
+        lowest_positive: f64::INFINITY,
+        has_zero: false,
+        has_infinity: false,
+        is_whole: true,
+    };
+
+    /// Each number comes with whether it is a measured value.
+    pub fn of(numbers: impl IntoIterator<Item = (f64, bool)>) -> Self {
+        let mut extent = Self::EMPTY;
+        for (number, is_value) in numbers {
+            if number != START && number != END {
+                extent.include(number, is_value);
+            }
+        }
+        extent
+    }
+
+    fn include(&mut self, number: f64, is_value: bool) {
+        self.has_zero |= is_value && number <= 0.0;
+        self.has_infinity |= number.is_infinite();
+        if !number.is_finite() {
+            return;
+        }
+        self.low = self.low.min(number);
+        self.high = self.high.max(number);
+        self.is_whole &= number.fract() == 0.0;
+        if number > 0.0 {
+            self.lowest_positive = self.lowest_positive.min(number);
+        }
+    }
+
+    /// The ratio of the highest number to the lowest one above zero.
+    pub fn spread(&self) -> f64 {
+        if self.lowest_positive.is_finite() { self.high / self.lowest_positive } else { 1.0 }
+    }
+}
