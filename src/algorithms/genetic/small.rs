@@ -1,6 +1,9 @@
 //! Tuned operators for boards of up to 32 rows. A board is one vector, a set of positions is a bit
 //! mask, and one comparison finds all the positions that hold a column.
+//!
+//! An index that is known to be in range is still taken `% ROWS`, so that the compiler drops its bounds check.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::{i16x32, prelude::*, u16x32};
@@ -13,9 +16,11 @@ pub const NO_QUEEN: Gene = 1000;
 
 pub type Board = [Gene; ROWS];
 
-/// The distances from the middle: any 32 in a row are each row's distance from one of them.
+/// Each index's distance from the middle of the table. The `ROWS` entries from `ROWS - row` on are
+/// therefore the distances of all the rows from `row`.
 const DISTANCES: [i16; 2 * ROWS] = {
-    let (mut distances, mut index) = ([0; 2 * ROWS], 0);
+    let mut distances = [0; 2 * ROWS];
+    let mut index = 0;
     while index < 2 * ROWS {
         distances[index] = index.abs_diff(ROWS) as i16;
         index += 1;
@@ -23,6 +28,7 @@ const DISTANCES: [i16; 2 * ROWS] = {
     distances
 };
 
+/// Counts the pairs of queens that attack each other, by comparing each queen with all rows at once.
 #[inline(always)]
 pub fn conflicts<S: Simd>(simd: S, board: &Board, n: usize) -> u32 {
     let columns: i16x32<S> = u16x32::from_slice(simd, board).bitcast();
@@ -30,88 +36,154 @@ pub fn conflicts<S: Simd>(simd: S, board: &Board, n: usize) -> u32 {
     for (row, &column) in board[..n.min(ROWS)].iter().enumerate() {
         let across = (columns - column as i16).abs();
         let down = i16x32::from_slice(simd, &DISTANCES[ROWS - row..][..ROWS]);
-        peaceful += across.min(across ^ down).min(1);
+        // `across` is zero on the queen's column, and the exclusive or is zero on her diagonals, where
+        // the two distances are equal. So the minimum is 0 for a queen that she attacks, and otherwise 1.
+        let off_diagonal = across ^ down;
+        peaceful += across.min(off_diagonal).min(1);
     }
-    // Each queen meets itself once, and each conflict is met from both ends.
-    (((ROWS - 1) * n) as u32 - peaceful.reduce_sum() as u32) / 2
+    // Each queen was compared with all the other rows, so each conflict was found from both ends.
+    let comparisons = ((ROWS - 1) * n) as u32;
+    let attacks = comparisons - peaceful.reduce_sum() as u32;
+    attacks / 2
 }
 
+/// The set of the positions in a range. The difference of two powers of two has just the bits between them.
 #[inline(always)]
 fn mask_of(positions: Range<usize>) -> u64 {
     (1 << positions.end) - (1 << positions.start)
 }
 
-/// Removes the lowest position from a set that has one.
+/// The set of the positions at which a board holds `gene`.
 #[inline(always)]
-fn pop(positions: &mut u64) -> usize {
-    let lowest = positions.trailing_zeros() as usize % ROWS;
-    *positions &= *positions - 1;
-    lowest
+fn holders_of<S: Simd>(gene: Gene, board: u16x32<S>) -> u64 {
+    board.simd_eq(gene).to_bitmask()
 }
 
+/// The lowest position of a set that has one.
+#[inline(always)]
+fn lowest(positions: u64) -> usize {
+    positions.trailing_zeros() as usize % ROWS
+}
+
+/// The set of only the lowest position, if there is one. Negation flips every bit above the lowest set bit.
+#[inline(always)]
+fn only_lowest(positions: u64) -> u64 {
+    positions & positions.wrapping_neg()
+}
+
+/// Removes the lowest position from a set that has one, and returns it.
+#[inline(always)]
+fn pop_lowest(positions: &mut u64) -> usize {
+    let position = lowest(*positions);
+    // Subtracting one clears the lowest set bit, and leaves those above it.
+    *positions &= *positions - 1;
+    position
+}
+
+/// The child takes the positions in `from_a` from `a`, and the others from `b`.
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, a: &Board, b: &Board, from_a: u64, child: &mut Board) {
     let from_a: <u16x32<S> as SimdBase<S>>::Mask = SimdMask::from_bitmask(simd, from_a);
-    from_a.select(u16x32::from_slice(simd, a), u16x32::from_slice(simd, b)).store_slice(child);
+    let blended = from_a.select(u16x32::from_slice(simd, a), u16x32::from_slice(simd, b));
+    blended.store_slice(child);
 }
 
+/// Partially mapped crossover. The child takes the segment from `a`, and the rest from `b`. A gene of `b`
+/// that the segment already holds is mapped to the gene that `b` has at that position, as often as needed.
 #[inline(always)]
 pub fn pmx<S: Simd>(simd: S, a: &Board, b: &Board, segment: Range<usize>, child: &mut Board) {
-    let (in_a, in_b, segment) = (u16x32::from_slice(simd, a), u16x32::from_slice(simd, b), mask_of(segment));
+    let genes_a = u16x32::from_slice(simd, a);
+    let genes_b = u16x32::from_slice(simd, b);
+    let segment = mask_of(segment);
     blend(simd, a, b, segment, child);
+
     // Where the parents agree, the mapping leads from a column to itself and changes nothing.
-    let mapping = segment & !in_a.simd_eq(in_b).to_bitmask();
-    let (mut sources, mut mapped) = (mapping, 0);
-    while sources != 0 {
-        mapped |= in_b.simd_eq(a[pop(&mut sources)]).to_bitmask() & !segment;
+    let agreeing = genes_a.simd_eq(genes_b).to_bitmask();
+    let mapping = segment & !agreeing;
+
+    // A clash is a position outside the segment whose gene must be mapped.
+    let mut clashes = 0;
+    let mut unchecked = mapping;
+    while unchecked != 0 {
+        let gene = a[pop_lowest(&mut unchecked)];
+        clashes |= holders_of(gene, genes_b) & !segment;
     }
-    while mapped != 0 {
-        let row = pop(&mut mapped);
-        let (mut gene, mut unused) = (b[row], mapping);
-        while let holders @ 1.. = in_a.simd_eq(gene).to_bitmask() & unused {
-            unused ^= holders & holders.wrapping_neg();
-            gene = b[holders.trailing_zeros() as usize % ROWS];
+
+    while clashes != 0 {
+        let row = pop_lowest(&mut clashes);
+        let mut gene = b[row];
+        // A chain uses each position once, so it ends even if the parents are not permutations.
+        let mut unused = mapping;
+        while let holders @ 1.. = holders_of(gene, genes_a) & unused {
+            unused ^= only_lowest(holders);
+            gene = b[lowest(holders)];
         }
         child[row] = gene;
     }
 }
 
+/// Cycle crossover. A cycle leads from a position to the one where `a` holds the gene that `b` has there.
+/// The child takes whole cycles from `a` and `b` in turn.
 #[inline(always)]
 pub fn cycle<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, child: &mut Board) {
-    let in_a = u16x32::from_slice(simd, a);
-    let mut holders = [0u32; ROWS];
-    for (holders, &gene) in holders.iter_mut().zip(b).take(n) {
-        *holders = in_a.simd_eq(gene).to_bitmask() as u32;
+    let genes_a = u16x32::from_slice(simd, a);
+    let mut successors_of = [0u32; ROWS];
+    for (successors, &gene) in successors_of.iter_mut().zip(b).take(n) {
+        *successors = holders_of(gene, genes_a) as u32;
     }
-    // One step visits one position, and no branch depends on where a chain ends.
-    let (mut unvisited, mut from_a, mut takes_a) = (mask_of(0..n) as u32, 0, true);
-    let (mut start, mut here) = (1u32, 1u32);
+
+    let mut unvisited = mask_of(0..n) as u32;
+    let mut from_a = 0;
+    let mut takes_a = true;
+    // These two are sets of one position each, and both begin at position 0.
+    let mut cycle_start = 1u32;
+    let mut here = 1u32;
+    // Each step visits one position. The end of a cycle cannot be predicted, so no branch depends on it.
     for _ in 0..n {
         unvisited ^= here;
+        // Multiplying by 0 or 1 adds the position only if this cycle comes from `a`.
         from_a |= here * u32::from(takes_a);
-        let holders = holders[here.trailing_zeros() as usize % ROWS];
-        let ends = (holders & start != 0) | (holders & unvisited == 0);
-        let choices = std::hint::select_unpredictable(ends, unvisited, holders & unvisited);
+
+        let successors = successors_of[here.trailing_zeros() as usize % ROWS];
+        let unvisited_successors = successors & unvisited;
+        let is_closed = successors & cycle_start != 0;
+        let is_dead_end = unvisited_successors == 0;
+        let cycle_ends = is_closed | is_dead_end;
+
+        let choices = select_unpredictable(cycle_ends, unvisited, unvisited_successors);
+        // This is `only_lowest` in 32 bits.
         here = choices & choices.wrapping_neg();
-        start = std::hint::select_unpredictable(ends, here, start);
-        takes_a ^= ends;
+        cycle_start = select_unpredictable(cycle_ends, here, cycle_start);
+        // The exclusive or changes parent when a cycle ends.
+        takes_a ^= cycle_ends;
     }
     blend(simd, a, b, from_a.into(), child);
 }
 
+/// Order crossover. The child takes the segment from `a`, and then the remaining genes in the order that
+/// `b` has them. Both the reading and the writing start at the segment's end, and wrap round.
 #[inline(always)]
 pub fn order<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, segment: Range<usize>, child: &mut Board) {
-    // Bit i stands for the position i past the segment's end, wrapping round.
-    let (in_b, end) = (u16x32::from_slice(simd, b), segment.end);
-    let wrapped = |step: usize| if end + step < n { end + step } else { end + step - n } % ROWS;
+    let genes_b = u16x32::from_slice(simd, b);
+    let end = segment.end;
+    let position_at = |step: usize| {
+        let position = if end + step < n { end + step } else { end + step - n };
+        position % ROWS
+    };
+
+    // The donors are the genes of `b` that the child will take. Bit i stands for `position_at(i)`.
     let mut donors = mask_of(0..n);
     for &gene in &a[segment.clone()] {
-        let holders = in_b.simd_eq(gene).to_bitmask();
-        let holders = (holders | holders << n) >> end & donors;
-        donors ^= holders & holders.wrapping_neg();
+        let holders = holders_of(gene, genes_b);
+        // Shifting two copies of the n bits rotates them, so that they are numbered like the donors.
+        let rotated = (holders | (holders << n)) >> end;
+        // Each gene of the segment rules out the first donor that holds it.
+        donors ^= only_lowest(rotated & donors);
     }
+
     *child = *a;
     for step in 0..n - segment.len() {
-        child[wrapped(step)] = b[wrapped(pop(&mut donors))];
+        let donor = pop_lowest(&mut donors);
+        child[position_at(step)] = b[position_at(donor)];
     }
 }
