@@ -1,3 +1,7 @@
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::Range;
+use std::path::Path;
 use std::process::Command;
 
 use crate::support::{Lab, RUNS, SMALL, assert_has, parse_csv};
@@ -75,7 +79,84 @@ fn the_same_runs_give_the_same_bytes() {
     std::fs::remove_dir_all(lab.path("plots")).unwrap();
     lab.ok("report e.toml");
     assert!(first.len() == KINDS.len() && svgs(&lab) == first);
-    assert!(std::fs::read(lab.path("plots/e/bar.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+/// A decoded PNG.
+struct Image {
+    width: usize,
+    height: usize,
+    rgba: Vec<u8>,
+}
+
+impl Image {
+    fn read(path: &Path) -> Self {
+        let file = BufReader::new(File::open(path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut rgba).unwrap();
+        assert_eq!((frame.color_type, frame.bit_depth), (png::ColorType::Rgba, png::BitDepth::Eight));
+        Self { width: frame.width as usize, height: frame.height as usize, rgba }
+    }
+
+    /// The colour of a pixel, written as in the SVG.
+    fn colour(&self, x: usize, y: usize) -> String {
+        let pixel = &self.rgba[(y * self.width + x) * 4..];
+        assert_eq!(pixel[3], u8::MAX, "the pixel at {x}, {y} is not opaque");
+        format!("#{:02X}{:02X}{:02X}", pixel[0], pixel[1], pixel[2])
+    }
+
+    /// How many pixels of an area have a colour.
+    fn count(&self, colour: &str, xs: Range<usize>, ys: Range<usize>) -> usize {
+        ys.map(|y| xs.clone().filter(|&x| self.colour(x, y) == colour).count()).sum()
+    }
+}
+
+#[test]
+fn the_png_shows_the_svgs_figure_at_twice_its_size() {
+    const TITLE: &str = "Failures of narrow beams";
+    let lab = Lab::with(&format!(
+        "repetitions = 200\n[[grid]]\nalgorithm = 'beam'\nn = [6, 8]\nwidth = [1, 2]\n\
+         [[plot]]\nname = 'bars'\nkind = 'bar'\nx = 'n'\nseries = 'width'\ntitle = '{TITLE}'"
+    ));
+    lab.ok("run e.toml");
+    let image = Image::read(&lab.path("plots/e/bars.png"));
+    let svg = lab.read("plots/e/bars.svg");
+    let figure = roxmltree::Document::parse(&svg).unwrap();
+    let root = figure.root_element();
+    let number = |node: roxmltree::Node, name: &str| node.attribute(name).unwrap().parse::<usize>().unwrap();
+    assert_eq!(image.width, 2 * number(root, "width"));
+    assert_eq!(image.height, 2 * number(root, "height"));
+
+    // The first rectangle is the paper, which spans the SVG's own coordinates.
+    let rectangles: Vec<_> = root.children().filter(|node| node.has_tag_name("rect")).collect();
+    let (&paper, bars) = rectangles.split_first().unwrap();
+    let pixels =
+        |node: roxmltree::Node, name: &str| number(node, name) * image.width / number(paper, "width");
+    let paper_colour = paper.attribute("fill").unwrap();
+
+    assert_eq!(bars.len(), 6, "there are four bars, and two swatches in the legend");
+    for &bar in bars {
+        // A whisker runs down the middle of a bar, so the sample is taken to the left of it.
+        let x = pixels(bar, "x") + pixels(bar, "width") / 4;
+        let y = pixels(bar, "y") + pixels(bar, "height") / 2;
+        assert_eq!(image.colour(x, y), bar.attribute("fill").unwrap(), "at {x}, {y}");
+    }
+
+    // A text's y is the height of its middle, and its letters are at least half as wide as its size.
+    let title = root.children().find(|node| node.text().is_some_and(|text| text.trim() == TITLE)).unwrap();
+    let size = pixels(title, "font-size");
+    let left = pixels(title, "x");
+    let top = pixels(title, "y") - size / 2;
+    let ink = title.attribute("fill").unwrap();
+    for square in 0..TITLE.len() / 2 {
+        let xs = left + square * size..left + (square + 1) * size;
+        let ys = top..top + size;
+        // Letters leave both ink and paper in each square, which a blank or a solid block does not.
+        for colour in [ink, paper_colour] {
+            let count = image.count(colour, xs.clone(), ys.clone());
+            assert!(count > size * size / 20, "square {square} of the title has {count} pixels of {colour}");
+        }
+    }
 }
 
 #[test]
