@@ -66,31 +66,3 @@ fn every_link_leads_to_a_file() {
         }
     }
 }
-
-#[test]
-fn each_folder_uses_only_those_below_it() {
-    fn sources(folder: PathBuf) -> String {
-        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        paths
-            .map(|path| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap() })
-            .collect()
-    }
-    let page = fs::read_to_string(project_file("docs/architecture.md")).unwrap();
-    let listed = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-    let folders: Vec<&str> = listed.filter(|name| project_file("src").join(name).is_dir()).collect();
-    assert_eq!(
-        folders.len(),
-        fs::read_dir(project_file("src"))
-            .unwrap()
-            .filter(|entry| entry.as_ref().unwrap().path().is_dir())
-            .count()
-    );
-    for (index, folder) in folders.iter().enumerate() {
-        let code = sources(project_file("src").join(folder));
-        assert_eq!(
-            folders[..index].iter().find(|above| code.contains(&format!("crate::{above}"))),
-            None,
-            "in {folder}"
-        );
-    }
-}

@@ -12,6 +12,7 @@ mod edits;
 mod external;
 #[cfg(unix)]
 mod faults;
+mod layers;
 mod promises;
 mod published;
 mod report;
