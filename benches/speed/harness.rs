@@ -1,5 +1,6 @@
 //! What nqbench costs around the searches.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::measure::{Bench, Cost, ROUNDS, Target, alternate, median, number, report};
@@ -42,6 +43,63 @@ pub fn whole_jobs(bench: &Bench) {
         3.0,
         500.0,
     );
+}
+
+/// What a sweep, many shards and a busy machine cost, each against the plain case.
+pub fn crowding(bench: &Bench) {
+    let sweep = |populations: &str| {
+        bench.grid(&format!("algorithm = 'genetic'; n = 8; population = {populations}")).megabytes
+    };
+    let largest = sweep("400_000");
+    let all = sweep("{ from = 10_000, to = 400_000, step = 10_000 }");
+    report(
+        "Memory of a sweep of 40 populations over that of the largest",
+        all / largest,
+        "×",
+        Target::AtMost(2.0),
+        &format!("{all:.0} MB against {largest:.0} MB"),
+    );
+
+    let in_shards = |count: u32| -> f64 {
+        bench.prepare("[[grid]]; algorithm = 'beam'; n = 8; width = [1, 2, 3, 4]; repetitions = 500_000");
+        (0..count)
+            .map(|index| bench.cost(&format!("run e.toml --threads 1 --shard {index}/{count}")).seconds)
+            .sum()
+    };
+    let (one, hundred) = (in_shards(1), in_shards(100));
+    report(
+        "100 shards over one, 2 × 10⁶ runs",
+        hundred / one,
+        "×",
+        Target::AtMost(2.0),
+        &format!("{hundred:.1} s against {one:.1} s"),
+    );
+
+    let mean_duration = || {
+        bench.grid("algorithm = 'beam'; n = 8; width = 8; repetitions = 200_000");
+        bench.rows("summary.csv").map(|row| number(&row, "mean_duration_us")).sum::<f64>()
+    };
+    let ratio = median((0..ROUNDS).map(|_| beside_busy_threads(mean_duration) / mean_duration()));
+    report(
+        "Mean duration of `beam` beside four busy threads a core, over the quiet one",
+        ratio,
+        "×",
+        Target::AtMost(1.3),
+        "",
+    );
+}
+
+fn beside_busy_threads(measure: impl Fn() -> f64) -> f64 {
+    let is_done = AtomicBool::new(false);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        for _ in 0..4 * cores {
+            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+        }
+        let measured = measure();
+        is_done.store(true, Ordering::Relaxed);
+        measured
+    })
 }
 
 pub fn threads(bench: &Bench) {

@@ -10,12 +10,13 @@ use measure::Bench;
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("local", searches::beam_and_tabu),
     ("genetic", searches::genetic),
     ("count", searches::counting),
     ("swap", searches::swap_repair),
     ("jobs", harness::whole_jobs),
+    ("crowding", harness::crowding),
     ("threads", harness::threads),
     ("growth", harness::growth),
     ("stopping", harness::stopping),
