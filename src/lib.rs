@@ -15,6 +15,8 @@ mod cli;
 mod cluster;
 mod experiment;
 mod external;
+#[cfg(test)]
+mod growth_tests;
 mod plot;
 mod queens;
 mod report;

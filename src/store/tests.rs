@@ -54,7 +54,7 @@ fn checksums_never_change() {
         ..Row::default()
     };
     row.counts[Counter::NODES] = Some(1424);
-    assert_eq!(super::Digest::of([row].into_iter()).checksum, 0);
+    assert_eq!(super::Digest::of([row].into_iter()).checksum, 4_096_022_688_693_509_020);
 }
 
 #[test]

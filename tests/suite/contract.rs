@@ -142,3 +142,21 @@ fn a_search_that_would_fill_memory_ends_with_a_status() {
     )[0];
     assert!(row["status"] == "node_limit" && row["note"].contains("may hold"), "{row:?}");
 }
+
+#[test]
+fn every_ending_has_its_reason() {
+    let lab = Lab::new();
+    for (run, reason) in [
+        ("beam -n 8 --width 8 --seed 4", "The level was empty"),
+        ("annealing -n 32 --seed 1", "It cooled to the minimum temperature."),
+        ("genetic -n 12 --seed 4", "The generations were used up."),
+        ("hill_climbing -n 3 --restarts 2", "No move lowered the conflicts, and the restarts were used up."),
+        ("tabu -n 2 --strategy classic", "Every candidate was on the tabu list."),
+        ("mac -n 4 --fixed 1A", "Every possibility was ruled out"),
+        ("count -n 6", "It counted all the solutions."),
+        ("min_conflicts -n 3", "It reached the limit that max_nodes sets."),
+        ("swap_repair -n 8", "It found a solution."),
+    ] {
+        crate::support::assert_has(&lab.ok(&format!("solve {run}")), &[&format!("ending {reason}")]);
+    }
+}

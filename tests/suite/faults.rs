@@ -47,7 +47,8 @@ fn twenty_kills_lose_and_double_nothing() {
     assert!(timeless(lab.rows(RUNS)) == timeless(Lab::rows_of(experiment)));
     assert_eq!(
         lab.list("results/e"),
-        [".lock", "manifest.toml", "runs.csv", "summary.csv"].map(|file| format!("results/e/{file}"))
+        [".lock", ".report-lock", "manifest.toml", "runs.csv", "summary.csv"]
+            .map(|file| format!("results/e/{file}"))
     );
 }
 

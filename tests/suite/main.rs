@@ -1,5 +1,6 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
+mod altered;
 mod bad_input;
 mod browser;
 mod commands;
@@ -12,6 +13,8 @@ mod edits;
 mod external;
 #[cfg(unix)]
 mod faults;
+mod histories;
+mod keeping;
 mod layers;
 mod promises;
 mod published;

@@ -17,15 +17,15 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
-fn format_1() -> Lab {
+fn fixture(name: &str) -> Lab {
     let lab = Lab::new();
-    copy_folder(&project_file("tests/fixtures/format-1"), &lab.path("."));
+    copy_folder(&project_file("tests/fixtures").join(name), &lab.path("."));
     lab
 }
 
 #[test]
 fn results_of_format_1_open_whole() {
-    let lab = format_1();
+    let lab = fixture("format-1");
     let stored = lab.rows(RUNS);
     lab.ok("report e.toml");
     assert_eq!(lab.run("0"), stored);
@@ -36,14 +36,60 @@ fn results_of_format_1_open_whole() {
     assert_eq!(lab.run("0").len(), stored.len() * 3 / 2);
 }
 
-/// Every folder among the fixtures is an experiment with its stored runs.
+/// The first release was killed here after an edit. It left a journal, an unfinished shard and spare rows.
+#[test]
+fn what_the_first_release_left_half_done_opens_whole() {
+    let lab = fixture("folders/interrupted");
+    let files =
+        ["journal", "shards", "spare"].map(|folder| lab.list(&format!("results/e/{folder}"))).concat();
+    let files = files.iter().map(String::as_str).chain([RUNS]).filter(|file| !file.ends_with(".toml"));
+    let durations = |rows: Vec<crate::support::Row>| rows.into_iter().map(|row| row["duration_us"].clone());
+    let mut before: Vec<String> = files.flat_map(|file| durations(lab.rows(file))).collect();
+    assert_eq!(lab.run("0").len(), 6);
+    let spare = lab.list("results/e/spare").remove(0);
+    let mut after: Vec<String> = durations([lab.rows(RUNS), lab.rows(&spare)].concat()).collect();
+    before.sort();
+    after.sort();
+    assert_eq!(after, before);
+}
+
+/// The first release could not read this folder back, because it has columns `maxiter` and `max_iter`.
+#[test]
+fn a_folder_that_the_first_release_locked_itself_out_of_opens() {
+    let lab = fixture("folders/locked");
+    lab.write("e.toml", crate::support::SMALL);
+    lab.run("40");
+    let spare = lab.rows(&lab.list("results/e/spare")[0]);
+    let mut cells: Vec<_> = spare.iter().map(|row| [row["maxiter"].as_str(), &row["max_iter"]]).collect();
+    cells.sort();
+    assert_eq!(cells, [["", "10"], ["10", ""]]);
+}
+
+#[test]
+fn the_first_releases_rows_are_not_taken_for_others_after_a_spreadsheet() {
+    let lab = fixture("format-1");
+    lab.write(RUNS, lab.read(RUNS).replace(",0.95,", ",0.9,"));
+    assert_has(&lab.ends(2, "run e.toml").stderr, &["`cooling` is `0.9` where nqbench wrote `0.95`"]);
+}
+
+#[test]
+fn a_manifest_that_lists_its_files_contents_keeps_its_meaning() {
+    let lab = fixture("folders/with-contents");
+    let stored = lab.rows(RUNS);
+    lab.write(RUNS, lab.read(RUNS).replace(",0.85,", ",0.9,"));
+    assert_eq!(lab.run("0"), stored);
+    lab.edit("e.toml", "cooling = 0.85", "cooling = [0.85, 0.5]");
+    assert!(lab.run("0").iter().all(|row| row["Label"] == "mine"));
+}
+
+/// Every folder among the fixtures that has an experiment also has its pinned runs.
 #[test]
 fn every_algorithm_still_gives_its_pinned_runs() {
     let mut unpinned = crate::contract::registry();
     for folder in fs::read_dir(project_file("tests/fixtures"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
+        .filter(|path| path.join("e.toml").exists())
     {
         let [experiment, runs] = ["e.toml", RUNS].map(|file| fs::read_to_string(folder.join(file)).unwrap());
         let pinned = timeless(parse_csv(&runs));

@@ -65,3 +65,24 @@ fn a_changed_count_is_found() {
     );
     assert_found(|rows, _, failed| set(&mut rows[failed], "steps", "999"), "--all", &["steps is 999"]);
 }
+
+#[test]
+fn a_board_without_its_fixed_queens_is_found_without_a_replay() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'dac'\nn = 4\nfixed = '1B'");
+    lab.run("1");
+    lab.edit(RUNS, "1 3 0 2", "2 0 3 1");
+    assert_has(&lab.ends(1, "verify e.toml").stdout, &["`2 0 3 1` lacks the fixed queen 1B"]);
+}
+
+#[test]
+fn a_solved_run_that_goes_on_until_its_timeout_says_so_and_holds() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'genetic'\nn = 4\nstop_at_solution = false\ngenerations = 1e9\ntimeout = '300ms'",
+    );
+    assert_has(
+        &lab.ends(0, "run e.toml --no-report").stderr,
+        &["1 run went on after a solution until the timeout"],
+    );
+    assert_eq!(lab.rows(RUNS)[0]["note"], "stopped at the timeout, after it had found a solution");
+    lab.ok("verify e.toml");
+}
