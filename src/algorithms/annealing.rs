@@ -75,6 +75,11 @@ impl Search for Annealing {
         if self.lines.conflicts() == 0 {
             return Ok(Conclusion::SOLVED);
         }
+        if run.steps == 0 {
+            return Ok(Conclusion::failed(
+                "It started at or below the minimum temperature, and so made no move.",
+            ));
+        }
         Ok(Conclusion::failed("It cooled to the minimum temperature."))
     }
 }

@@ -50,6 +50,8 @@ pub struct Experiment {
     pub(crate) plots: Vec<PlotSpec>,
     /// The text of the table of published figures.
     pub(crate) published: Option<String>,
+    /// Whether it names such a table, but came from a manifest that does not hold it.
+    pub(crate) lacks_published: bool,
 }
 
 impl Experiment {
@@ -60,6 +62,7 @@ impl Experiment {
             Self::from_source(&file, &source, registry).map_err(|diagnostic| source.explain(&diagnostic))?;
         if let Some(path) = published_path {
             experiment.published = file.published.read(&path)?;
+            experiment.lacks_published = experiment.published.is_none();
             if let Some(text) = &experiment.published {
                 published::attach(&path, text, &mut experiment.entries, registry)?;
             }
@@ -105,6 +108,7 @@ impl Experiment {
             plots: plot::read_all(&top, &entries)?,
             entries,
             published: None,
+            lacks_published: false,
         };
         let published_path = top.get("published").map(|field| file.published_path(field)).transpose()?;
         Ok((experiment, published_path))

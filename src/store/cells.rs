@@ -166,7 +166,11 @@ pub fn looks_like_date(text: &str) -> bool {
     let has_mark = text.trim_start_matches('-').contains(['/', ':', '-'])
         || text.contains(". ")
         || text.matches('.').count() == 2;
-    has_mark && text.contains(|c: char| c.is_ascii_digit()) && spelling::decimal(text).is_none()
+    // A spreadsheet's error, such as `#DIV/0!`, is no date.
+    has_mark
+        && !text.starts_with('#')
+        && text.contains(|c: char| c.is_ascii_digit())
+        && spelling::decimal(text).is_none()
 }
 
 fn refusal(text: &str, otherwise: &str) -> String {

@@ -18,6 +18,8 @@ pub struct Digest {
     /// One bit for each of [`optional_columns`]: whether any row fills it, and whether any leaves it blank.
     ever_filled: u64,
     ever_blank: u64,
+    /// One bit for each counter that ever ends in another digit than 0, which rounding would change.
+    ever_uneven: u64,
 }
 
 /// The columns that may be blank, in the order of their bits.
@@ -26,6 +28,7 @@ fn optional_columns() -> impl Iterator<Item = &'static str> {
 }
 
 const TRACE_BIT: u64 = 1;
+const FIRST_COUNTER_BIT: usize = 3;
 
 /// The bits of the columns that a row fills.
 #[inline]
@@ -34,7 +37,7 @@ fn filled(row: &Row) -> u64 {
     bits |= u64::from(row.nanoseconds.is_some()) << 1;
     bits |= u64::from(!row.board.is_empty()) << 2;
     for (index, count) in row.counts.0.iter().enumerate() {
-        bits |= u64::from(count.is_some()) << (3 + index);
+        bits |= u64::from(count.is_some()) << (FIRST_COUNTER_BIT + index);
     }
     bits
 }
@@ -55,6 +58,7 @@ impl Digest {
         for (index, count) in row.counts.0.iter().enumerate() {
             if let Some(count) = count {
                 hash.add(count.rotate_left(8) ^ index as u64);
+                self.ever_uneven |= u64::from(count % 10 != 0) << index;
             }
         }
         hash.add_text(row.board);
@@ -85,11 +89,27 @@ impl Digest {
         self.ever_filled & TRACE_BIT != 0
     }
 
-    /// A column that `row` leaves blank, though all these rows fill it. A row that has lost its
-    /// trace is simply a row without one.
-    pub fn blanked_in(&self, row: &Row) -> Option<&'static str> {
-        let blanked = !self.ever_blank & self.ever_filled & !filled(row) & !TRACE_BIT;
+    /// A column that `row` leaves blank, though all these rows fill it. A file may lose its whole
+    /// trace column, and then simply has rows without traces.
+    pub fn blanked_in(&self, row: &Row, has_trace_column: bool) -> Option<&'static str> {
+        let excused = if has_trace_column { 0 } else { TRACE_BIT };
+        let blanked = !self.ever_blank & self.ever_filled & !filled(row) & !excused;
         optional_columns().nth(blanked.trailing_zeros() as usize)
+    }
+
+    /// A counter that was always blank here, and is always 0 in these rows.
+    pub fn zeroed_in<'a>(&self, rows: impl Iterator<Item = Row<'a>> + Clone) -> Option<Counter> {
+        let was_blank =
+            |counter: &Counter| self.ever_filled >> (FIRST_COUNTER_BIT + counter.index()) & 1 == 0;
+        Counter::all()
+            .filter(was_blank)
+            .find(|&counter| rows.clone().all(|row| row.counts[counter] == Some(0)))
+    }
+
+    /// A counter whose values all end in 0 in `found`, which has as many rows, but did not here.
+    pub fn rounded_in(&self, found: &Self) -> Option<Counter> {
+        let rounded = self.ever_uneven & !found.ever_uneven;
+        Counter::all().nth(rounded.trailing_zeros() as usize).filter(|_| self.rows == found.rows)
     }
 }
 

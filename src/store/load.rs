@@ -11,7 +11,7 @@ use super::shards::ShardFile;
 use super::sorter::{Sorter, Source};
 use super::{Folders, Manifest, Results, Shard};
 use crate::experiment::Experiment;
-use crate::external::FINGERPRINT;
+use crate::external::{COMMAND, FINGERPRINT};
 use crate::search::key;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -205,7 +205,10 @@ impl Loader<'_> {
             counters: contents.counters.clone(),
             own: contents.own.clone(),
         };
-        expected.settings.push(FINGERPRINT.to_string());
+        // Contents that were only inferred lack the hash that goes with an external solver's command.
+        if contents.version.is_none() && contents.columns.iter().any(|name| name == COMMAND.name) {
+            expected.settings.push(FINGERPRINT.to_string());
+        }
         let mut file = reader::read(path, &expected, false)?;
         let was_ours = |name: &String| {
             any_columns.settings.contains(name) && !contents.own.contains(name) && name != key::LABEL.name()
@@ -216,7 +219,7 @@ impl Loader<'_> {
         if has_former_column && !repairs.as_ref().is_ok_and(|repairs| repairs.found_intact) {
             let mut older = reader::read(path, &any_columns, false)?;
             if self.has_sound_settings(&older) {
-                older.has_loose_text = true;
+                older.loose_text = Some("columns of an earlier version of the experiment");
                 return Ok(older);
             }
         }

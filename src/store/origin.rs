@@ -39,17 +39,23 @@ impl Origin {
         self.name.clone().unwrap_or_else(stem)
     }
 
-    /// Where the experiment file stood, seen from a manifest at `path`. A manifest that was sent on
-    /// its own takes the file's place, so that a solver is looked for beside it.
-    fn place(&self, path: &Path) -> PathBuf {
+    /// The experiment's name and the place of its file, seen from a manifest at `path`. A manifest that
+    /// was sent on its own takes the file's place, so that a solver is looked for beside it.
+    fn locate(&self, path: &Path) -> (String, PathBuf) {
+        let beside = path.with_file_name(files::name_of(Path::new(&self.file)));
         let manifest = real_path(path);
-        let results = manifest
-            .ancestors()
-            .skip(1)
-            .find(|folder| folder.parent().is_some_and(|parent| parent.ends_with("results")));
-        let original = results.map(|folder| real_path(&folder.join(&self.file)));
-        let original = original.filter(|file| file.parent().is_some_and(Path::is_dir));
-        original.unwrap_or_else(|| path.with_file_name(files::name_of(Path::new(&self.file))))
+        let is_results_folder =
+            |folder: &&Path| folder.parent().is_some_and(|parent| parent.ends_with("results"));
+        let mut folders = manifest.ancestors().skip(1).take(3);
+        let Some(folder) = folders.find(is_results_folder) else { return (self.name(), beside) };
+        // Results that were copied under a new name belong to that name.
+        let name = files::name_of(folder);
+        let mut file = folder.join(&self.file);
+        if name != self.name() {
+            file.set_file_name(format!("{name}.toml"));
+        }
+        let file = real_path(&file);
+        (name, if file.parent().is_some_and(Path::is_dir) { file } else { beside })
     }
 }
 
@@ -83,10 +89,11 @@ pub fn load_experiment(path: &Path, frozen: Option<&Path>, registry: &Registry) 
     let Some(Manifest { experiment: origin, .. }) = manifest else {
         return Experiment::parse(ExperimentFile::read(path, frozen.unwrap_or(path))?, registry);
     };
+    let (name, place) = origin.locate(path);
     let file = ExperimentFile {
-        name: origin.name(),
+        name,
         path: path.to_owned(),
-        origin: origin.place(path),
+        origin: place,
         published: PublishedText::Stored(origin.published),
         text: match frozen {
             Some(copy) => ExperimentFile::read(path, copy)?.text,

@@ -26,8 +26,9 @@ use crate::support::sheet::{self, Sheet};
 pub struct FileOfRows {
     pub groups: Vec<Group>,
     pub own_columns: Vec<String>,
-    /// Whether it has text that no row carries, such as a title above the header.
-    pub has_loose_text: bool,
+    /// What it has that no row carries, such as a title above the header.
+    pub loose_text: Option<&'static str>,
+    pub has_trace_column: bool,
     pub delimiter: u8,
 }
 
@@ -61,7 +62,7 @@ struct Reader {
     sheet: Sheet,
     header: Header,
     is_appended: bool,
-    has_loose_text: bool,
+    loose_text: Option<&'static str>,
 }
 
 impl Reader {
@@ -91,7 +92,12 @@ impl Reader {
         sheet.check_names(|a, b| a == b)?;
         let header = Header::read(&sheet.header, expected)
             .map_err(|missing| refuse(&format!("the column `{missing}` is missing")))?;
-        Ok(Some(Self { has_loose_text: sheet.has_title, sheet, header, is_appended }))
+        Ok(Some(Self {
+            loose_text: sheet.has_title.then_some("text above the header"),
+            sheet,
+            header,
+            is_appended,
+        }))
     }
 
     fn read_all(mut self) -> Result<FileOfRows> {
@@ -133,7 +139,8 @@ impl Reader {
         Ok(FileOfRows {
             groups,
             own_columns,
-            has_loose_text: self.has_loose_text,
+            loose_text: self.loose_text,
+            has_trace_column: self.header.trace.is_some(),
             delimiter: self.sheet.delimiter,
         })
     }
@@ -155,7 +162,7 @@ impl Reader {
                 return Ok(false);
             }
             if record.len() < width {
-                self.has_loose_text = true;
+                self.loose_text = Some("a last line that is no whole row");
                 return Ok(false);
             }
         }

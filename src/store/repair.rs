@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::cells::{self, is_blank, tidy};
 use super::contents::{Contents, Written};
@@ -40,11 +40,13 @@ pub fn repair(path: &Path, file: &mut FileOfRows, contents: &Contents) -> Result
         let Some(index) = index else { continue };
         let written = &contents.settings[index];
         if let Some(digest) = &written.digest {
-            check_results(path, group, digest)?;
+            check_results(path, group, digest, file.has_trace_column)?;
             let is_edited = group.digest.rows == digest.rows && !group.digest.has_same_results(digest);
             repairs.edited_settings += u64::from(is_edited);
             // An error's row is replaced when it is run again, and the user may have written in its note.
-            file.has_loose_text |= group.digest.errors > 0 && !group.digest.has_same_results(digest);
+            if group.digest.errors > 0 && !group.digest.has_same_results(digest) {
+                file.loose_text = Some("edits among rows with errors, which are run again");
+            }
         }
         repairs.found_intact |= written.digest.is_none_or(|digest| digest == group.digest);
         for (column, was, is) in matcher.differences(written, group) {
@@ -54,13 +56,13 @@ pub fn repair(path: &Path, file: &mut FileOfRows, contents: &Contents) -> Result
                     shown(is),
                     shown(was)
                 ));
-                file.has_loose_text |= !is_blank(is);
             }
         }
         let mut cells = contents.cells(written);
         let label = cells.shift_remove(key::LABEL.name()).unwrap_or_default();
-        file.has_loose_text |=
-            group.labels.iter().any(|found| !is_blank(found) && respelled(found) != respelled(&label));
+        if group.labels.iter().any(|found| !is_blank(found) && respelled(found) != respelled(&label)) {
+            file.loose_text = Some("a label that the experiment file does not give");
+        }
         group.labels = [label].into_iter().filter(|label| !label.is_empty()).collect();
         // Contents that were only inferred do not know a solver's hash.
         group.cells.retain(|column, _| !contents.columns.contains(column));
@@ -183,9 +185,12 @@ impl<'a> Matcher<'a> {
                 .map(|(column, was, is)| Some((column, was, is, alteration(was, is)?)))
                 .collect();
             let alterations = alterations.unwrap_or_default();
-            let telling = alterations.iter().find(|(_, was, is, _)| respelled(was) != respelled(is));
-            if let Some((column, was, is, cause)) = telling.or(alterations.first()) {
-                let found = if is_blank(is) {
+            // `NA` in a cell that was always blank is the least likely cause.
+            let likeliest = alterations
+                .iter()
+                .min_by_key(|(_, was, is, _)| (respelled(was) == respelled(is), was.is_empty()));
+            if let Some((column, was, is, cause)) = likeliest {
+                let found = if is.is_empty() {
                     format!("the row has no `{column}`")
                 } else {
                     format!("`{column}` is {}", shown(is))
@@ -194,7 +199,7 @@ impl<'a> Matcher<'a> {
                     "{found} where nqbench wrote {}, so a spreadsheet, R or pandas seems to have {cause}",
                     shown(was)
                 );
-                return Err(refusal(self.path, group.lines[0], problem));
+                return Err(refusal(self.path, suspect_line(group), problem));
             }
         }
         Ok(())
@@ -212,6 +217,13 @@ impl<'a> Matcher<'a> {
             .map(|(place, name)| (name.as_str(), written_cell(written, place), found_cell(group, name)));
         cells.filter(|(_, was, is)| was != is)
     }
+}
+
+/// Where two settings have become one, the first line that repeats a run. Otherwise the first line.
+fn suspect_line(group: &Group) -> u32 {
+    let mut seen = HashSet::default();
+    let repeat = group.rows.iter().position(|row| !seen.insert(row.repetition));
+    group.lines[repeat.unwrap_or(0)]
 }
 
 fn written_cell(written: &Written, place: usize) -> &str {
@@ -258,16 +270,22 @@ fn alteration(was: &str, is: &str) -> Option<&'static str> {
 }
 
 /// Refuses result cells that have been blanked or rounded. Other edits are for `verify` to judge.
-fn check_results(path: &Path, group: &mut Group, written: &Digest) -> Result<()> {
+fn check_results(path: &Path, group: &mut Group, written: &Digest, has_trace_column: bool) -> Result<()> {
     if group.digest != *written {
         for (row, line) in group.rows.iter().zip(&group.lines) {
-            if let Some(column) = written.blanked_in(&row) {
+            if let Some(column) = written.blanked_in(&row, has_trace_column) {
                 return Err(refusal(path, *line, format!("`{column}` has been blanked")));
             }
         }
     }
     if !group.digest.has_same_results(written) {
-        return Ok(());
+        let zeroed = written
+            .zeroed_in(group.rows.iter())
+            .map(|counter| format!("`{}` was blank, and has been filled with 0", counter.name()));
+        let rounded = written
+            .rounded_in(&group.digest)
+            .map(|counter| format!("`{}` seems to have been rounded", counter.name()));
+        return zeroed.or(rounded).map_or(Ok(()), |problem| Err(refusal(path, group.lines[0], problem)));
     }
     group.doubt = None;
     if have_same_durations(&group.digest, written) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::contents::Cells;
 use super::digest::Digest;
@@ -41,7 +41,7 @@ pub struct Results {
     /// Rows that the experiment does not ask for, and how many of those are still in `runs.csv`.
     pub(super) spare: Vec<SetAside>,
     pub newly_spare_rows: u64,
-    /// Rows of algorithms that this program does not know, in `runs.csv`. They are spare too.
+    /// Rows of algorithms that this program does not know, outside the spare files. They are spare too.
     pub unknown_rows: u64,
     /// Rows of another revision of their algorithm.
     pub(super) outdated: Vec<SetAside>,
@@ -57,8 +57,8 @@ pub(super) struct Sources {
     pub journals: Vec<PathBuf>,
     pub spare_files: Vec<PathBuf>,
     pub must_rewrite_spare: bool,
-    /// Files that hold something which no row carries. A copy is kept when they are replaced or removed.
-    pub worth_keeping: IndexSet<PathBuf>,
+    /// Files that hold something which no row carries, with what that is. A copy is kept when they are replaced or removed.
+    pub worth_keeping: IndexMap<PathBuf, &'static str>,
 }
 
 impl Results {

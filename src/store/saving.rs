@@ -190,16 +190,14 @@ impl<'a> Store<'a> {
 
     /// Copies a file to `retired/` if it holds something that would otherwise be lost with it.
     fn keep_copy_if_needed(&mut self, path: &Path) -> Result<()> {
-        if !self.results.sources.worth_keeping.shift_remove(path) {
-            return Ok(());
-        }
+        let Some(what) = self.results.sources.worth_keeping.shift_remove(path) else { return Ok(()) };
         let folder = self.folders.retired().join(stamp());
         let copy = folder.join(files::name_of(path));
         files::create_folder(&folder)?;
         Draft::write(&copy, |file| std::io::copy(&mut File::open(path)?, file).map(drop))?.commit()?;
         self.sync_retired(&folder)?;
         self.notices.push(format!(
-            "kept a copy of {} as {}, because it has cells that the new runs.csv has no place for",
+            "kept a copy of {} as {}, because it has {what}; only that copy has it now",
             path.display(),
             copy.display()
         ));
@@ -238,7 +236,7 @@ impl<'a> Store<'a> {
             ));
         }
         if self.results.unknown_rows > 0 {
-            let rows = counted(self.results.unknown_rows, "row");
+            let rows = counted(std::mem::take(&mut self.results.unknown_rows), "row");
             self.notices.push(format!("kept {rows} of algorithms that this nqbench does not know in {folder}; one that knows them can use them again"));
         }
     }

@@ -53,8 +53,8 @@ impl<'a> Sorter<'a> {
         source: Source,
         made_under: Option<&Manifest>,
     ) -> Result<()> {
-        if file.has_loose_text {
-            self.results.sources.worth_keeping.insert(path.to_owned());
+        if let Some(what) = file.loose_text {
+            self.results.sources.worth_keeping.insert(path.to_owned(), what);
         }
         if source == Source::Runs {
             self.results.own_columns.extend(file.own_columns.into_iter().map(|name| (name, path.to_owned())));
@@ -193,8 +193,16 @@ impl<'a> Sorter<'a> {
         let adds_own_cells = !row.own.is_empty() && row.own != first.own;
         if repeats_first && adds_own_cells && first.own.is_empty() {
             runs.annotate(row.repetition, row.own);
-        } else if !repeats_first || adds_own_cells {
-            self.results.sources.worth_keeping.insert(path.to_owned());
+        } else if adds_own_cells {
+            self.results
+                .sources
+                .worth_keeping
+                .insert(path.to_owned(), "a second row of one run, with other cells of yours");
+        } else if !repeats_first {
+            self.results
+                .sources
+                .worth_keeping
+                .insert(path.to_owned(), "a second row of one run, with other results");
         }
     }
 
@@ -206,9 +214,9 @@ impl<'a> Sorter<'a> {
         let is_known = self.algorithm_of(&group.cells).is_some();
         match source {
             Source::Runs if is_known => self.results.newly_spare_rows += rows,
-            Source::Runs => self.results.unknown_rows += rows,
             _ if is_known => self.foreign_rows += rows,
-            _ => {}
+            Source::Runs | Source::Journal => self.results.unknown_rows += rows,
+            Source::Spare => {}
         }
         self.results.sources.must_rewrite_spare |= source != Source::Spare;
         self.results.spare.push(group);

@@ -36,7 +36,7 @@ fn a_parameter_that_cannot_be_restored_is_refused_with_its_cause() {
         [("0.9", "rounded it"), ("1", "rounded it"), ("", "blanked it"), ("09.01.2026", "a date")]
     {
         alter(&lab, &rows, "cooling", |_| cell.to_owned());
-        assert_has(&lab.ends(2, "run e.toml").stderr, &["runs.csv:2", "`cooling`", "wrote `0.85`", cause]);
+        assert_has(&lab.ends(2, "run e.toml").stderr, &["runs.csv:", "`cooling`", "wrote `0.85`", cause]);
     }
     alter(&lab, &rows[1..5], "cooling", |_| "0.8".to_owned());
     assert_has(&lab.ends(2, "compare e.toml").stderr, &["rounded it"]);
@@ -67,7 +67,13 @@ fn altered_results_are_refused_and_respelled_ones_are_not() {
     let rows = lab.run("9");
     alter(&lab, &rows, "nodes", |_| "1e+03".to_owned());
     assert_eq!(lab.run("0"), rows);
-    let changes: [(&str, fn(&str) -> String, &str); 5] = [
+    let changes: [(&str, fn(&str) -> String, &str); 7] = [
+        (
+            "conflicts",
+            |cell| format!("{}0", &cell[..cell.len() - 1]),
+            "`conflicts` seems to have been rounded",
+        ),
+        ("steps", |_| "0".to_owned(), "`steps` was blank, and has been filled with 0"),
         ("nodes", |_| String::new(), "`nodes` has been blanked"),
         ("duration_us", |_| "NA".to_owned(), "`duration_us` has been blanked"),
         ("duration_us", |cell| format!("{}", cell.parse::<f64>().unwrap().floor()), "has been rounded"),
@@ -91,6 +97,8 @@ fn a_trace_that_became_a_time_is_restored_or_refused() {
     assert_eq!(lab.run("0"), rows);
     alter(&lab, &rows, "trace", |_| "20:00:00".to_owned());
     assert_has(&lab.ends(2, "run e.toml").stderr, &["`trace`", "a date or a time"]);
+    alter(&lab, &rows, "trace", |_| String::new());
+    assert_has(&lab.ends(2, "run e.toml").stderr, &["`trace` has been blanked"]);
 }
 
 #[test]

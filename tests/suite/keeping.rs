@@ -14,7 +14,7 @@ fn with_column(rows: &[Row], column: &str) -> Vec<Row> {
 
 #[test]
 fn a_column_of_the_users_may_have_a_name_that_nqbench_once_used() {
-    for column in ["label", "Label", "tabu_size", "Note"] {
+    for column in ["label", "Label", "tabu_size", "Note", "solver_hash"] {
         let lab = Lab::with("[[grid]]\nalgorithm = 'tabu'\nn = 8\nlabel = 'first try'");
         lab.run("1");
         lab.write("e.toml", SMALL);
@@ -93,6 +93,7 @@ fn rows_of_an_unknown_algorithm_are_kept_with_their_revision() {
     rename("tabu", "plug_in");
     lab.write("e.toml", SMALL);
     lab.ok("verify e.toml");
+    assert_has(&lab.ends(0, "report e.toml").stderr, &["leaves out 20 stored rows of algorithms"]);
     assert_has(&lab.ends(0, "run e.toml").stderr, &["0 new runs", "kept 20 rows of algorithms that"]);
     rename("plug_in", "tabu");
     lab.write("e.toml", format!("{SMALL}[[grid]]\nalgorithm = 'tabu'\nn = 8"));
@@ -155,6 +156,7 @@ fn a_copied_experiment_works_under_its_new_name() {
     for file in ["runs.csv", "manifest.toml"] {
         lab.write(&format!("results/f/{file}"), lab.read(&format!("results/e/{file}")));
     }
+    assert_has(&lab.ends(0, "run results/f/manifest.toml --no-report").stderr, &["f: 0 new runs"]);
     lab.write("f.toml", SMALL.replace("20", "21"));
     assert_has(&lab.ends(0, "run f.toml --no-report").stderr, &["f: 2 new runs"]);
 }

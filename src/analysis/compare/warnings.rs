@@ -68,6 +68,15 @@ pub fn about_settings(table: &CostTable) -> Vec<String> {
 /// What holds for the stored runs as a whole.
 pub fn about_study(study: &Study) -> Vec<String> {
     let mut notes = study.results.notes.clone();
+    if study.results.unknown_rows > 0 {
+        notes.push(format!(
+            "this leaves out {} of algorithms that this nqbench does not know",
+            counted(study.results.unknown_rows, "stored row")
+        ));
+    }
+    if study.experiment.lacks_published {
+        notes.push("the published figures are left out, because this manifest does not hold them and their file is not there".to_owned());
+    }
     let (stored, wanted) = (study.results.stored(), study.experiment.total_runs());
     if stored < wanted {
         notes.push(format!(
