@@ -1,10 +1,9 @@
-//! The centre and spread of a sample.
+//! The spread and the quartiles of a sample.
 
-use super::intervals::{Estimate, deviation, mean};
+use super::intervals::deviation;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Description {
-    pub mean: Estimate,
     pub deviation: Option<f64>,
     pub quartiles: [f64; 3],
 }
@@ -12,9 +11,11 @@ pub struct Description {
 impl Description {
     /// Reorders `values`.
     pub fn of(values: &mut [f64]) -> Option<Self> {
-        let mean = mean(values)?;
-        let deviation = deviation(values, mean.value);
-        Some(Self { mean, deviation, quartiles: [0.25, 0.5, 0.75].map(|share| quantile(values, share)) })
+        if values.is_empty() {
+            return None;
+        }
+        let deviation = deviation(values, values.iter().sum::<f64>() / values.len() as f64);
+        Some(Self { deviation, quartiles: [0.25, 0.5, 0.75].map(|share| quantile(values, share)) })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Two-sided tests for paired data. Small p-values come from tails, never from 1 − cdf.
 
-use statrs::distribution::{Binomial, ChiSquared, ContinuousCDF, Discrete, Normal, StudentsT};
+use statrs::distribution::{Binomial, ChiSquared, ContinuousCDF, Discrete, DiscreteCDF, Normal, StudentsT};
+use statrs::function::factorial::ln_binomial;
 
 use super::intervals::deviation;
 
@@ -20,8 +21,9 @@ pub fn sign_test(wins: u64, losses: u64) -> f64 {
     (2.0 * (ln_largest + tail.ln()).exp()).min(1.0)
 }
 
-/// Wilcoxon's signed-rank test. Zeros are dropped, and ties share their mean rank.
-pub fn signed_rank_test(differences: &[f64]) -> f64 {
+/// Wilcoxon's signed-rank test. Zeros are dropped, and ties share their mean rank. Returns the p-value,
+/// and a number that is positive if the ranks favour the positive differences.
+pub fn signed_rank_test(differences: &[f64]) -> (f64, f64) {
     let mut sorted: Vec<f64> = differences.iter().copied().filter(|&difference| difference != 0.0).collect();
     sorted.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs()));
     // Ranks are doubled, which makes mean ranks whole.
@@ -36,7 +38,7 @@ pub fn signed_rank_test(differences: &[f64]) -> f64 {
         }
     }
     if sorted.len() > EXACT_UP_TO {
-        return (2.0 * Normal::standard().sf(balance.abs() / squares.sqrt())).min(1.0);
+        return ((2.0 * Normal::standard().sf(balance.abs() / squares.sqrt())).min(1.0), balance);
     }
     let smaller_sum = (ranks.iter().sum::<usize>() - balance.abs() as usize) / 2;
     let mut ways = vec![0.0; smaller_sum + 1];
@@ -44,7 +46,7 @@ pub fn signed_rank_test(differences: &[f64]) -> f64 {
     for &rank in &ranks {
         (rank..=smaller_sum).rev().for_each(|sum| ways[sum] += ways[sum - rank]);
     }
-    (2.0 * ways.iter().sum::<f64>() / 2f64.powi(ranks.len() as i32)).min(1.0)
+    ((2.0 * ways.iter().sum::<f64>() / 2f64.powi(ranks.len() as i32)).min(1.0), balance)
 }
 
 /// Student's paired t test. `None` if the differences do not vary.
@@ -52,8 +54,36 @@ pub fn t_test(differences: &[f64]) -> Option<f64> {
     let count = differences.len() as f64;
     let mean = differences.iter().sum::<f64>() / count;
     let deviation = deviation(differences, mean).filter(|&deviation| deviation > 1e-12)?;
-    let student = StudentsT::new(0.0, 1.0, count - 1.0).ok()?;
-    Some((2.0 * student.sf(mean.abs() * count.sqrt() / deviation)).min(1.0))
+    Some(t_tail(mean * count.sqrt() / deviation, count))
+}
+
+/// The two-sided p-value of a t statistic from this many units, which are two or more.
+pub fn t_tail(t: f64, units: f64) -> f64 {
+    let student = StudentsT::new(0.0, 1.0, units - 1.0).expect("two units or more");
+    (2.0 * student.sf(t.abs())).min(1.0)
+}
+
+/// Fisher's exact test of two shares, each as hits and trials, with the smaller tail doubled.
+pub fn fisher_test((hits, trials): (u64, u64), (other_hits, other_trials): (u64, u64)) -> f64 {
+    let all_hits = hits + other_hits;
+    let ln_all = ln_binomial(trials + other_trials, all_hits);
+    let chance =
+        |own: u64| (ln_binomial(trials, own) + ln_binomial(other_trials, all_hits - own) - ln_all).exp();
+    let is_low = hits as f64 * other_trials as f64 <= other_hits as f64 * trials as f64;
+    // The terms shrink away from the middle, so the sum may stop at the first that is zero.
+    let add_up = |counts: &mut dyn Iterator<Item = u64>| {
+        counts.map(chance).take_while(|&term| term > 0.0).sum::<f64>()
+    };
+    let tail =
+        if is_low { add_up(&mut (0..=hits).rev()) } else { add_up(&mut (hits..=trials.min(all_hits))) };
+    (2.0 * tail).abs().min(1.0)
+}
+
+/// The exact test of a share against a known chance, with the smaller tail doubled.
+pub fn binomial_test(hits: u64, trials: u64, chance: f64) -> f64 {
+    let binomial = Binomial::new(chance, trials).expect("a valid probability");
+    let at_least = if hits == 0 { 1.0 } else { binomial.sf(hits - 1) };
+    (2.0 * binomial.cdf(hits).min(at_least)).min(1.0)
 }
 
 /// Replaces each value with its rank, from 1 for the lowest. Ties share their mean rank.
@@ -103,14 +133,15 @@ impl Friedman {
     }
 }
 
-/// Holm's adjustment of a family of p-values, in their own order.
-pub fn holm(p_values: &[f64]) -> Vec<f64> {
+/// Holm's adjustment of p-values, in their own order. They may be only some of a family of `size`
+/// tests, and are then taken to be its smallest.
+pub fn holm(p_values: &[f64], size: usize) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];
     let mut floor = 0.0f64;
     for (smaller, index) in order.into_iter().enumerate() {
-        floor = floor.max(p_values[index] * (p_values.len() - smaller) as f64);
+        floor = floor.max(p_values[index] * (size - smaller) as f64);
         adjusted[index] = floor.min(1.0);
     }
     adjusted

@@ -8,17 +8,23 @@ use super::ALPHA;
 pub struct Estimate {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
+    /// Whether the data are too few for the interval to be trusted.
+    pub is_rough: bool,
 }
 
 impl Estimate {
     pub fn exact(value: f64) -> Self {
-        Self { value, interval: None }
+        Self::new(value, None)
+    }
+
+    pub fn new(value: f64, interval: Option<(f64, f64)>) -> Self {
+        Self { value, interval, is_rough: false }
     }
 
     /// The estimate of `f` of the same quantity. `f` must be monotonic.
     pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
         let interval = self.interval.map(|(low, high)| (f(low).min(f(high)), f(low).max(f(high))));
-        Self { value: f(self.value), interval }
+        Self { value: f(self.value), interval, ..self }
     }
 }
 
@@ -26,7 +32,7 @@ fn normal_quantile() -> f64 {
     Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)
 }
 
-fn t_quantile(freedom: f64) -> f64 {
+pub(super) fn t_quantile(freedom: f64) -> f64 {
     if freedom < 1000.0 {
         return StudentsT::new(0.0, 1.0, freedom).expect("positive freedom").inverse_cdf(1.0 - ALPHA / 2.0);
     }
@@ -38,12 +44,17 @@ fn t_quantile(freedom: f64) -> f64 {
 
 /// A share, with Wilson's score interval.
 pub fn wilson(hits: u64, trials: u64) -> Option<Estimate> {
-    let (k, n, z) = (hits as f64, trials as f64, normal_quantile());
+    wilson_of(hits as f64, trials as f64)
+}
+
+/// The same for counts that need not be whole.
+pub fn wilson_of(k: f64, n: f64) -> Option<Estimate> {
+    let z = normal_quantile();
     let centre = (k + z * z / 2.0) / (n + z * z);
     let reach = z * (k * (n - k) / n + z * z / 4.0).sqrt() / (n + z * z);
-    let low = if hits == 0 { 0.0 } else { centre - reach };
-    let high = if hits == trials { 1.0 } else { centre + reach };
-    (trials > 0).then_some(Estimate { value: k / n, interval: Some((low, high)) })
+    let low = if k <= 0.0 { 0.0 } else { centre - reach };
+    let high = if k >= n { 1.0 } else { centre + reach };
+    (n > 0.0).then_some(Estimate::new(k / n, Some((low, high))))
 }
 
 /// The sample standard deviation about `mean`.
@@ -61,7 +72,7 @@ fn t_interval(centre: f64, deviation: f64, count: usize) -> (f64, f64) {
 pub fn mean(values: &[f64]) -> Option<Estimate> {
     let value = values.iter().sum::<f64>() / values.len() as f64;
     let interval = deviation(values, value).map(|deviation| t_interval(value, deviation, values.len()));
-    (!values.is_empty()).then_some(Estimate { value, interval })
+    (!values.is_empty()).then_some(Estimate::new(value, interval))
 }
 
 /// The same mean and interval, for values that are not kept.
@@ -84,7 +95,7 @@ impl Moments {
     pub fn mean(&self) -> Option<Estimate> {
         let interval = (self.count > 1)
             .then(|| t_interval(self.mean, (self.squares / (self.count - 1) as f64).sqrt(), self.count));
-        (self.count > 0).then_some(Estimate { value: self.mean, interval })
+        (self.count > 0).then_some(Estimate::new(self.mean, interval))
     }
 }
 
@@ -101,5 +112,5 @@ pub fn ratio(units: &[(f64, f64)]) -> Option<Estimate> {
     let interval = deviation(&residuals, 0.0)
         .filter(|_| informative)
         .map(|deviation| t_interval(value, deviation, units.len()));
-    Some(Estimate { value, interval })
+    Some(Estimate::new(value, interval))
 }

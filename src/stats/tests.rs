@@ -44,13 +44,14 @@ fn descriptions() {
         let mut values = numbers(&case["input"]).repeat(case["repeat"].as_u64().unwrap() as usize);
         let mut moments = Moments::default();
         values.iter().for_each(|&value| moments.add(value));
+        let of_values = mean(&values).unwrap();
         let found = Description::of(&mut values).unwrap();
-        for mean in [found.mean, moments.mean().unwrap()] {
+        for mean in [of_values, moments.mean().unwrap()] {
             assert_matches(&[&flat(mean)[..], &[found.deviation.unwrap()], &found.quartiles].concat(), &case);
         }
     }
     assert!(Description::of(&mut []).is_none());
-    assert_eq!(Description::of(&mut [3.0]).unwrap().mean, Estimate::exact(3.0));
+    assert_eq!(mean(&[3.0]), Some(Estimate::exact(3.0)));
 }
 
 #[test]
@@ -74,9 +75,9 @@ fn sign_tests() {
 #[test]
 fn signed_rank_tests() {
     for case in cases("signed_rank") {
-        assert_matches(&[signed_rank_test(&numbers(&case["input"]))], &case);
+        assert_matches(&[signed_rank_test(&numbers(&case["input"])).0], &case);
     }
-    assert_eq!(signed_rank_test(&[0.0; 70]), 1.0);
+    assert_eq!(signed_rank_test(&[0.0; 70]).0, 1.0);
 }
 
 #[test]
@@ -103,6 +104,21 @@ fn friedman_tests() {
 #[test]
 fn holm_adjustments() {
     for case in cases("holm") {
-        assert_matches(&holm(&numbers(&case["input"])), &case);
+        let p_values = numbers(&case["input"]);
+        assert_matches(&holm(&p_values, p_values.len()), &case);
+    }
+}
+
+/// The expected values are twice the smaller one-sided p of SciPy's `fisher_exact` and `binomtest`.
+#[test]
+fn tests_of_shares() {
+    for (ours, expected) in [
+        (fisher_test((900, 1000), (800, 1000)), 4.146230622e-10),
+        (fisher_test((0, 50), (7, 200)), 4.105422793e-01),
+        (fisher_test((3, 10), (3, 10)), 1.0),
+        (binomial_test(30, 100, 0.14), 5.764564451e-05),
+        (binomial_test(0, 20, 0.14), 9.794877764e-02),
+    ] {
+        assert!((ours - expected).abs() <= 1e-6 * expected, "{ours:e} is not {expected:e}");
     }
 }
