@@ -56,7 +56,7 @@ fn old_rows_keep_their_columns_until_a_setting_departs_or_a_run_counts() {
     assert_eq!(new[0], old[0].replace(",n,", ",n,noise,") + ",probes");
     assert_eq!(new[1], old[1].replace("guess,4,", "guess,4,0,") + ",");
     assert!(new[2].starts_with("guess,4,0.5,") && new[2].ends_with(",5"));
-    assert!(run(&out, &grown, "summary.csv")[0].ends_with(",errors,mean_probes"));
+    assert!(run(&out, &grown, "summary.csv")[0].ends_with(",mean_probes,rough_intervals"));
 
     let folders = Folders::new(out.path(), "e");
     let job = Job { experiment: &grown, folders: &folders, threads: Some(1), cancel: &Cancel::default() };

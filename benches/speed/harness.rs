@@ -94,7 +94,11 @@ fn beside_busy_threads(measure: impl Fn() -> f64) -> f64 {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         for _ in 0..4 * cores {
-            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let measured = measure();
         is_done.store(true, Ordering::Relaxed);

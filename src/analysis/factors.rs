@@ -81,20 +81,23 @@ pub fn varied(samples: &[&Sample]) -> Vec<Key> {
     factors.into_iter().collect()
 }
 
-/// For each entry, the fewest words that tell it from the others of its size.
-pub fn names(entries: &[Entry]) -> Vec<String> {
+/// For each entry, the fewest words that tell it from the others of its size. Only keys that are
+/// `telling` are named.
+pub fn names(entries: &[Entry], telling: impl Fn(&Key) -> bool) -> Vec<String> {
     let families = group(entries.iter().enumerate(), |(_, entry)| entry.level(&key::LABEL));
     // Beside a baseline alone, a family goes without saying.
-    let contenders = families.values().filter(|members| !members[0].1.is_baseline).count();
+    let contenders =
+        families.values().filter(|members| members.iter().any(|(_, entry)| !entry.stands_apart())).count();
     let mut names = vec![String::new(); entries.len()];
     for (family, members) in &families {
         let family_entries: Vec<&Entry> = members.iter().map(|(_, entry)| *entry).collect();
-        let keys = varied_parameters(&family_entries);
+        let mut keys = varied_parameters(&family_entries);
+        keys.retain(&telling);
         let mixes_algorithms =
             family_entries.iter().any(|entry| entry.setting.algorithm != family_entries[0].setting.algorithm);
         for &(index, entry) in members {
             let mut parts = Vec::new();
-            let is_baseline = families.len() > 1 && entry.is_baseline;
+            let is_baseline = families.len() > 1 && entry.stands_apart();
             parts.extend((contenders > 1 || is_baseline || keys.is_empty()).then(|| family.to_string()));
             parts.extend(mixes_algorithms.then(|| entry.setting.algorithm.name.to_owned()));
             parts.extend(

@@ -1,29 +1,43 @@
 //! Summaries and comparisons of stored runs.
 
+mod budget;
 pub mod compare;
+#[cfg(test)]
+mod coverage_tests;
 pub mod curves;
 pub mod factors;
+mod intervals;
+mod notes;
 mod pooled;
+pub mod reproduction;
 mod summary;
 
 use rayon::prelude::*;
 
+pub use self::budget::check_budget;
+use self::budget::within;
+pub use self::notes::about_study;
 pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
+use crate::search::Role;
 
 use crate::experiment::{Entry, Experiment};
-use crate::search::{Counter, Status};
 use crate::store::{Results, Row, Runs};
 
 /// A setting with its runs.
 pub struct Sample<'a> {
     pub entry: &'a Entry,
+    /// Its place in the experiment.
+    pub index: usize,
     pub summary: Summary,
     /// Tells it from the experiment's other settings of the same n.
     pub name: String,
+    /// Tells it from the other settings of the same problem.
+    pub short_name: String,
 
     runs: &'a Runs,
-    budget: Option<u64>,
+    /// Its runs read as they would have with this `max_nodes`.
+    pub budget: Option<u64>,
 }
 
 /// An experiment with its stored runs.
@@ -38,11 +52,15 @@ impl<'a> Study<'a> {
     pub fn new(experiment: &'a Experiment, results: &'a Results, budget: Option<u64>) -> Self {
         let entries = &experiment.entries;
 
-        let samples = entries.par_iter().zip(factors::names(entries)).map(|(entry, name)| {
-            let runs = results.runs(&entry.setting);
-            let summary = Summary::of(runs.iter().map(|row| within(row, budget)), entry.setting.timeout());
-            Sample { entry, summary, name, runs, budget }
-        });
+        let names = factors::names(entries, |_| true);
+        let short_names = factors::names(entries, |key| key.role != Role::Problem);
+        let samples = entries.par_iter().zip(names).zip(short_names).enumerate().map(
+            |(index, ((entry, name), short_name))| {
+                let runs = results.runs(&entry.setting);
+                let summary = Summary::of(runs.iter().map(|row| within(row, budget)), &entry.setting);
+                Sample { entry, index, summary, name, short_name, runs, budget }
+            },
+        );
         Self { experiment, results, samples: samples.collect() }
     }
 
@@ -66,6 +84,11 @@ impl<'a> Sample<'a> {
         self.runs.get(repetition).map(|row| within(row, self.budget))
     }
 
+    /// The row as it is stored, whatever the budget.
+    pub fn stored_row(&self, repetition: u32) -> Option<Row<'a>> {
+        self.runs.get(repetition)
+    }
+
     /// Whether every seed is sure to give the same row, durations aside.
     pub fn is_certain(&self) -> bool {
         self.entry.setting.is_deterministic() && self.summary.timeouts + self.summary.errors == 0
@@ -85,15 +108,4 @@ fn shared_repetitions<'s>(samples: &'s [&Sample]) -> impl Iterator<Item = u32> +
 fn shared_rows<'s, 'a>(samples: &'s [&Sample<'a>]) -> impl Iterator<Item = Row<'a>> + 's {
     shared_repetitions(samples)
         .flat_map(move |repetition| samples.iter().filter_map(move |sample| sample.row(repetition)))
-}
-
-#[inline]
-fn within(row: Row, budget: Option<u64>) -> Row {
-    if row.counts.nodes().zip(budget).is_some_and(|(nodes, budget)| nodes > budget) {
-        let mut cut =
-            Row { repetition: row.repetition, seed: row.seed, status: Status::NodeLimit, ..Row::default() };
-        cut.counts[Counter::NODES] = budget;
-        return cut;
-    }
-    row
 }

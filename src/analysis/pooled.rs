@@ -1,9 +1,12 @@
 //! Figures over several settings at once. They share seeds, so the seed is the unit of each interval.
 
-use super::{Sample, shared_repetitions, shared_rows};
+use super::{Sample, intervals, shared_repetitions, shared_rows};
 use crate::experiment::metric::{Metric, Quantity, Statistic, Unit};
-use crate::stats::{self, Estimate};
+use crate::stats::{self, Estimate, LogRatio};
 use crate::store::Row;
+
+/// A 95% interval reaches this many standard errors.
+const NORMAL_QUANTILE: f64 = 1.959_964;
 
 /// The values that a quantity's mean is over.
 pub fn values(samples: &[&Sample], quantity: Quantity) -> Vec<f64> {
@@ -14,52 +17,73 @@ pub fn values(samples: &[&Sample], quantity: Quantity) -> Vec<f64> {
 pub fn estimate(samples: &[&Sample], metric: &Metric) -> Option<Estimate> {
     shared_repetitions(samples).next()?;
     let found = match (samples, metric.statistic) {
-        ([only], _) if metric.unit() == Unit::Share => only.summary.get(metric),
-        ([only], Statistic::Mean(Quantity::NODES | Quantity::Duration) | Statistic::Median(_)) => {
-            only.summary.get(metric)
+        ([only], Statistic::Mean(quantity)) if ![Quantity::NODES, Quantity::Duration].contains(&quantity) => {
+            intervals::mean(&values(samples, quantity), &only.entry.setting)
         }
-        ([_], Statistic::Mean(quantity)) => stats::mean(&values(samples, quantity)),
+        ([only], _) => only.summary.get(metric),
         (_, Statistic::Median(quantity)) => {
             let mut values = values(samples, quantity);
             (!values.is_empty()).then(|| Estimate::exact(stats::quantile(&mut values, 0.5)))
         }
-        (_, Statistic::Ert) if samples.iter().any(|sample| sample.summary.get(metric).is_none()) => None,
-        (_, Statistic::Ert) => over_seeds(samples, metric.statistic).or(Some(Estimate::exact(f64::INFINITY))),
-        _ => over_seeds(samples, metric.statistic),
+        (_, Statistic::FailureRate | Statistic::SuccessRate) => {
+            pooled_rate(&units(samples, metric.statistic))
+        }
+        (_, Statistic::Ert(_)) if samples.iter().any(|sample| sample.summary.get(metric).is_none()) => None,
+        (_, Statistic::Ert(_)) => pooled_cost(samples, metric).or(Some(Estimate::exact(f64::INFINITY))),
+        (_, Statistic::Mean(_)) => pooled_cost(samples, metric),
     }?;
     // Repeats of a deterministic search are one observation.
-    if metric.unit() != Unit::Microseconds && samples.iter().all(|sample| sample.is_certain()) {
-        return Some(Estimate::exact(found.value));
-    }
-    let highest = if metric.unit() == Unit::Share { 1.0 } else { f64::INFINITY };
-    Some(found.map(|value| value.clamp(0.0, highest)))
+    let is_certain = metric.unit() != Unit::Microseconds && samples.iter().all(|sample| sample.is_certain());
+    Some(if is_certain { Estimate::exact(found.value) } else { found })
 }
 
-fn over_seeds(samples: &[&Sample], statistic: Statistic) -> Option<Estimate> {
-    let share = |row: &Row| {
+/// Every statistic but the median is one sum divided by another. These are each repetition's parts of the two.
+pub(super) fn units(samples: &[&Sample], statistic: Statistic) -> Vec<(f64, f64)> {
+    let parts = |row: &Row| {
         let failed = f64::from(row.status.is_failure());
         match statistic {
             Statistic::FailureRate => (failed, 1.0),
             Statistic::SuccessRate => (1.0 - failed, 1.0),
-            Statistic::Ert => (row.get(Quantity::NODES).unwrap_or(0.0), 1.0 - failed),
+            Statistic::Ert(quantity) => (row.get(quantity).unwrap_or(0.0), 1.0 - failed),
             Statistic::Mean(quantity) | Statistic::Median(quantity) => {
                 row.counted(quantity).map_or((0.0, 0.0), |value| (value, 1.0))
             }
         }
     };
-    let seeds = samples.iter().map(|sample| sample.last_repetition()).min()?;
-    let mut units = vec![(0.0, 0.0); seeds as usize];
+    let repetitions = samples.iter().map(|sample| sample.last_repetition()).min().unwrap_or(0);
+    let mut units = vec![(0.0, 0.0); repetitions as usize];
     for row in shared_rows(samples) {
-        let (unit, (above, below)) = (&mut units[row.repetition as usize - 1], share(&row));
-        *unit = (unit.0 + above, unit.1 + below);
+        let (above, below) = parts(&row);
+        let unit = &mut units[row.repetition as usize - 1];
+        unit.0 += above;
+        unit.1 += below;
     }
     units.retain(|&unit| unit != (0.0, 0.0));
-    let found = stats::ratio(&units)?;
-    // A rate of none or all has no spread to go by. Wilson's bound over the seeds stands in.
-    if matches!(statistic, Statistic::FailureRate | Statistic::SuccessRate) && found.value.fract() == 0.0 {
-        return stats::wilson(found.value as u64 * units.len() as u64, units.len() as u64);
-    }
-    Some(found)
+    units
+}
+
+/// Wilson's interval, for as many independent runs as would vary as much as these seeds do.
+fn pooled_rate(units: &[(f64, f64)]) -> Option<Estimate> {
+    let found = stats::ratio(units)?;
+    let runs: f64 = units.iter().map(|(_, runs)| runs).sum();
+    let seeds = units.len() as f64;
+    let reach = found.interval.map(|(low, high)| (high - low) / 2.0).filter(|&reach| reach > 1e-12);
+    // Seeds that all agree have no spread to go by, and then each counts as one run.
+    let effective =
+        reach.map_or(seeds, |reach| found.value * (1.0 - found.value) * (NORMAL_QUANTILE / reach).powi(2));
+    let effective = effective.clamp(seeds, runs);
+    let interval = stats::wilson_of(found.value * effective, effective)?.interval;
+    Some(Estimate::new(found.value, interval))
+}
+
+fn pooled_cost(samples: &[&Sample], metric: &Metric) -> Option<Estimate> {
+    let units = units(samples, metric.statistic);
+    let estimate = LogRatio::of(units.iter().copied())?.estimate();
+    let is_few = samples.iter().any(|sample| units.len() < intervals::fewest_runs(&sample.entry.setting));
+    // Only the expected cost can be rough for another reason than too few runs.
+    let has_rough_part = matches!(metric.statistic, Statistic::Ert(_))
+        && samples.iter().any(|sample| sample.summary.get(metric).is_some_and(|part| part.is_rough));
+    Some(intervals::marked(estimate, is_few || has_rough_part))
 }
 
 /// The share of all these settings' runs that failed.

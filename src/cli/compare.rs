@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{Out, TableFormat, choice, whole};
 use super::output::{print_json, print_table, say};
-use crate::analysis::compare::{self, Criterion};
-use crate::analysis::{Study, factors};
+use crate::analysis::compare::{self, Criterion, Request};
+use crate::analysis::{Sample, Study, about_study, check_budget, factors};
 use crate::experiment::{Entry, Filter, factor};
 use crate::report::{Format, findings};
 use crate::search::Registry;
@@ -22,7 +22,7 @@ pub struct Args {
     /// Compare the levels of one varied parameter, or of algorithm, label, n or setting
     #[arg(long, value_name = "PARAM")]
     by: Option<String>,
-    /// What makes a run better
+    /// What makes a setting better: solving more often, a lower expected cost of a solution (ert), or winning seed by seed on nodes or duration
     #[arg(long, default_value = "success", ignore_case = true, value_parser = choice::<Criterion>())]
     metric: Criterion,
     /// Use only the settings with this value; repeat it for more parameters or more values
@@ -64,13 +64,23 @@ impl Args {
             .into());
         }
         samples.retain(|sample| sample.summary.runs > 0);
-        let comparisons = compare::compare(&samples, by.as_ref(), |_| self.metric);
-        let notes = compare::about_study(&study);
+        if samples.is_empty() {
+            return Err(Error::Failed(format!(
+                "these settings have no runs yet; make them with `{}`",
+                project.command("run")
+            ))
+            .into());
+        }
+        self.check_budget(&samples)?;
+        let comparisons = compare::compare(
+            &samples,
+            Request { criterion: self.metric, studies_both: false, by: by.as_ref() },
+        );
+        let notes = about_study(&study);
         match self.table.format {
             Format::Json => return print_json(&findings::json(&comparisons, &notes)),
-            Format::Csv => comparisons
+            Format::Csv => findings::notes(&comparisons)
                 .iter()
-                .flat_map(|comparison| &comparison.notes)
                 .chain(&notes)
                 .for_each(|note| say(format_args!("note: {note}"))),
             _ => {}
@@ -80,6 +90,21 @@ impl Args {
             || findings::records(&comparisons),
             || findings::document(&comparisons, notes),
         )
+    }
+
+    fn check_budget(&self, samples: &[&Sample]) -> Result<()> {
+        let Some(budget) = self.budget else { return Ok(()) };
+        let refuse = |problem: String| Error::BadInput(format!("--budget {budget}: {problem}"));
+        samples.iter().try_for_each(|sample| check_budget(sample)).map_err(refuse)?;
+        for rivals in compare::by_problem(samples, None).values().filter(|_| self.metric == Criterion::Ert) {
+            let ranked = compare::ranked_by_cost(rivals);
+            let basis = self.metric.basis(&ranked);
+            if !ranked.iter().all(|sample| basis.can_measure(sample)) {
+                let problem = "different algorithms are compared by time, and nothing says how long a run took to reach that budget; choose one algorithm with --where, or run again with that max_nodes";
+                return Err(refuse(problem.to_owned()));
+            }
+        }
+        Ok(())
     }
 
     fn filter(&self, entries: &[Entry]) -> Result<Filter> {

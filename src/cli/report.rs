@@ -4,8 +4,9 @@ use super::Exit;
 use super::options::{Out, Project, TableFormat};
 use super::output::{print_table, say};
 use super::signals::Interrupt;
-use crate::analysis::{Study, compare};
-use crate::report::{Block, Document, summary, write_report, write_summary};
+use crate::analysis::reproduction::checks;
+use crate::analysis::{Study, about_study};
+use crate::report::{Block, Document, reproduction, summary, write_report, write_summary};
 use crate::search::{Registry, Status};
 use crate::store::{Results, Ticket};
 use crate::support::error::Error;
@@ -86,9 +87,8 @@ impl Publisher {
             || Document(vec![Block::Table(summary::table(&study, true))]),
         )?;
         if !self.quiet {
-            compare::about_study(&study)
-                .iter()
-                .for_each(|note| say(format_args!("note: {}", one_line(note))));
+            reproduction::verdict(&checks(&study)).iter().for_each(say);
+            about_study(&study).iter().for_each(|note| say(format_args!("note: {}", one_line(note))));
             written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));
         }
         let with_errors = study.samples.iter().find(|sample| sample.summary.errors > 0);

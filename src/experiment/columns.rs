@@ -65,6 +65,17 @@ pub static SUMMARY: [(&str, Figure); 26] = [
     ("errors", Figure::Errors),
 ];
 
+/// The columns that follow those. They give way to a user's key of the same name.
+pub static LATER_SUMMARY: [(&str, Figure); 5] = [
+    ("ert_low", Figure::Low(&metric::ERT)),
+    ("ert_high", Figure::High(&metric::ERT)),
+    ("ert_us", Figure::Value(&metric::ERT_TIME)),
+    ("ert_us_low", Figure::Low(&metric::ERT_TIME)),
+    ("ert_us_high", Figure::High(&metric::ERT_TIME)),
+];
+/// The last column names the metrics whose intervals the data cannot support.
+pub const ROUGH_INTERVALS: &str = "rough_intervals";
+
 /// Whether an external solver's parameter may not have this name. These are the names of the first
 /// release, and there will never be more: a column that is added later gives way to the user's.
 pub fn is_reserved(name: &str) -> bool {

@@ -15,9 +15,18 @@ pub struct Entry {
     pub trace: bool,
     /// Whether the user gave `max_nodes`, even if it equals the default.
     pub has_given_limit: bool,
-    /// Whether the other settings are held against this one.
-    pub is_baseline: bool,
+    pub part: Part,
     pub published: Option<Published>,
+}
+
+/// The part that a setting plays in comparisons.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Contender,
+    /// The other settings are held against it.
+    Baseline,
+    /// One grid makes it the baseline, and another has it as an ordinary setting.
+    Both,
 }
 
 impl Entry {
@@ -28,9 +37,18 @@ impl Entry {
             repetitions: 1,
             trace: false,
             has_given_limit: false,
-            is_baseline: false,
+            part: Part::Contender,
             published: None,
         }
+    }
+
+    pub fn is_baseline(&self) -> bool {
+        self.part != Part::Contender
+    }
+
+    /// Whether it is only the baseline, and so no level of any factor.
+    pub fn stands_apart(&self) -> bool {
+        self.part == Part::Baseline
     }
 
     /// The value in one of the setting columns.

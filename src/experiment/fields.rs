@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::limits;
 use super::source::Diagnostic;
-use crate::search::{Parameter, Value};
+use crate::search::{Choice, Parameter, Value};
 use crate::support::names;
 use crate::support::numbers::grouped;
 
@@ -59,6 +59,11 @@ impl<'a> Fields<'a> {
     pub fn flag(&self, key: &'static str) -> Result<Option<bool>, Diagnostic> {
         let flag = self.get(key).map(|field| field.parse(&Parameter::flag(key, false, ""))).transpose()?;
         Ok(flag.map(|flag| flag == Some(Value::Flag(true))))
+    }
+
+    pub fn choice<C: Choice>(&self, key: &str) -> Result<Option<C>, Diagnostic> {
+        let read = |field: &Field| C::parse(key, &field.text()?).map_err(|message| field.blame(message));
+        self.get(key).map(read).transpose()
     }
 
     /// The tables under a key: a list of them, or one alone.

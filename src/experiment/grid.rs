@@ -18,6 +18,8 @@ use crate::support::numbers::grouped;
 
 /// The keys of a grid that are not axes of its product.
 const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "cases", "exclude"];
+/// More of them, which give way to an external solver's placeholder of the same name.
+const LATER_CONTROLS: [&str; 1] = ["baseline"];
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
@@ -50,7 +52,7 @@ pub fn expand(top: &Fields, registry: &Registry) -> Result<Vec<Entry>, Diagnosti
 /// Adds a remedy to an unknown top-level key that belongs in a grid.
 pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str, registry: &Registry) -> Diagnostic {
     let key = source.get(diagnostic.span.clone()).unwrap_or_default();
-    if CONTROLS.iter().any(|control| names::same(control, key))
+    if CONTROLS.iter().chain(&LATER_CONTROLS).any(|control| names::same(control, key))
         || registry.iter().any(|known| known.parameter(key).is_some())
     {
         diagnostic.message += &format!("\n`{key}` belongs under a [[grid]] line");
@@ -78,8 +80,12 @@ fn products_of<'a>(
         let algorithms = algorithms_of(&fields, registry)?;
         allow_only_keys_of(&algorithms, case)?;
         for &algorithm in &algorithms {
-            let product =
-                Product { algorithm, axes: axes(algorithm, &algorithms, &fields)?, fields: fields.clone() };
+            let product = Product {
+                algorithm,
+                placeholders: placeholders(&fields)?,
+                axes: axes(algorithm, &algorithms, &fields)?,
+                fields: fields.clone(),
+            };
             *size = size.saturating_add(product.size());
             if *size > limits::SETTINGS {
                 let message = format!(
@@ -135,7 +141,8 @@ fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields
         .iter()
         .flat_map(|algorithm| algorithm.parameters_and_limits())
         .map(|parameter| parameter.name);
-    let allowed: IndexSet<&str> = ["n"].into_iter().chain(parameters).chain(CONTROLS).collect();
+    let allowed: IndexSet<&str> =
+        ["n"].into_iter().chain(parameters).chain(CONTROLS).chain(LATER_CONTROLS).collect();
     fields.allow_only(&Vec::from_iter(allowed), "key")
 }
 
@@ -150,6 +157,9 @@ fn axes<'a>(
     for field in fields.all.iter().filter(|field| !CONTROLS.iter().any(|control| field.is(control))) {
         // A solver that uses a name may have used it before any algorithm did, so it keeps it.
         let is_placeholder = placeholders.iter().any(|name| field.is(name));
+        if !is_placeholder && LATER_CONTROLS.iter().any(|control| field.is(control)) {
+            continue;
+        }
         let declared_by = |algorithm: &Algorithm| {
             algorithm.parameter(field.key).filter(|parameter| !(parameter.is_added_later && is_placeholder))
         };

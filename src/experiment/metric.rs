@@ -18,8 +18,8 @@ pub enum Statistic {
     SuccessRate,
     Mean(Quantity),
     Median(Quantity),
-    /// The expected running time: the nodes of all runs, divided by the successes.
-    Ert,
+    /// The expected running time: the nodes or the duration of all runs, divided by the successes.
+    Ert(Quantity),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,10 @@ pub static MEAN_CONFLICTS: Metric = mean_of(Counter::CONFLICTS);
 pub static MEAN_STEPS: Metric = mean_of(Counter::STEPS);
 pub static MEAN_BACKTRACKS: Metric = mean_of(Counter::BACKTRACKS);
 pub static SOLUTIONS: Metric = mean_of(Counter::SOLUTIONS);
-pub static ERT: Metric = metric(&["ert"], "Expected nodes to a solution (ERT)", Statistic::Ert);
+pub static ERT: Metric =
+    metric(&["ert"], "Expected nodes to a solution (ERT)", Statistic::Ert(Quantity::NODES));
+pub static ERT_TIME: Metric =
+    metric(&["ert_us", "ert_time"], "Expected time to a solution", Statistic::Ert(Quantity::Duration));
 
 /// The metrics of the first release. Their names can be nothing else in an experiment.
 pub static ORIGINAL: [&Metric; 11] = [
@@ -89,7 +92,12 @@ pub static LATER_MEANS: LazyLock<Vec<Metric>> =
     LazyLock::new(|| Counter::added_later().map(mean_of).collect());
 
 pub fn all() -> impl Iterator<Item = &'static Metric> {
-    ORIGINAL.into_iter().chain(LATER_MEANS.iter())
+    ORIGINAL.into_iter().chain([&ERT_TIME]).chain(LATER_MEANS.iter())
+}
+
+/// The expected cost of a solution, in nodes or in time.
+pub fn ert_in(quantity: Quantity) -> &'static Metric {
+    if quantity == Quantity::Duration { &ERT_TIME } else { &ERT }
 }
 
 pub fn find(name: &str) -> Result<&'static Metric, String> {
@@ -127,14 +135,16 @@ impl Metric {
     pub fn quantity(&self) -> Option<Quantity> {
         match self.statistic {
             Statistic::Mean(quantity) | Statistic::Median(quantity) => Some(quantity),
-            Statistic::FailureRate | Statistic::SuccessRate | Statistic::Ert => None,
+            Statistic::FailureRate | Statistic::SuccessRate | Statistic::Ert(_) => None,
         }
     }
 
     pub fn unit(&self) -> Unit {
         match self.statistic {
             Statistic::FailureRate | Statistic::SuccessRate => Unit::Share,
-            _ if self.quantity() == Some(Quantity::Duration) => Unit::Microseconds,
+            Statistic::Mean(Quantity::Duration)
+            | Statistic::Median(Quantity::Duration)
+            | Statistic::Ert(Quantity::Duration) => Unit::Microseconds,
             _ => Unit::Count,
         }
     }

@@ -26,14 +26,31 @@ pub use plot::{PlotKind, PlotSpec};
 pub use published::Published;
 pub use seeds::Seeds;
 
+use self::entry::Part;
 use self::fields::Fields;
 use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
-use crate::search::{Key, Registry};
+use crate::search::{Key, Registry, choices};
 use crate::support::error::Result;
 
-const TOP_KEYS: [&str; 10] =
-    ["title", "description", "seed", "published", "grid", "plot", "n", "repetitions", "max_nodes", "timeout"];
+const TOP_KEYS: [&str; 11] = [
+    "title",
+    "description",
+    "metric",
+    "seed",
+    "published",
+    "grid",
+    "plot",
+    "n",
+    "repetitions",
+    "max_nodes",
+    "timeout",
+];
+
+choices! {
+    /// The two questions that a report answers.
+    pub enum Question { Success = "success" | "success_rate" | "solved", Cost = "cost" | "ert" }
+}
 
 /// An experiment file, read and checked.
 pub struct Experiment {
@@ -44,6 +61,8 @@ pub struct Experiment {
     pub(crate) text: String,
     pub(crate) title: String,
     pub(crate) description: String,
+    /// The question that leads.
+    pub(crate) question: Question,
     pub(crate) seed: u64,
     pub(crate) registry: Registry,
     pub(crate) entries: Vec<Entry>,
@@ -103,6 +122,7 @@ impl Experiment {
             text: file.text.clone(),
             title: title.unwrap_or_else(|| file.name.clone()),
             description: top.text("description")?.unwrap_or_default(),
+            question: top.choice("metric")?.unwrap_or(Question::Success),
             seed: top.get("seed").map_or(Ok(1), |field| field.integer(0..=i64::MAX))?,
             registry: registry.clone(),
             plots: plot::read_all(&top, &entries)?,
@@ -129,10 +149,14 @@ impl Experiment {
     }
 }
 
-/// Random sampling is a baseline only where there is something to hold against it.
+/// Random sampling is the baseline unless the file names one. A baseline needs something to be held against it.
 fn mark_baselines(entries: &mut [Entry]) {
-    let has_others = entries.iter().any(|entry| !entry.setting.algorithm.is_baseline);
-    for entry in entries {
-        entry.is_baseline = has_others && entry.setting.algorithm.is_baseline;
+    if !entries.iter().any(Entry::is_baseline) {
+        for entry in entries.iter_mut().filter(|entry| entry.setting.algorithm.is_baseline) {
+            entry.part = Part::Baseline;
+        }
+    }
+    if entries.iter().all(Entry::is_baseline) {
+        entries.iter_mut().for_each(|entry| entry.part = Part::Contender);
     }
 }

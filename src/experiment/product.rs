@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use super::entry::Part;
 use super::fields::{Field, Fields};
 use super::source::Diagnostic;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
@@ -22,15 +23,9 @@ pub struct Axis<'a> {
 pub struct Product<'a> {
     pub algorithm: &'static Algorithm,
     pub fields: Rc<Fields<'a>>,
+    /// The keys that the grid's command uses as placeholders, and that therefore mean nothing else.
+    pub placeholders: Vec<String>,
     pub axes: Vec<Axis<'a>>,
-}
-
-#[derive(Clone, Default)]
-struct Plan {
-    label: Option<String>,
-    repetitions: u32,
-    trace: bool,
-    has_given_limit: bool,
 }
 
 #[derive(Default)]
@@ -39,13 +34,29 @@ pub struct Entries {
     runs: u64,
 }
 
+#[derive(Clone, Default)]
+struct Plan {
+    label: Option<String>,
+    repetitions: u32,
+    trace: bool,
+    has_given_limit: bool,
+    /// Whether a grid with `baseline = true` has it, and whether one without does.
+    is_baseline: bool,
+    is_contender: bool,
+}
+
 impl Entries {
     pub fn into_vec(self) -> Vec<Entry> {
-        let entry = |(setting, Plan { label, repetitions, trace, has_given_limit })| Entry {
-            label,
-            repetitions,
-            trace,
-            has_given_limit,
+        let entry = |(setting, plan): (Setting, Plan)| Entry {
+            label: plan.label,
+            repetitions: plan.repetitions,
+            trace: plan.trace,
+            has_given_limit: plan.has_given_limit,
+            part: match (plan.is_baseline, plan.is_contender) {
+                (false, _) => Part::Contender,
+                (true, false) => Part::Baseline,
+                (true, true) => Part::Both,
+            },
             ..Entry::new(setting)
         };
         self.by_setting.into_iter().map(entry).collect()
@@ -90,7 +101,11 @@ impl Product<'_> {
         let repetitions =
             self.fields.get("repetitions").map_or(Ok(1), |field| field.integer(1..=limits::RUNS as i64))?;
         let label = self.fields.get("label").map(scalar).transpose()?;
+        let is_placeholder = self.placeholders.iter().any(|name| name == "baseline");
+        let is_baseline = !is_placeholder && self.fields.flag("baseline")?.unwrap_or(false);
         Ok(Plan {
+            is_baseline,
+            is_contender: !is_baseline,
             label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
             repetitions: repetitions as u32,
             has_given_limit: self.fields.get(MAX_NODES.name).is_some(),
@@ -112,6 +127,8 @@ impl Product<'_> {
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
             plan.repetitions = plan.repetitions.max(wanted.repetitions);
             plan.trace |= wanted.trace;
+            plan.is_baseline |= wanted.is_baseline;
+            plan.is_contender |= wanted.is_contender;
             plan.has_given_limit |= wanted.has_given_limit;
             plan.label = plan.label.take().or_else(|| wanted.label.clone());
             if entries.runs > limits::RUNS {

@@ -19,9 +19,26 @@ pub struct Published {
     pub runs: Option<f64>,
     pub failures: Option<f64>,
     figures: Vec<(&'static Metric, f64)>,
+    /// For each figure, what its last digit is worth.
+    steps: Vec<(&'static Metric, f64)>,
 }
 
 impl Published {
+    /// How far a figure may lie from the true one through rounding alone.
+    pub fn rounding(&self, wanted: &Metric) -> f64 {
+        let is_rate = wanted.unit() == Unit::Share;
+        if is_rate && self.failures.is_some() {
+            return 0.0;
+        }
+        let step = self
+            .steps
+            .iter()
+            .find(|(metric, _)| *metric == wanted || (is_rate && metric.unit() == Unit::Share));
+        let step = step.map_or(0.0, |(_, step)| *step);
+        // A rate that is written as 0 or 1 was not rounded to whole numbers.
+        if is_rate { step.min(0.01) / 2.0 } else { step / 2.0 }
+    }
+
     pub fn get(&self, wanted: &Metric) -> Option<f64> {
         let given = |wanted: &Metric| {
             self.figures.iter().find(|(metric, _)| *metric == wanted).map(|(_, value)| *value)
@@ -201,7 +218,14 @@ fn read_row(
             }
             Column::Runs => published.runs = Some(number(false)?),
             Column::Failures => published.failures = Some(number(false)?),
-            Column::Figure(metric) => published.figures.push((metric, number(metric.unit() == Unit::Share)?)),
+            Column::Figure(metric) => {
+                published.figures.push((metric, number(metric.unit() == Unit::Share)?));
+                let (digits, scale) = cell.strip_suffix('%').map_or((&*cell, 1.0), |digits| (digits, 0.01));
+                published.steps.push((
+                    metric,
+                    scale * spelling::last_digit_value(&numbers.plain(digits).map_err(in_column)?),
+                ));
+            }
         }
     }
     let are_whole = [published.runs, published.failures].iter().flatten().all(|count| count.fract() == 0.0);

@@ -1,8 +1,8 @@
 //! Chooses figures for an experiment that names none.
 
-use crate::analysis::{Sample, Study, factors};
-use crate::experiment::metric::{self, Metric};
-use crate::experiment::{PlotKind, PlotSpec};
+use crate::analysis::{Sample, Study, compare, factors};
+use crate::experiment::metric::{self, Metric, Quantity};
+use crate::experiment::{PlotKind, PlotSpec, Question};
 use crate::search::key::SETTING;
 use crate::search::{Key, key};
 
@@ -14,13 +14,15 @@ const MANY_SIZES: usize = 4;
 
 pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let all = study.measured();
-    let contenders: Vec<&Sample> = all.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
+    let contenders: Vec<&Sample> =
+        all.iter().copied().filter(|sample| !sample.entry.stands_apart()).collect();
     let levels = |factor: &Key| factors::by(&contenders, factor).len();
     let mut varied = factors::varied(&contenders);
     // Numbers go along the axis, and the factor with fewer levels gets the colours.
     varied.sort_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
     let is_product =
         varied.iter().all(|factor| contenders.iter().all(|sample| factors::level(sample, factor).is_some()));
+    let headline = headline(&all, study.experiment.question);
     let mut plots = match &varied[..] {
         _ if levels(&key::N) >= MANY_SIZES && levels(&SETTING) <= 2 * MOST_COLOURS => {
             against(&all, PlotKind::Line, &key::N, Some(&SETTING))
@@ -40,8 +42,10 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
             };
             against(&all, kind, x, series.first())
         }
-        [first, second, rest @ ..] if is_product => many_factors(&all, [first, second], rest, levels),
-        _ => vec![ranking(&all), solved_by(&all, None)],
+        [first, second, rest @ ..] if is_product => {
+            many_factors(&all, headline, [first, second], rest, levels)
+        }
+        _ => vec![ranking(headline), solved_by(&all, None)],
     };
     if all.iter().any(|sample| sample.entry.trace) {
         plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
@@ -81,17 +85,20 @@ fn against(all: &[&Sample], kind: PlotKind, x: &Key, series: Option<&Key>) -> Ve
         .collect()
 }
 
-/// The metric that tells settings apart: how often they succeed or, if all always do, at what cost.
-fn headline(all: &[&Sample]) -> &'static Metric {
-    match any_failed(all) {
-        true => &metric::SUCCESS_RATE,
-        false if has(all, &metric::MEAN_NODES) => &metric::MEAN_NODES,
-        false => &metric::MEAN_DURATION,
+/// The metric of the leading question, or the cost of a solution if every run was solved.
+fn headline(all: &[&Sample], question: Question) -> &'static Metric {
+    if question == Question::Success && any_failed(all) {
+        return &metric::SUCCESS_RATE;
     }
+    let problems = compare::by_problem(all, None);
+    let needs_time = problems
+        .values()
+        .any(|rivals| compare::cost_unit(&compare::ranked_by_cost(rivals)) == Quantity::Duration);
+    if needs_time { &metric::ERT_TIME } else { &metric::ERT }
 }
 
-fn ranking(all: &[&Sample]) -> PlotSpec {
-    PlotSpec::new("ranking", PlotKind::Ranking, headline(all))
+fn ranking(headline: &'static Metric) -> PlotSpec {
+    PlotSpec::new("ranking", PlotKind::Ranking, headline)
 }
 
 fn solved_by(all: &[&Sample], series: Option<&Key>) -> PlotSpec {
@@ -104,6 +111,7 @@ fn solved_by(all: &[&Sample], series: Option<&Key>) -> PlotSpec {
 
 fn many_factors(
     all: &[&Sample],
+    headline: &'static Metric,
     [first, second]: [&Key; 2],
     rest: &[Key],
     levels: impl Fn(&Key) -> usize,
@@ -111,12 +119,13 @@ fn many_factors(
     let two_way = |name: &str, kind| PlotSpec {
         x: Some(first.clone()),
         series: Some(second.clone()),
-        ..PlotSpec::new(name, kind, headline(all))
+        ..PlotSpec::new(name, kind, headline)
     };
     let facet = rest.first().filter(|_| levels(&key::N) == 1).cloned();
     // Three panels side by side need more than the usual width for level labels.
     let width = facet.as_ref().filter(|facet| levels(facet) > 2).map(|_| 1100);
-    let mut plots = vec![ranking(all), PlotSpec { facet, width, ..two_way("heatmap", PlotKind::Heatmap) }];
+    let mut plots =
+        vec![ranking(headline), PlotSpec { facet, width, ..two_way("heatmap", PlotKind::Heatmap) }];
     plots.extend((levels(second) <= MOST_COLOURS).then(|| two_way("interaction", PlotKind::Line)));
     let coloured = [first, second].into_iter().chain(rest).filter(|factor| levels(factor) <= MOST_COLOURS);
     plots.extend(coloured.take(3).map(|factor| solved_by(all, Some(factor))));

@@ -129,12 +129,17 @@ impl Canvas<'_> {
         if pen.dash == 0 {
             return self.line(points, pen.colour, 1.75);
         }
-        let (dash, gap) = (pen.dash * DETAIL as u32, 3 * DETAIL as u32);
+        self.dashed_line(points, pen.colour, 1.75, pen.dash);
+    }
+
+    pub fn dashed_line(&self, points: &[Point], colour: RGBColor, width: f64, dash: u32) {
+        let dash = dash * DETAIL as u32;
+        let gap = 3 * DETAIL as u32;
         done(self.0.draw(&plotters::element::DashedPathElement::new(
             points.iter().copied().map(units).collect::<Vec<_>>(),
             dash,
             gap,
-            stroke(pen.colour, 1.75),
+            stroke(colour, width),
         )));
     }
 

@@ -46,10 +46,11 @@ pub enum Mark {
         outline: Vec<Point>,
         colour: RGBColor,
     },
-    /// A thin line with a cap at each end.
+    /// A thin line with a cap at each end. A rough one is dashed.
     Whisker {
         ends: [Point; 2],
         colour: RGBColor,
+        is_rough: bool,
     },
     Marker {
         at: Point,

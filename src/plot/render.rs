@@ -135,9 +135,13 @@ fn draw_mark(canvas: &Canvas, mark: &Mark, pixel: impl Fn(Point) -> Point) {
         Mark::Line { pen, .. } => canvas.series_line(&points, *pen),
         Mark::Band { colour, .. } => canvas.polygon(&points, colour.mix(0.2)),
         Mark::Marker { pen, hollow, .. } => canvas.marker(points[0], *pen, *hollow),
-        Mark::Whisker { ends, colour } => {
+        Mark::Whisker { ends, colour, is_rough } => {
             let (across, down) = if ends[0].0 == ends[1].0 { (3.0, 0.0) } else { (0.0, 3.0) };
-            canvas.line(&points, *colour, 1.125);
+            if *is_rough {
+                canvas.dashed_line(&points, *colour, 1.125, 3);
+            } else {
+                canvas.line(&points, *colour, 1.125);
+            }
             points.iter().for_each(|(x, y)| {
                 canvas.line(&[(x - across, y - down), (x + across, y + down)], *colour, 1.125)
             });

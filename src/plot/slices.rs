@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::theme::Pen;
-use crate::analysis::{Sample, Study, factors};
+use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::Quantity;
 use crate::experiment::{PlotKind, PlotSpec};
 use crate::search::key::SETTING;
@@ -60,7 +60,7 @@ impl<'s, 'a> Slices<'s, 'a> {
 
         let names_algorithms = used.iter().any(|factor| factor.is_naming());
         let stands_apart = |sample: &&Sample| {
-            sample.entry.is_baseline && (spec.kind == PlotKind::Ranking || !names_algorithms)
+            sample.entry.stands_apart() && (spec.kind == PlotKind::Ranking || !names_algorithms)
         };
         let baselines: Pool = if samples.iter().all(stands_apart) {
             Vec::new()
@@ -90,6 +90,8 @@ impl<'s, 'a> Slices<'s, 'a> {
             }
             None => vec![(None, samples.clone())],
         };
+        let groups =
+            if spec.kind == PlotKind::Ranking { split_by_problem(groups, &mut notes) } else { groups };
         notes.insert(0, scope(&samples, &all, &used));
         notes.extend(pooling(&samples, &used));
         let panels: Vec<Slice> = groups
@@ -97,7 +99,7 @@ impl<'s, 'a> Slices<'s, 'a> {
             .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
             .collect();
         if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
-            notes.push("Leaves out random sampling.".to_owned());
+            notes.push("Leaves out the baseline.".to_owned());
         }
         Self { x, series, series_levels, panels, notes }
     }
@@ -125,7 +127,7 @@ impl<'s, 'a> Slices<'s, 'a> {
 }
 
 fn default_series(samples: &[&Sample]) -> Option<Key> {
-    let contenders: Pool = samples.iter().copied().filter(|sample| !sample.entry.is_baseline).collect();
+    let contenders: Pool = samples.iter().copied().filter(|sample| !sample.entry.stands_apart()).collect();
     if factors::by(samples, &SETTING).len() <= MOST_CURVES {
         Some(SETTING.clone())
     } else {
@@ -144,15 +146,40 @@ fn keep_first(samples: &mut Pool, factor: &Key, most: usize, notes: &mut Vec<Str
     levels.into_iter().collect()
 }
 
+/// Different problems are never ranked together.
+fn split_by_problem<'s, 'a>(
+    panels: Vec<(Option<String>, Pool<'s, 'a>)>,
+    notes: &mut Vec<String>,
+) -> Vec<(Option<String>, Pool<'s, 'a>)> {
+    let mut split = Vec::new();
+    for (title, pool) in panels {
+        let problems = compare::by_problem(&pool, None);
+        if problems.len() <= 1 {
+            split.push((title, pool));
+            continue;
+        }
+        for (problem, pool) in problems {
+            let described = problem.to_string();
+            let own_title = title.iter().filter(|title| !described.starts_with(*title));
+            split.push((Some(joined(own_title.chain([&described]), ", ")), pool));
+        }
+    }
+    if split.len() > MOST_PANELS {
+        notes.push(format!("Shows the first {MOST_PANELS} of {} problems.", grouped(split.len())));
+        split.truncate(MOST_PANELS);
+    }
+    split
+}
+
 fn panel_title(facet: &Key, level: &Value) -> String {
     if facet.is_naming() { level.to_string() } else { format!("{facet} = {level}") }
 }
 
-/// The one baseline of a panel whose settings all have the same n.
+/// The one baseline of a panel whose settings all have the same problem.
 fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Option<&'s Sample<'a>> {
-    let mut fitting = baselines
-        .iter()
-        .filter(|baseline| samples.iter().all(|sample| sample.entry.setting.n == baseline.entry.setting.n));
+    let mut fitting = baselines.iter().filter(|baseline| {
+        samples.iter().all(|sample| sample.entry.setting.problem() == baseline.entry.setting.problem())
+    });
     fitting.next().filter(|_| fitting.next().is_none()).copied()
 }
 

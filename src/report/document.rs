@@ -8,7 +8,10 @@ pub struct Document(pub Vec<Block>);
 pub enum Block {
     Heading(u8, String),
     Paragraph(String),
+    /// Clauses that start in lower case, and lack their full stop.
     Notes(Vec<String>),
+    /// Whole sentences, as a list.
+    List(Vec<String>),
     Table(Table),
     /// `link` is the path from the report to the SVG file, part by part.
     Figure {
@@ -97,6 +100,11 @@ impl<'i, T> TableOf<'i, T> {
             self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
         }
         self
+    }
+
+    /// Goes on with other items, which stand for the same rows.
+    pub fn with_items<U>(self, items: &[U]) -> TableOf<'_, U> {
+        TableOf { items, table: self.table }
     }
 
     pub fn done(self) -> Table {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::document::{Block, Cell, Document};
 use super::summary;
-use crate::analysis::compare::Comparison;
+use crate::analysis::compare::{Basis, Comparison, Pair};
 use crate::analysis::{Sample, Study, factors};
 use crate::experiment::{Entry, Experiment, keys_of};
 use crate::external::COMMAND;
@@ -131,31 +131,36 @@ fn seeds(study: &Study) -> String {
 }
 
 fn statistics(comparisons: &[Comparison]) -> String {
-    let mut text = "Rates have Wilson 95% intervals, and means have t intervals over the runs that did not \
-                    fail."
-        .to_owned();
+    let mut sentences = vec!["Rates have Wilson 95% intervals. The cost of a solution is the nodes or the time of all runs, divided by the solved runs. It and the means, which are over the runs that did not fail, have t intervals on a logarithmic scale, lengthened for skew.".to_owned()];
     let factors = || comparisons.iter().flat_map(|comparison| &comparison.factors);
-    let tests: IndexSet<&str> = factors()
-        .flat_map(|factor| &factor.pairs)
-        .filter(|(_, _, pair)| pair.p.is_some())
-        .map(|(_, _, pair)| pair.test)
-        .collect();
+    let places =
+        comparisons.iter().flat_map(|comparison| &comparison.rankings).flat_map(|ranking| &ranking.places);
+    let of_settings = places.filter_map(|place| place.against_leader.as_ref());
+    let pairs = of_settings.chain(factors().flat_map(|factor| factor.family.pairs().map(|(.., pair)| pair)));
+    let tested: Vec<&Pair> = pairs.filter(|pair| pair.p.is_some()).collect();
+    let (by_cost, by_success): (Vec<&Pair>, Vec<&Pair>) =
+        tested.iter().partition(|pair| matches!(pair.basis, Basis::Cost(_)));
+    if !tested.is_empty() {
+        sentences.push("Each problem was analysed apart, with the seed as the unit.".to_owned());
+    }
+    let tests: IndexSet<&str> = by_success.iter().map(|pair| pair.test).collect();
     if !tests.is_empty() {
         let plural = if tests.len() > 1 { "s" } else { "" };
-        let friedman = if factors().any(|factor| factor.p.is_some()) {
-            " Whole factors were tested with Friedman's test."
-        } else {
-            ""
-        };
-        text += &format!(
-            " Board sizes were analysed apart, with the seed as the unit.{friedman} Pairs of levels were \
-             compared with the two-sided {} test{plural} at the 5% level, with Holm's adjustment within \
-             each factor. The settings tied for best are those that the leader does not beat in an exact \
-             sign test, with Holm's adjustment.",
+        sentences.push(format!(
+            "Shares of solved runs were compared with the two-sided {} test{plural}.",
             listed(tests)
-        );
+        ));
     }
-    text
+    if !by_cost.is_empty() {
+        sentences.push("Costs were compared with a paired permutation test and a t test of their logarithms, and the larger p-value was taken.".to_owned());
+    }
+    if !tested.is_empty() {
+        sentences.push("The p-values were adjusted by Holm's method over all pairs of settings, or of one parameter's values. A lead is called clear if the adjusted p-value is under 0.05 and the 95% interval of the difference excludes zero on the same side.".to_owned());
+    }
+    if factors().any(|factor| factor.p.is_some()) {
+        sentences.push("Whole parameters were tested with Friedman's test.".to_owned());
+    }
+    sentences.join(" ")
 }
 
 fn machines(study: &Study) -> String {

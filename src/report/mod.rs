@@ -8,6 +8,7 @@ mod methods;
 pub mod plan;
 mod records;
 pub mod reference;
+pub mod reproduction;
 pub mod summary;
 
 use std::path::PathBuf;
@@ -19,15 +20,13 @@ use self::marked::MarkedFile;
 pub use self::markup::Format;
 pub use self::methods::{experiment_command, solve_command};
 pub use self::records::{Records, row_as_json};
-use crate::analysis::Study;
-use crate::analysis::compare::{self, Criterion};
+use crate::analysis::compare::{self, Request};
+use crate::analysis::reproduction::checks;
+use crate::analysis::{Study, about_study};
 use crate::plot;
 use crate::store::{Folders, Output, Ticket};
 use crate::support::error::Result;
 use crate::support::files;
-
-/// Where a smaller share of the runs than this fails, the report compares costs instead.
-const RARE_FAILURES: f64 = 0.01;
 
 pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<PathBuf> {
     let csv = summary::records(study).csv();
@@ -41,11 +40,14 @@ pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Resul
 /// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
 /// this one does not have. Returns the paths that a reader would open.
 pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Vec<PathBuf>> {
-    let (figures, comparisons) =
-        rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), None, criterion));
     let experiment = study.experiment;
+    let request = Request { criterion: experiment.question.into(), studies_both: true, by: None };
+    let (figures, comparisons) =
+        rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), request));
+    let checks = checks(study);
     let mut document = Document::default();
     document.push(Block::Heading(1, experiment.title.clone()));
+    document.0.extend(reproduction::verdict(&checks).map(Block::Paragraph));
     document.0.extend(
         experiment
             .description
@@ -53,7 +55,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
             .filter(|text| !text.trim().is_empty())
             .map(|text| Block::Paragraph(text.to_owned())),
     );
-    document.notes(compare::about_study(study));
+    document.notes(about_study(study));
     document.push(Block::Heading(2, "Findings".to_owned()));
     findings::add_overview(&mut document, &comparisons);
     document.push(Block::Heading(2, "Figures".to_owned()));
@@ -65,7 +67,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     }
     document.push(Block::Heading(2, "Results".to_owned()));
     document.push(Block::Table(summary::table(study, false)));
-    document.0.extend(summary::published_table(study).map(Block::Table));
+    document.0.extend(reproduction::table(&checks).map(Block::Table));
     findings::add_evidence(&mut document, &comparisons);
     methods::add(&mut document, study, folders, &comparisons);
 
@@ -100,13 +102,4 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     ];
     paths.extend(figures.iter().map(|figure| folders.plots.join(format!("{}.{{svg,png}}", figure.name))));
     Ok(paths)
-}
-
-fn criterion(samples: &[&crate::analysis::Sample]) -> Criterion {
-    let have_nodes = samples.iter().all(|sample| sample.summary.nodes.is_some());
-    match crate::analysis::failure_rate(samples) {
-        RARE_FAILURES.. => Criterion::Success,
-        _ if have_nodes => Criterion::Nodes,
-        _ => Criterion::Duration,
-    }
 }

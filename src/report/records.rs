@@ -41,6 +41,7 @@ pub fn header<'a>(keys: &'a [Key], more: impl IntoIterator<Item = &'a str>) -> V
 pub fn number(value: Option<f64>) -> Json {
     match value {
         Some(f64::INFINITY) => json!("inf"),
+        Some(f64::NEG_INFINITY) => json!("-inf"),
         Some(whole) if whole.fract() == 0.0 && whole.abs() < 9e15 => json!(whole as i64),
         other => json!(other),
     }

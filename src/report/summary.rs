@@ -20,25 +20,45 @@ pub fn records(study: &Study) -> Records {
     let keys = study.experiment.keys();
     let mut header = records::header(&keys, columns::SUMMARY.map(|(name, _)| name));
     let mut figures = columns::SUMMARY.map(|(_, figure)| figure).to_vec();
+    for (name, figure) in columns::LATER_SUMMARY {
+        header.push(columns::later_name(name, &header));
+        figures.push(figure);
+    }
     for metric in metric::LATER_MEANS.iter() {
         if study.samples.iter().any(|sample| sample.summary.get(metric).is_some()) {
             header.push(columns::later_name(metric.name(), &header));
             figures.push(Figure::Value(metric));
         }
     }
+    header.push(columns::later_name(columns::ROUGH_INTERVALS, &header));
     let row = |sample: &Sample| -> Vec<Json> {
         let numbers = figures.iter().map(|&figure| records::number(sample.summary.figure(figure)));
-        records::setting_cells(sample.entry, &keys).chain(numbers).collect()
+        records::setting_cells(sample.entry, &keys).chain(numbers).chain([rough_intervals(sample)]).collect()
     };
     Records { rows: study.samples.iter().map(row).collect(), columns: header }
 }
 
+fn rough_intervals(sample: &Sample) -> Json {
+    let with_intervals = [&metric::MEAN_NODES, &metric::MEAN_DURATION, &metric::ERT, &metric::ERT_TIME];
+    let rough = with_intervals
+        .into_iter()
+        .filter(|metric| sample.summary.get(metric).is_some_and(|estimate| estimate.is_rough));
+    let names: Vec<&str> = rough.map(Metric::name).collect();
+    if names.is_empty() { Json::Null } else { Json::from(names.join(" ")) }
+}
+
+pub const ROUGH_MARK: char = '†';
+pub const ROUGH_KEY: &str = "† marks a rough interval: the runs are too few for how much one slow or failed run could change the figure.";
+
 /// A value with its interval: `35.6 [34.7, 36.6]`.
 pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Cell {
-    let interval = estimate
-        .and_then(|estimate| estimate.interval)
-        .map(|(low, high)| format!(" [{}, {}]", show(low), show(high)));
-    Cell::number(estimate.map(|estimate| estimate.value), |value| show(value) + &interval.unwrap_or_default())
+    let Some(estimate) = estimate else { return Cell::default() };
+    let mut text = show(estimate.value);
+    if let Some((low, high)) = estimate.interval {
+        text += &format!(" [{}, {}]", show(low), show(high));
+        text.extend(estimate.is_rough.then_some(ROUGH_MARK));
+    }
+    Cell { text, value: Some(estimate.value) }
 }
 
 pub fn measured(sample: &Sample, metric: &Metric) -> Cell {
@@ -113,30 +133,4 @@ pub fn table(study: &Study, with_published: bool) -> Table {
         }
     }
     table.done()
-}
-
-pub fn published_table(study: &Study) -> Option<Table> {
-    let samples: Vec<&Sample> =
-        study.samples.iter().filter(|sample| sample.entry.published.is_some()).collect();
-    let has = |metric: &&Metric| {
-        *metric != &metric::SUCCESS_RATE
-            && samples.iter().any(|sample| published(sample, metric).value.is_some())
-    };
-    let metrics: Vec<&Metric> = metric::all().filter(has).collect();
-    let has_durations = metrics.iter().any(|metric| metric.unit() == Unit::Microseconds);
-    let caption = format!(
-        "Measured against published.{}",
-        if has_durations { " The published durations are from other hardware." } else { "" }
-    );
-    let table = metrics.iter().fold(by_setting("published", &caption, &samples), |table, metric| {
-        let title = if metric.unit() == Unit::Share {
-            format!("{}, % [95%]", metric.title)
-        } else {
-            metric.title.to_owned()
-        };
-        table
-            .column(title, |sample| measured(sample, metric))
-            .column("Published", |sample| published(sample, metric))
-    });
-    (!metrics.is_empty()).then(|| table.done())
 }

@@ -58,6 +58,8 @@ pub struct Algorithm {
     /// Whether its settings are the baseline of an experiment that has other algorithms too.
     pub is_baseline: bool,
     pub is_deterministic: fn(&Setting) -> bool,
+    /// Whether a rare run may cost more than all the others together, which a small sample cannot show.
+    pub has_heavy_tail: fn(&Setting) -> bool,
     /// Rules that span several parameters.
     pub check: fn(&Setting) -> Result<(), Mistake>,
     pub build: fn(&Setting) -> Box<dyn Search>,
@@ -88,6 +90,7 @@ impl Algorithm {
         shows_frames: true,
         is_baseline: false,
         is_deterministic: |_| false,
+        has_heavy_tail: |_| false,
         check: |_| Ok(()),
         build: |_| unreachable!("every algorithm sets `build`"),
     };

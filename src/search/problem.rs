@@ -1,7 +1,11 @@
 //! What a run is asked to do. The checker checks against it, and a comparison holds it constant.
 
+use std::fmt;
+
 use super::{Conclusion, Counter, Kind, Mistake, Parameter, Role, Run, Setting, Status, choices};
 use crate::queens::{Square, check};
+use crate::support::names::listed;
+use crate::support::numbers::grouped;
 
 choices! {
     pub enum Goal { First = "first", All = "all" }
@@ -46,6 +50,24 @@ impl Problem {
             Some(square) => Err(format!("lacks the fixed queen {square}")),
             None => Ok(conflicts),
         }
+    }
+}
+
+impl Problem {
+    /// The parts of its description that follow the board size, each with a comma before it.
+    pub fn qualifiers(&self) -> String {
+        let queens = match self.fixed.len() {
+            0 => String::new(),
+            1 => format!(", with a queen on {}", self.fixed[0]),
+            _ => format!(", with queens on {}", listed(&self.fixed)),
+        };
+        queens + if self.goal == Goal::All { ", counting all solutions" } else { "" }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "n = {}{}", grouped(self.n), self.qualifiers())
     }
 }
 

@@ -87,7 +87,7 @@ pub fn nanoseconds(cell: &[u8], delimiter: u8, seen: &mut DurationSpelling) -> R
         microseconds.and_then(|number| number.checked_mul(Decimal::from(10u32.pow(DURATION_DECIMALS))));
     let nanoseconds = scaled.and_then(|scaled| u64::try_from(scaled.round().normalize().mantissa()).ok());
     let nanoseconds = nanoseconds.ok_or_else(|| refusal(&text, "it takes microseconds, as a number"))?;
-    let step = 1000.0 * last_digit_value(&text);
+    let step = 1000.0 * spelling::last_digit_value(&text);
     seen.finest_step = Some(seen.finest_step.map_or(step, |finest| finest.min(step)));
     seen.may_be_grouped |= spelling::is_grouped(&text, ',') || spelling::is_grouped(&text, '.');
     Ok(Some(nanoseconds))
@@ -152,13 +152,6 @@ pub fn tidy(text: &str) -> String {
         None if ["TRUE", "FALSE", "True", "False"].contains(&text) => text.to_lowercase(),
         None => plain,
     }
-}
-
-/// What the last digit of a number is worth: 0.01 in `3.25`, and 100 in `1.2E+03`.
-pub fn last_digit_value(number: &str) -> f64 {
-    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-    let decimals = digits.rfind(['.', ',']).map_or(0, |mark| digits.len() - mark - 1);
-    10f64.powi(exponent.parse::<i32>().unwrap_or(0).saturating_sub(decimals as i32))
 }
 
 /// Dates and times differ with the language, but all have digits beside one of a few marks.

@@ -256,7 +256,7 @@ fn alteration(was: &str, is: &str) -> Option<&'static str> {
     match (number(was), number(digits)) {
         (Some(before), Some(after)) => {
             // A little more than half a digit, because neither number is exact in binary.
-            let reach = 0.500_001 * cells::last_digit_value(digits) * scale;
+            let reach = 0.500_001 * spelling::last_digit_value(digits) * scale;
             if (before - after * scale).abs() <= reach {
                 return Some("rounded it");
             }

@@ -149,7 +149,8 @@ fn looks_like_formula(text: &[u8]) -> bool {
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn guarded(text: &str) -> Cow<'_, str> {
-    if looks_like_formula(text.as_bytes()) && !text.parse::<f64>().is_ok_and(f64::is_finite) {
+    if looks_like_formula(text.as_bytes()) && text != "-inf" && !text.parse::<f64>().is_ok_and(f64::is_finite)
+    {
         return Cow::Owned(format!("'{text}"));
     }
     Cow::Borrowed(text)

@@ -67,6 +67,13 @@ pub fn plain(cell: &str, comma: Comma) -> Result<String, String> {
     Ok(text.replace(group_mark, "").replace(decimal_mark, "."))
 }
 
+/// What the last digit of a number is worth: 0.01 in `3.25`, and 100 in `1.2E+03`.
+pub fn last_digit_value(number: &str) -> f64 {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let decimals = digits.rfind(['.', ',']).map_or(0, |mark| digits.len() - mark - 1);
+    10f64.powi(exponent.parse::<i32>().unwrap_or(0).saturating_sub(decimals as i32))
+}
+
 /// Whether `mark` splits the digits as a thousands separator would.
 pub fn is_grouped(text: &str, mark: char) -> bool {
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());

@@ -18,6 +18,9 @@ fn alter(lab: &Lab, rows: &[Row], column: &str, change: impl Fn(&str) -> String)
     lab.write_rows(RUNS, &rows, &WriterBuilder::new());
 }
 
+/// What a program does to one cell.
+type Change = fn(&str) -> String;
+
 #[test]
 fn a_rounded_parameter_is_restored_where_the_checksum_proves_it() {
     let lab = Lab::with(&cooling("0.85"));
@@ -47,7 +50,7 @@ fn what_r_and_pandas_do_to_settings_is_undone() {
     let grids = "[[grid]]\nalgorithm = 'dac'\nn = 8\nfixed = ['1E', '2E']\nmax_nodes = 100000\nlabel = 'None'\ntimeout = '1h'";
     let lab = Lab::with(&format!("{SMALL}{grids}"));
     let rows = lab.run("80");
-    let changes: [(&str, fn(&str) -> String); 6] = [
+    let changes: [(&str, Change); 6] = [
         ("fixed", |cell| cell.replace('E', "")),
         ("max_nodes", |cell| cell.replace("100000", "1e+05")),
         ("width", |cell| if cell.is_empty() { "NA".to_owned() } else { format!("{cell}.0") }),
@@ -67,7 +70,7 @@ fn altered_results_are_refused_and_respelled_ones_are_not() {
     let rows = lab.run("9");
     alter(&lab, &rows, "nodes", |_| "1e+03".to_owned());
     assert_eq!(lab.run("0"), rows);
-    let changes: [(&str, fn(&str) -> String, &str); 7] = [
+    let changes: [(&str, Change, &str); 7] = [
         (
             "conflicts",
             |cell| format!("{}0", &cell[..cell.len() - 1]),

@@ -16,10 +16,8 @@ fn a_planted_winner_wins_in_the_sentences_the_table_and_the_figure() {
         assert_has(
             &text,
             &[
-                "2 settings are tied for best, led by width = 40",
-                "For width, 40 beats 6 and 2.",
-                ") > 6 (",
-                ") > 2 (",
+                "was reached by “width = 40, local” and “width = 40, global”",
+                "The data put width = 40 clearly ahead of width = 6 and width = 2.",
             ],
         );
     }
@@ -79,7 +77,7 @@ fn local_and_global_were_identical() {
     lab.run("1,200");
     assert_has(
         &lab.ok("compare e.toml --by heuristic"),
-        &["For heuristic, local and global were identical in all runs."],
+        &["local and global gave identical runs on every seed."],
     );
     let pair = &pairs(&lab, "--by heuristic --metric nodes")[0];
     assert_eq!([&pair["effect"], &pair["p"]], ["0.5", "1"]);
@@ -132,7 +130,10 @@ fn an_order_that_flips_is_flagged() {
     lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
     assert_has(
         &lab.ok("compare e.toml"),
-        &["cycle beats single_point with repair = true, but loses with false", "crossover × repair 100.0"],
+        &[
+            "crossover = cycle is clearly ahead of single_point with repair = true, but clearly behind with repair = false",
+            "crossover × repair 100.0",
+        ],
     );
 }
 
@@ -142,28 +143,28 @@ fn awkward_experiments_get_true_statements_in_every_format() {
     for (experiment, flags, statement) in [
         (format!("{beam}n = 8\nwidth = [4, 8]"), "", "has only 1 seed, no test can find a difference"),
         (format!("{beam}n = 3\nwidth = [4, 8]\nrepetitions = 9"), "", "No run was solved"),
-        (format!("{beam}n = 1\nwidth = [4, 8]\nrepetitions = 9"), "--metric nodes", "identical in all runs"),
+        (format!("{beam}n = 1\nwidth = [4, 8]\nrepetitions = 9"), "--metric nodes", "gave identical runs"),
         (format!("{beam}n = 8\nrepetitions = 9"), "", "nothing to compare"),
         (
             format!(
                 "repetitions = 9\n{beam}n = 8\nwidth = [4, 8]\nties = ['first', 'random']\nexclude = [{{ width = 4, ties = 'random' }}]"
             ),
             "",
-            "leave out 1 setting",
+            "It rests on the 2 of their 3 settings that have a partner",
         ),
         (
             format!(
                 "repetitions = 9\n{beam}n = 8\ncases = [{{ width = 4, ties = 'random' }}, {{ width = 8 }}]"
             ),
             "",
-            "width changes together with ties",
+            "They also differ in ties, which may be the real cause.",
         ),
         (
             format!(
                 "{beam}n = 8\ncases = [{{ width = 4, repetitions = 9 }}, {{ width = 8, repetitions = 40 }}]"
             ),
             "",
-            "all share 9 seeds, of up to 40",
+            "on the 9 seeds that the two share",
         ),
         (
             "[[grid]]\nalgorithm = ['dac', 'mac', 'count']\nn = 8\nrepetitions = 40".to_owned(),
@@ -181,7 +182,10 @@ fn awkward_experiments_get_true_statements_in_every_format() {
     let lab = Lab::with(SMALL);
     let rows = lab.run("40");
     lab.write_rows(RUNS, &rows[5..30], &csv::WriterBuilder::new());
-    assert_has(&lab.ok("compare e.toml"), &["2 settings × 5 shared seeds", "25 of its 40 runs are stored"]);
+    assert_has(
+        &lab.ok("compare e.toml"),
+        &["2 settings with 10 to 15 runs each", "width 4 8 5 ", "25 of its 40 runs are stored"],
+    );
 }
 
 fn solved_share(rows: &[Row], column: &str, value: &str) -> f64 {
@@ -210,15 +214,17 @@ fn one_deterministic_run_stands_for_every_seed() {
     assert_has(
         &text,
         &[
-            "best setting by runs solved is backtracking",
-            &format!("backtracking 100.0 > hill_climbing {climbed:.1}"),
+            "The setting that solved most often is backtracking",
+            &format!(
+                "The next best is hill_climbing, with {climbed:.1}%. The data put backtracking clearly ahead"
+            ),
         ],
     );
-    assert!(!text.contains("no test can"));
+    assert_eq!(pairs(&lab, "")[0]["seeds"], "200");
 }
 
 #[test]
-fn a_leader_that_loses_a_direct_comparison_is_said_to() {
+fn groups_are_compared_on_the_settings_that_they_share() {
     let grids = [("a", "[2, 16]", "global"), ("b", "[16, 200]", "moved")];
     let grids = grids.map(|(label, widths, heuristic)| {
         format!(
@@ -230,18 +236,18 @@ fn a_leader_that_loses_a_direct_comparison_is_said_to() {
         grids.concat()
     ));
     lab.run("1,500");
-    assert_has(
-        &lab.ok("compare e.toml --by label"),
-        &["b leads overall, but loses to a", "in 1 pair, only the combinations that both"],
-    );
+    assert_has(&lab.ok("compare e.toml --by label"), &["label a b 300", "ahead 2 of 4 settings"]);
 }
 
 #[test]
-fn a_proof_is_not_called_a_solution_and_what_is_left_out_is_said_first() {
+fn a_proof_is_not_called_a_solution_and_a_count_is_another_problem() {
     let lab = Lab::with("n = 3\nrepetitions = 9\n[[grid]]\nalgorithm = ['beam', 'dac', 'count']");
     lab.run("27");
     assert_has(
         &lab.ok("compare e.toml --metric nodes"),
-        &["This leaves out 1 setting without node counts. The best", "that there is no solution"],
+        &[
+            "This problem has no solution, so a run counts as solved if it proves that.",
+            "The only setting for this problem, count,",
+        ],
     );
 }

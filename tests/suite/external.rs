@@ -147,7 +147,7 @@ fn the_shipped_solver_is_compared_with_a_built_in_one() {
     lab.ok("run experiments/external.toml");
     assert_has(
         &lab.ok("compare experiments/external.toml --where n=8"),
-        &["swaps in awk beats hill_climbing", "For patience, 300 beats"],
+        &["“swaps in awk” clearly ahead of hill_climbing", "patience = 300 clearly ahead of"],
     );
     lab.ok("verify experiments/external.toml --external");
 }

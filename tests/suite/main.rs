@@ -3,6 +3,7 @@
 mod altered;
 mod bad_input;
 mod browser;
+mod claims;
 mod commands;
 mod compare;
 mod contract;
@@ -13,6 +14,7 @@ mod edits;
 mod external;
 #[cfg(unix)]
 mod faults;
+mod findings;
 mod histories;
 mod keeping;
 mod layers;

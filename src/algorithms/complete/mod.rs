@@ -29,6 +29,9 @@ const COMPLETE: Algorithm = Algorithm {
     backtrack: Some("a queen taken back: after a dead end, after its subtree, or after a solution"),
     is_deterministic: |setting| setting.choice::<Values>(&VALUES) == Values::Ascending,
 
+    has_heavy_tail: |setting| {
+        setting.choice::<Values>(&VALUES) == Values::Random && setting.choice::<Goal>(&GOAL) == Goal::First
+    },
     build: |setting| Box::new(Complete { goal: setting.choice(&GOAL), tree: Tree::new(setting) }),
     ..Algorithm::BASE
 };

@@ -1,49 +1,58 @@
-//! The settings under comparison, with what each seed cost them.
+//! The settings under comparison, with what each seed gave them.
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Criterion;
+use super::Basis;
 use crate::analysis::{Sample, factors};
 use crate::experiment::keys_of;
-use crate::experiment::metric::Quantity;
 use crate::search::{Key, Role, Value};
-
 use crate::stats;
 
-pub const FAILED: f64 = f64::INFINITY;
-const ABSENT: f64 = f64::NAN;
+/// One run, or the average of several on one seed.
+#[derive(Clone, Copy, Default)]
+pub struct Trial {
+    /// 1 for a solved run and 0 for a failed one, or a share of wins.
+    pub score: f64,
+    pub cost: f64,
+}
+
+const ABSENT: Trial = Trial { score: f64::NAN, cost: 0.0 };
+/// The code of a key that does not apply to a setting.
+pub const BLANK: usize = 0;
 
 pub struct CostTable<'s, 'a> {
-    pub criterion: Criterion,
+    pub basis: Basis,
     pub samples: Vec<&'s Sample<'a>>,
-    /// By setting and repetition. Lower is better, so any solved run beats a failed one and two failures tie.
-    pub costs: Vec<Vec<f64>>,
-    /// By setting: its share of solved runs, or of wins against the others on the same seeds.
-    pub scores: Vec<f64>,
-    /// For each setting column, a number for each setting's value. Zero means that it does not apply.
-    pub codes: IndexMap<Key, Vec<usize>>,
+    /// By setting and repetition, from 0.
+    trials: Vec<Vec<Trial>>,
+    /// By setting: whether its one trial stands for every repetition, as a deterministic search's does.
+    is_certain: Vec<bool>,
+    has_gaps: Vec<bool>,
+    /// For each setting column, its values, and each setting's place among them.
+    pub codes: IndexMap<Key, (IndexSet<Option<Value>>, Vec<usize>)>,
 }
 
 impl<'s, 'a> CostTable<'s, 'a> {
-    /// Settings without node counts cannot take part where nodes matter.
-    pub fn new(all: &[&'s Sample<'a>], criterion: Criterion) -> Self {
-        let needs_nodes = |sample: &Sample| criterion == Criterion::Nodes || sample.budget.is_some();
-        let mut samples = all.to_vec();
-        samples.retain(|sample| sample.summary.uncounted == 0 || !needs_nodes(sample));
-        let repetitions = samples.iter().map(|sample| sample.last_repetition()).max().unwrap_or(0);
-        let costs = samples.iter().map(|sample| costs_of(sample, criterion, repetitions as usize)).collect();
-        let keys = keys_of(samples.iter().map(|sample| sample.entry))
-            .into_iter()
-            .filter(|key| !matches!(key.role, Role::Label | Role::Provenance));
-        let codes = keys.map(|key| {
-            let mut seen: IndexSet<Option<Value>> = IndexSet::from([None]);
-            let codes =
-                samples.iter().map(|sample| seen.insert_full(factors::level(sample, &key)).0).collect();
-            (key, codes)
-        });
-        let mut table = Self { criterion, codes: codes.collect(), samples, costs, scores: Vec::new() };
-        table.scores = table.compute_scores();
-        table
+    /// The basis must be able to measure all these settings.
+    pub fn new(samples: Vec<&'s Sample<'a>>, basis: Basis) -> Self {
+        let trials: Vec<Vec<Trial>> = samples.iter().map(|sample| trials_of(sample, basis)).collect();
+        let mut codes = IndexMap::new();
+        for key in keys_of(samples.iter().map(|sample| sample.entry)) {
+            if !matches!(key.role, Role::Label | Role::Provenance) {
+                let mut values: IndexSet<Option<Value>> = IndexSet::from([None]);
+                let places =
+                    samples.iter().map(|sample| values.insert_full(factors::level(sample, &key)).0).collect();
+                codes.insert(key, (values, places));
+            }
+        }
+        Self {
+            basis,
+            is_certain: samples.iter().map(|sample| sample.is_certain() && !basis.uses_time()).collect(),
+            has_gaps: trials.iter().map(|trials| trials.iter().any(|trial| trial.score.is_nan())).collect(),
+            samples,
+            trials,
+            codes,
+        }
     }
 
     pub fn everyone(&self) -> Vec<usize> {
@@ -54,71 +63,82 @@ impl<'s, 'a> CostTable<'s, 'a> {
         factors::group(settings.iter().copied(), |&index| factors::level(self.samples[index], factor))
     }
 
-    pub fn mean_score(&self, settings: &[usize]) -> f64 {
-        settings.iter().map(|&index| self.scores[index]).sum::<f64>() / settings.len() as f64
+    #[inline]
+    pub fn trial(&self, setting: usize, repetition: u32) -> Trial {
+        let trials = &self.trials[setting];
+        if self.is_certain[setting] {
+            trials[trials.len() - 1]
+        } else {
+            trials.get(repetition as usize).copied().unwrap_or(ABSENT)
+        }
     }
 
-    /// The repetitions, from 0, that all these settings have.
+    /// Whether every seed gives these settings the same trials.
+    pub fn are_certain(&self, settings: &[usize]) -> bool {
+        settings.iter().all(|&index| self.is_certain[index])
+    }
+
+    /// The repetitions, from 0, that all these settings have. Certain settings alone are one observation.
     pub fn repetitions_of(&self, settings: &[usize]) -> Vec<u32> {
-        let fewest = settings.iter().map(|&index| self.costs[index].len()).min().unwrap_or(0);
-        let mut repetitions: Vec<u32> = (0..fewest as u32).collect();
-        settings.iter().for_each(|&index| {
-            repetitions.retain(|&repetition| !self.costs[index][repetition as usize].is_nan())
-        });
+        let sampled = || settings.iter().copied().filter(|&index| !self.is_certain[index]);
+        let fewest = sampled().map(|index| self.trials[index].len()).min();
+        let count = fewest.unwrap_or(usize::from(!settings.is_empty()));
+        let mut repetitions: Vec<u32> = (0..count as u32).collect();
+        for index in sampled().filter(|&index| self.has_gaps[index]) {
+            repetitions.retain(|&repetition| !self.trial(index, repetition).score.is_nan());
+        }
         repetitions
     }
 
-    /// Whether every seed gives these settings the same cost.
-    pub fn are_deterministic(&self, settings: &[usize]) -> bool {
-        self.criterion != Criterion::Duration
-            && settings.iter().all(|&index| self.samples[index].is_certain())
+    /// Each setting's own figure: its share of solved runs, its cost, or its share of wins against the others.
+    pub fn values(&self) -> Vec<f64> {
+        let cost = |sample: &Sample, unit| sample.summary.value(crate::experiment::metric::ert_in(unit));
+        match self.basis {
+            Basis::Solved => self.samples.iter().map(|sample| sample.summary.success_rate()).collect(),
+            Basis::Cost(unit) => {
+                self.samples.iter().map(|sample| cost(sample, unit).unwrap_or(f64::INFINITY)).collect()
+            }
+            Basis::Wins(_) => self.win_shares(),
+        }
     }
 
-    fn compute_scores(&self) -> Vec<f64> {
-        if self.criterion == Criterion::Success {
-            return self
-                .samples
-                .iter()
-                .map(|sample| sample.summary.successes() as f64 / sample.summary.runs as f64)
-                .collect();
-        }
-        let mut totals = vec![(0.0, 0.0); self.costs.len()];
-        let (mut remaining, mut present, mut ranks, mut scratch) =
-            (self.everyone(), Vec::new(), Vec::new(), Vec::new());
-        for repetition in 0.. {
-            remaining.retain(|&index| repetition < self.costs[index].len());
-            if remaining.len() < 2 {
-                break;
-            }
-            present.clear();
-            present
-                .extend(remaining.iter().copied().filter(|&index| !self.costs[index][repetition].is_nan()));
-            ranks.clear();
-            ranks.extend(present.iter().map(|&index| self.costs[index][repetition]));
+    fn win_shares(&self) -> Vec<f64> {
+        let mut wins = vec![0.0; self.samples.len()];
+        let mut games = vec![0.0; self.samples.len()];
+        let mut remaining = self.everyone();
+        let mut scratch = Vec::new();
+        let longest = self.trials.iter().map(Vec::len).max().unwrap_or(0);
+        for repetition in 0..longest as u32 {
+            remaining
+                .retain(|&index| self.is_certain[index] || (repetition as usize) < self.trials[index].len());
+            let present =
+                || remaining.iter().copied().filter(|&index| !self.trial(index, repetition).score.is_nan());
+            let mut ranks: Vec<f64> = present().map(|index| self.trial(index, repetition).cost).collect();
             stats::mean_ranks(&mut ranks, &mut scratch);
-            let rivals = present.len() as f64 - 1.0;
-            for (&index, rank) in present.iter().zip(&ranks) {
-                totals[index] = (totals[index].0 + rivals + 1.0 - rank, totals[index].1 + rivals);
+            for (index, rank) in present().zip(&ranks) {
+                wins[index] += ranks.len() as f64 - rank;
+                games[index] += ranks.len() as f64 - 1.0;
             }
         }
-        totals.into_iter().map(|(wins, games)| if games > 0.0 { wins / games } else { 0.5 }).collect()
+        wins.into_iter()
+            .zip(games)
+            .map(|(wins, games)| if games > 0.0 { wins / games } else { 0.5 })
+            .collect()
     }
 }
 
-fn costs_of(sample: &Sample, criterion: Criterion, repetitions: usize) -> Vec<f64> {
-    let mut costs = vec![ABSENT; sample.last_repetition() as usize];
+fn trials_of(sample: &Sample, basis: Basis) -> Vec<Trial> {
+    let mut trials = vec![ABSENT; sample.last_repetition() as usize];
     for row in sample.rows() {
-        costs[row.repetition as usize - 1] = match criterion {
-            _ if row.status.is_failure() => FAILED,
-            Criterion::Success => 0.0,
-            Criterion::Nodes => row.get(Quantity::NODES).unwrap_or(ABSENT),
-            Criterion::Duration => row.get(Quantity::Duration).unwrap_or(ABSENT),
+        let is_solved = !row.status.is_failure();
+        let cost = match basis {
+            Basis::Solved => Some(0.0),
+            // So any solved run beats a failed one, and two failures tie.
+            Basis::Wins(_) if !is_solved => Some(f64::INFINITY),
+            Basis::Wins(quantity) | Basis::Cost(quantity) => row.get(quantity),
         };
+        trials[row.repetition as usize - 1] =
+            cost.map_or(ABSENT, |cost| Trial { score: is_solved.into(), cost });
     }
-    // A deterministic search's row stands for every seed, unless the clock has had a say.
-    if criterion != Criterion::Duration && sample.is_certain() {
-        let cost = costs.last().copied().unwrap_or(ABSENT);
-        costs = vec![cost; repetitions];
-    }
-    costs
+    trials
 }

@@ -1,162 +1,119 @@
-//! How factors act together.
+//! Where the lead of one level over another depends on a second factor.
 
 use rayon::prelude::*;
 
-use super::Factor;
 use super::costs::CostTable;
+use super::family::judge_together;
 use super::matching::Matching;
-use super::pair::{self, Pair};
+use super::pair::trials_of;
+use super::{Basis, Factor, Pair, Verdict, evidence};
 use crate::search::{Key, Value};
-use crate::support::names::{listed, one_line};
+use crate::stats::{self, ALPHA};
 
-/// Factors with more levels get no two-way table, and no search for reversals.
+/// Factors with more levels are not searched.
 const MOST_LEVELS: usize = 12;
-const MOST_FACTORS_IN_TABLES: usize = 3;
-
-/// The part of the variance between settings that one factor explains, or two beyond their own parts.
-pub struct VarianceShare {
-    pub factors: Vec<Key>,
-    pub share: f64,
-}
-
-pub struct TwoWay {
-    pub factors: [Key; 2],
-    pub columns: Vec<String>,
-    /// Each row's level, and the mean score of each cell's settings.
-    pub rows: Vec<(String, Vec<Option<f64>>)>,
-}
-
-/// Empty unless the settings are a full product of the factors: only then do the parts add up.
-pub fn variance_shares(table: &CostTable, settings: &[usize], varied: &[Key]) -> Vec<VarianceShare> {
-    let groups: Vec<Vec<Vec<usize>>> =
-        varied.iter().map(|factor| table.by(settings, factor).into_values().collect()).collect();
-    let combinations = groups.iter().try_fold(1usize, |product, levels| product.checked_mul(levels.len()));
-    let apply_to_all =
-        groups.iter().all(|levels| levels.iter().map(Vec::len).sum::<usize>() == settings.len());
-    if varied.len() < 2 || combinations != Some(settings.len()) || !apply_to_all {
-        return Vec::new();
-    }
-    let mean = table.mean_score(settings);
-    let squares = |cell: &[usize]| cell.len() as f64 * (table.mean_score(cell) - mean).powi(2);
-    let total: f64 = settings.chunks(1).map(squares).sum();
-    if total < 1e-18 {
-        return Vec::new();
-    }
-    let own: Vec<f64> =
-        groups.iter().map(|levels| levels.iter().map(|level| squares(level)).sum::<f64>() / total).collect();
-    let mut shares: Vec<VarianceShare> = varied
-        .iter()
-        .zip(&own)
-        .map(|(factor, &share)| VarianceShare { factors: vec![factor.clone()], share })
-        .collect();
-    for (a, b) in (0..varied.len()).flat_map(|a| (a + 1..varied.len()).map(move |b| (a, b))) {
-        let cells = groups[a].iter().flat_map(|level| table.by(level, &varied[b]).into_values());
-        let joint = cells.map(|cell| squares(&cell)).sum::<f64>() / total;
-        shares.push(VarianceShare {
-            factors: vec![varied[a].clone(), varied[b].clone()],
-            share: (joint - own[a] - own[b]).max(0.0),
-        });
-    }
-    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
-    shares
-}
-
-pub fn two_way_tables(table: &CostTable, settings: &[usize], factors: &[Factor]) -> Vec<TwoWay> {
-    let shown: Vec<&Factor> = factors
-        .iter()
-        .filter(|factor| factor.levels.len() <= MOST_LEVELS)
-        .take(MOST_FACTORS_IN_TABLES)
-        .collect();
-    let pairs = (0..shown.len()).flat_map(|a| (a + 1..shown.len()).map(move |b| (a, b)));
-    let table = |(down, across): (&Factor, &Factor)| {
-        let columns: Vec<Value> = table.by(settings, &across.name).into_keys().collect();
-        let rows = down.levels.iter().map(|level| {
-            let cells = table.by(&level.settings, &across.name);
-            (
-                level.name.clone(),
-                columns
-                    .iter()
-                    .map(|column| cells.get(column).map(|cell| table.mean_score(cell)))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let rows: Vec<_> = rows.filter(|(_, cells)| cells.iter().any(Option::is_some)).collect();
-        let is_crossed = rows.iter().filter(|(_, cells)| cells.iter().flatten().count() > 1).count() > 1;
-        let columns = columns.iter().map(|column| one_line(&column.to_string())).collect();
-        is_crossed.then(|| TwoWay { factors: [down.name.clone(), across.name.clone()], columns, rows })
-    };
-    pairs.filter_map(|(a, b)| table((shown[a], shown[b]))).collect()
-}
 
 /// One pair of levels, tested apart at each level of another factor.
-struct Split<'f> {
-    levels: [&'f str; 2],
-    other: &'f Key,
-    parts: Vec<(String, Pair)>,
+pub struct Interaction {
+    pub factor: Key,
+    /// Side a is the one that is clearly ahead somewhere.
+    pub levels: [Value; 2],
+    pub other: Key,
+    pub parts: Vec<(Value, Pair)>,
+    pub pattern: Pattern,
 }
 
-/// Says where the order of two levels flips with another factor. All these tests are one Holm family.
-pub fn reversals(table: &CostTable, factors: &[Factor], varied: &[Key]) -> Vec<String> {
-    let others: Vec<&Key> =
-        varied.iter().filter(|other| table.by(&table.everyone(), other).len() <= MOST_LEVELS).collect();
-    let mut questions = Vec::new();
-    for factor in factors.iter().filter(|factor| factor.levels.len() <= MOST_LEVELS) {
-        for &(a, b, _) in &factor.pairs {
-            questions.extend(
-                others.iter().filter(|other| ***other != factor.name).map(|other| (factor, [a, b], *other)),
-            );
-        }
-    }
-    let split = |&(factor, pair, other): &(&'_ Factor, [usize; 2], &'_ Key)| {
-        let [of_a, of_b] = pair.map(|level| table.by(&factor.levels[level].settings, other));
-        let parts = of_a.iter().filter_map(|(level, settings)| {
-            let pair = Pair::of(table, &Matching::new(table, &factor.name, &[settings, of_b.get(level)?]))?;
-            Some((one_line(&level.to_string()), pair))
-        });
-        parts.collect::<Vec<_>>()
-    };
-    let answers: Vec<_> = questions.par_iter().map(split).collect();
-    let mut splits: Vec<(&Factor, Split)> = (questions.into_iter().zip(answers))
-        .filter(|(_, parts)| parts.len() > 1)
-        .map(|((factor, pair, other), parts)| {
-            (factor, Split { levels: pair.map(|level| &*factor.levels[level].name), other, parts })
-        })
-        .collect();
-    pair::adjust(splits.iter_mut().flat_map(|(_, split)| &mut split.parts).map(|(_, pair)| pair));
-    splits
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pattern {
+    /// Each side is clearly ahead somewhere.
+    Flips,
+    /// The lead is clear in one part alone, and a test shows it to be larger there than in each other part.
+    LargerInOne,
+}
+
+struct Split {
+    levels: [Value; 2],
+    other: Key,
+    /// Each level of the other factor, with the settings of a and of b there.
+    parts: Vec<(Value, [Vec<usize>; 2], Pair)>,
+}
+
+/// The tests of one factor's parts are one Holm family, which is widened to allow for all `varied` factors.
+pub fn find(table: &CostTable, factor: &Factor, varied: &[Key]) -> Vec<Interaction> {
+    let groups = table.by(&table.everyone(), &factor.key);
+    let is_small = |key: &Key| table.by(&table.everyone(), key).len() <= MOST_LEVELS;
+    let others: Vec<&Key> = varied
         .iter()
-        .filter_map(|(factor, split)| Some(format!("{}: {}", factor.name, split.finding()?)))
-        .collect()
+        .filter(|other| **other != factor.key && is_small(other) && groups.len() <= MOST_LEVELS)
+        .collect();
+    let questions: Vec<(usize, usize, &Key)> =
+        factor.family.pairs().flat_map(|(a, b, _)| others.iter().map(move |other| (a, b, *other))).collect();
+    let split = |&(a, b, other): &(usize, usize, &Key)| {
+        let of_b = table.by(&groups[b], other);
+        let part = |(level, of_a): (Value, Vec<usize>)| {
+            let sides = [of_a, of_b.get(&level)?.clone()];
+            let pair = Pair::of(table, Matching::new(table, &factor.key, &[&sides[0], &sides[1]]))?;
+            Some((level, sides, pair))
+        };
+        let parts: Vec<_> = table.by(&groups[a], other).into_iter().filter_map(part).collect();
+        Split { levels: [a, b].map(|level| factor.levels[level].value.clone()), other: other.clone(), parts }
+    };
+    let mut splits: Vec<Split> = questions.par_iter().map(split).collect();
+    splits.retain(|split| split.parts.len() > 1);
+    let pairs: Vec<&mut Pair> =
+        splits.iter_mut().flat_map(|split| &mut split.parts).map(|(.., pair)| pair).collect();
+    let for_other_factors = pairs.len() * varied.len().saturating_sub(1);
+    let family = judge_together(pairs, for_other_factors);
+    splits.into_iter().filter_map(|split| split.interaction(table, &factor.key, family)).collect()
 }
 
-impl Split<'_> {
-    fn finding(&self) -> Option<String> {
-        let with = |verdict: i8| {
-            self.parts
-                .iter()
-                .filter(|(_, pair)| pair.verdict() == verdict)
-                .map(|(level, _)| level)
-                .collect::<Vec<_>>()
+impl Split {
+    fn interaction(self, table: &CostTable, factor: &Key, family: usize) -> Option<Interaction> {
+        let with = |verdict: Verdict| -> Vec<usize> {
+            (0..self.parts.len()).filter(|&part| self.parts[part].2.verdict == verdict).collect()
         };
-        let ([a, b], other, ahead, behind) = (self.levels, self.other, with(1), with(-1));
-        if !ahead.is_empty() && !behind.is_empty() {
-            return Some(format!(
-                "the order flips: {a} beats {b} with {other} = {}, but loses with {}",
-                listed(ahead),
-                listed(behind)
-            ));
+        let (pattern, is_reversed) = match (&with(Verdict::Ahead)[..], &with(Verdict::Behind)[..]) {
+            ([_, ..], [_, ..]) => (Pattern::Flips, false),
+            (&[lone], []) if self.stands_out(table, factor, lone, family) => (Pattern::LargerInOne, false),
+            ([], &[lone]) if self.stands_out(table, factor, lone, family) => (Pattern::LargerInOne, true),
+            _ => return None,
+        };
+        let mut levels = self.levels;
+        if is_reversed {
+            levels.reverse();
         }
-        // A lone clear lead is news only if the other levels' intervals rule out one as large.
-        let mut decided = self.parts.iter().filter(|(_, pair)| pair.verdict() != 0);
-        let ((level, lone), None) = (decided.next()?, decided.next()) else { return None };
-        let (low, high) = lone.effect.interval?;
-        let is_apart = |pair: &Pair| {
-            pair.effect
-                .interval
-                .is_some_and(|other| if lone.direction > 0 { other.1 < low } else { other.0 > high })
+        let oriented =
+            |(level, _, pair): (Value, _, Pair)| (level, if is_reversed { pair.reversed() } else { pair });
+        Some(Interaction {
+            factor: factor.clone(),
+            levels,
+            other: self.other,
+            parts: self.parts.into_iter().map(oriented).collect(),
+            pattern,
+        })
+    }
+
+    /// A larger p-value elsewhere is no evidence, so the difference between the leads is tested itself.
+    fn stands_out(&self, table: &CostTable, factor: &Key, lone: usize, family: usize) -> bool {
+        if matches!(table.basis, Basis::Cost(_)) {
+            return false;
+        }
+        let leads = |part: usize| -> foldhash::HashMap<u32, f64> {
+            let sides = &self.parts[part].1;
+            let matching = Matching::new(table, factor, &[&sides[0], &sides[1]]);
+            let differences = evidence::differences(&trials_of(table, &matching), table.basis);
+            matching.repetitions.into_iter().zip(differences).collect()
         };
-        let (winner, loser) = if lone.direction > 0 { (a, b) } else { (b, a) };
-        let stands_alone = self.parts.iter().all(|(_, pair)| pair.verdict() != 0 || is_apart(pair));
-        stands_alone.then(|| format!("{winner} clearly beats {loser} only with {other} = {level}"))
+        let mut here: Vec<(u32, f64)> = leads(lone).into_iter().collect();
+        here.sort_by_key(|(repetition, _)| *repetition);
+        let direction = self.parts[lone].2.effect.value.signum();
+        (0..self.parts.len()).filter(|&part| part != lone).all(|part| {
+            let there = leads(part);
+            let gaps: Vec<f64> = here
+                .iter()
+                .filter_map(|(repetition, lead)| Some(direction * (lead - there.get(repetition)?)))
+                .collect();
+            gaps.iter().sum::<f64>() > 0.0 && stats::sign_flip_test(&gaps) * (family as f64) < ALPHA
+        })
     }
 }

@@ -1,57 +1,115 @@
 //! Lines up the levels of a factor, so that like is compared with like.
 
-use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::Criterion;
-use super::costs::{CostTable, FAILED};
-use crate::search::Key;
+use super::Basis;
+use super::costs::{BLANK, CostTable, Trial};
+use crate::search::{Key, Value, key};
 use crate::stats;
 
 /// The combinations of the other parameters that every level has.
 pub struct Matching {
-    /// For each combination and level, its settings. There are several only where a level has a
-    /// parameter of its own, as `tournament` has `tournament_size`.
-    pub cells: Vec<Vec<Vec<usize>>>,
+    /// For each combination and level, its settings. There are several only where a level varies a
+    /// parameter that the others lack.
+    cells: Vec<Vec<Vec<usize>>>,
     /// The repetitions, from 0, that all those settings have.
     pub repetitions: Vec<u32>,
-    /// Settings that have no partner.
-    pub left_out: usize,
-    /// Other parameters that change together with the factor.
+    pub scope: Scope,
+}
+
+/// What a comparison of levels rests on, beyond the factor itself.
+#[derive(Clone, Default, PartialEq)]
+pub struct Scope {
+    /// For each level, the settings that were used, by their place in the experiment.
+    pub settings: Vec<Vec<usize>>,
+    /// How many settings have no partner at the other levels.
+    pub unmatched: usize,
+    /// The parameters that the figures are averages over.
+    pub averaged: Vec<Key>,
+    /// Parameters that only some of the levels have, with the value that they are held at.
+    pub held: Vec<(Key, Value)>,
+    /// Parameters that change together with the factor, so that a difference may be theirs.
     pub confounded: Vec<Key>,
 }
 
 impl Matching {
+    pub fn of_two_settings(table: &CostTable, a: usize, b: usize) -> Self {
+        let settings = [a, b].map(|index| vec![table.samples[index].index]).to_vec();
+        Self {
+            cells: vec![vec![vec![a], vec![b]]],
+            repetitions: table.repetitions_of(&[a, b]),
+            scope: Scope { settings, ..Scope::default() },
+        }
+    }
+
     pub fn new(table: &CostTable, factor: &Key, levels: &[&[usize]]) -> Self {
-        let (mut held, mut confounded) = (Vec::new(), Vec::new());
-        for (key, codes) in table.codes.iter().filter(|(key, _)| *key != factor) {
-            // A parameter is held equal only where the levels share a real value of it, not a mere blank.
-            let values: Vec<HashSet<usize>> = levels
-                .iter()
-                .map(|level| level.iter().map(|&index| codes[index]).filter(|&code| code != 0).collect())
-                .collect();
+        let mut scope = Scope::default();
+        let mut matched: Vec<&[usize]> = Vec::new();
+        let mut unshared: Vec<&Key> = Vec::new();
+        for (key, (_, codes)) in table.codes.iter().filter(|(key, _)| *key != factor) {
+            // A parameter is matched only where the levels share a real value of it, not a mere blank.
+            let values: Vec<IndexSet<usize>> = levels.iter().map(|level| real_codes(codes, level)).collect();
             if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
-                held.push(codes);
-            } else if values.iter().all(|of_level| !of_level.is_empty()) {
-                confounded.push(key.clone());
+                matched.push(codes);
+            } else if factor.is_naming() {
+                // An algorithm or a label stands for all the parameters that come with it.
+            } else if values.iter().any(IndexSet::is_empty) {
+                unshared.push(key);
+            } else {
+                scope.confounded.push(key.clone());
             }
         }
+
         let mut cells: IndexMap<Vec<usize>, Vec<Vec<usize>>> = IndexMap::new();
         for (level, settings) in levels.iter().enumerate() {
             for &index in *settings {
-                let combination = held.iter().map(|codes| codes[index]).collect();
+                let combination = matched.iter().map(|codes| codes[index]).collect();
                 cells.entry(combination).or_insert_with(|| vec![Vec::new(); levels.len()])[level].push(index);
             }
         }
-        let cells: Vec<Vec<Vec<usize>>> =
+        let mut cells: Vec<Vec<Vec<usize>>> =
             cells.into_values().filter(|cell| cell.iter().all(|level| !level.is_empty())).collect();
-        let used = cells.concat().concat();
-        let left_out = levels.iter().map(|level| level.len()).sum::<usize>() - used.len();
-        Self { repetitions: table.repetitions_of(&used), cells, left_out, confounded }
+        // Two algorithms differ in far more than one parameter.
+        if scope.confounded.contains(&key::ALGORITHM) {
+            cells.clear();
+        }
+        let partnered = cells.concat().concat().len();
+        scope.unmatched = levels.iter().map(|level| level.len()).sum::<usize>() - partnered;
+        let restricted: Vec<&Key> =
+            unshared.iter().copied().filter(|key| hold_at_default(table, key, &mut cells)).collect();
+        let used: Vec<Vec<usize>> = (0..levels.len())
+            .map(|level| cells.iter().flat_map(|cell| cell[level].clone()).collect())
+            .collect();
+        let all_used = used.concat();
+
+        scope.settings = used
+            .iter()
+            .map(|level| level.iter().map(|&index| table.samples[index].index).collect())
+            .collect();
+        for (key, (values, codes)) in table.codes.iter().filter(|(key, _)| *key != factor) {
+            if used.iter().any(|level| real_codes(codes, level).len() > 1) {
+                scope.averaged.push(key.clone());
+            } else if unshared.contains(&key)
+                && let Some(&code) = real_codes(codes, &all_used).first()
+            {
+                let is_worth_saying =
+                    restricted.contains(&key) || default_code(table, key, &all_used) != Some(code);
+                scope.held.extend(
+                    values[code].clone().filter(|_| is_worth_saying).map(|value| (key.clone(), value)),
+                );
+            }
+        }
+        let repetitions = if cells.is_empty() { Vec::new() } else { table.repetitions_of(&all_used) };
+        Self { repetitions, cells, scope }
     }
 
+    /// The settings that are used, by their place in the table.
     pub fn settings(&self) -> Vec<usize> {
         self.cells.concat().concat()
+    }
+
+    pub fn combinations(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.cells.iter().map(|cell| cell.concat())
     }
 
     /// Whether the levels have equally many settings in each combination. Rank tests need that: an
@@ -60,39 +118,124 @@ impl Matching {
         self.cells.iter().all(|cell| cell.iter().all(|level| level.len() == cell[0].len()))
     }
 
-    /// Gives `visit` each seed's score for each level: its share of solved runs, or of wins against
-    /// the other levels.
-    pub fn each_repetition(&self, table: &CostTable, mut visit: impl FnMut(&mut [f64])) {
-        let mut scores = vec![0.0; self.cells.first().map_or(0, Vec::len)];
-        let (mut ranks, mut scratch) = (Vec::new(), Vec::new());
+    /// Gives `visit` each repetition's trial for each level, as an average in which every combination
+    /// weighs the same.
+    pub fn each_repetition(&self, table: &CostTable, mut visit: impl FnMut(&[Trial])) {
+        let mut trials = vec![Trial::default(); self.scope.settings.len()];
+        let mut ranker = Ranker::default();
         for &repetition in &self.repetitions {
-            let cost = |index: &usize| table.costs[*index][repetition as usize];
-            scores.fill(0.0);
+            trials.fill(Trial::default());
             for cell in &self.cells {
-                if table.criterion == Criterion::Success {
-                    for (score, level) in scores.iter_mut().zip(cell) {
-                        *score += level.iter().filter(|index| cost(index) != FAILED).count() as f64
-                            / level.len() as f64;
-                    }
-                    continue;
-                }
-                ranks.clear();
-                ranks.extend(cell.iter().flatten().map(cost));
-                stats::mean_ranks(&mut ranks, &mut scratch);
-                let mut unread = ranks.iter();
-                for (score, level) in scores.iter_mut().zip(cell) {
-                    let (own, rivals) = (level.len() as f64, (ranks.len() - level.len()) as f64);
-                    let losses = unread.by_ref().take(level.len()).sum::<f64>() - own * (own + 1.0) / 2.0;
-                    *score += 1.0 - losses / (own * rivals);
+                match table.basis {
+                    Basis::Wins(_) => ranker.add_wins(table, cell, repetition, &mut trials),
+                    _ => add_means(table, cell, repetition, &mut trials),
                 }
             }
-            scores.iter_mut().for_each(|score| *score /= self.cells.len() as f64);
-            visit(&mut scores);
+            for trial in trials.iter_mut().filter(|_| self.cells.len() > 1) {
+                trial.score /= self.cells.len() as f64;
+                trial.cost /= self.cells.len() as f64;
+            }
+            visit(&trials);
+        }
+    }
+
+    /// Each level's figure over all the repetitions.
+    pub fn values(&self, table: &CostTable) -> Vec<f64> {
+        let mut totals = vec![Trial::default(); self.scope.settings.len()];
+        self.each_repetition(table, |trials| {
+            for (total, trial) in totals.iter_mut().zip(trials) {
+                total.score += trial.score;
+                total.cost += trial.cost;
+            }
+        });
+        totals.into_iter().map(|total| total.value(table.basis, self.repetitions.len())).collect()
+    }
+}
+
+impl Trial {
+    /// The figure that a sum of this many trials gives.
+    pub fn value(self, basis: Basis, count: usize) -> f64 {
+        match basis {
+            Basis::Cost(_) if self.score == 0.0 => f64::INFINITY,
+            Basis::Cost(_) => self.cost / self.score,
+            _ => self.score / count as f64,
+        }
+    }
+}
+
+fn real_codes(codes: &[usize], settings: &[usize]) -> IndexSet<usize> {
+    settings.iter().map(|&index| codes[index]).filter(|&code| code != BLANK).collect()
+}
+
+fn default_code(table: &CostTable, key: &Key, settings: &[usize]) -> Option<usize> {
+    let (values, codes) = &table.codes[key];
+    let holder = settings.iter().find(|&&index| codes[index] != BLANK)?;
+    let default = table.samples[*holder].entry.setting.algorithm.parameter(key)?.default()?;
+    values.get_index_of(&Some(default))
+}
+
+/// Only steepest ascent has sideways moves, and what they gain is not the variant's doing. So a parameter
+/// that some levels lack is held at its default, if the grid has that. Returns whether this left anything out.
+fn hold_at_default(table: &CostTable, key: &Key, cells: &mut [Vec<Vec<usize>>]) -> bool {
+    let codes = &table.codes[key].1;
+    let Some(default) = default_code(table, key, &cells.concat().concat()) else { return false };
+    let mut has_left_out = false;
+    for level in cells.iter_mut().flatten().filter(|level| level.iter().any(|&index| codes[index] == default))
+    {
+        let before = level.len();
+        level.retain(|&index| [BLANK, default].contains(&codes[index]));
+        has_left_out |= level.len() < before;
+    }
+    has_left_out
+}
+
+#[inline]
+fn add_means(table: &CostTable, cell: &[Vec<usize>], repetition: u32, sums: &mut [Trial]) {
+    for (sum, level) in sums.iter_mut().zip(cell) {
+        let weight = if level.len() == 1 { 1.0 } else { 1.0 / level.len() as f64 };
+        for &index in level {
+            let trial = table.trial(index, repetition);
+            sum.score += weight * trial.score;
+            sum.cost += weight * trial.cost;
+        }
+    }
+}
+
+#[derive(Default)]
+struct Ranker {
+    ranks: Vec<f64>,
+    scratch: Vec<(f64, usize)>,
+}
+
+impl Ranker {
+    /// Adds each level's share of wins against the settings of the other levels.
+    #[inline]
+    fn add_wins(&mut self, table: &CostTable, cell: &[Vec<usize>], repetition: u32, sums: &mut [Trial]) {
+        let cost = |index: &usize| table.trial(*index, repetition).cost;
+        if let [a, b] = cell
+            && let ([a], [b]) = (&a[..], &b[..])
+        {
+            let won = if cost(a) == cost(b) { 0.5 } else { f64::from(cost(a) < cost(b)) };
+            sums[0].score += won;
+            sums[1].score += 1.0 - won;
+            return;
+        }
+        self.ranks.clear();
+        self.ranks.extend(cell.iter().flatten().map(cost));
+        stats::mean_ranks(&mut self.ranks, &mut self.scratch);
+        let mut unread = self.ranks.iter();
+        for (sum, level) in sums.iter_mut().zip(cell) {
+            let own = level.len() as f64;
+            let rivals = self.ranks.len() as f64 - own;
+            // Mann and Whitney's U: the rank sum, less the least that it could be.
+            let losses = unread.by_ref().take(level.len()).sum::<f64>() - own * (own + 1.0) / 2.0;
+            sum.score += 1.0 - losses / (own * rivals);
         }
     }
 }
 
 /// Rounds off the noise of floating point, so that equal fractions tie in a rank test.
+#[inline]
 pub fn denoised(value: f64) -> f64 {
     const GRAIN: f64 = (1u64 << 36) as f64;
     (value * GRAIN).round() / GRAIN

@@ -1,117 +1,178 @@
-//! Which choices matter, and which settings are best.
+//! Which settings are best, and which choices matter. Every finding is a value here, with its evidence,
+//! and the report only puts it into words.
 //!
 //! Settings share seeds, so the seed is the unit: each gives one number to a test. Taking every run
 //! as independent would find differences that are not there.
 
-mod best;
+mod basis;
+mod caveats;
 mod costs;
+mod evidence;
 mod factor;
+mod family;
 mod interactions;
 mod matching;
 mod pair;
+mod ranking;
 #[cfg(test)]
 mod tests;
-mod warnings;
+mod variance;
 
+use foldhash::HashMap;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-pub use self::best::{Baseline, Best};
+pub use self::basis::{Basis, Criterion, cost_unit, ranked_by_cost, share_an_algorithm, sort_by_success};
+pub use self::caveats::{Caveat, given_budget};
 use self::costs::CostTable;
 pub use self::factor::Factor;
-pub use self::interactions::{TwoWay, VarianceShare};
-pub use self::pair::Pair;
-pub use self::warnings::about_study;
+pub use self::family::MOST_LEVELS_PAIRED;
+pub use self::interactions::{Interaction, Pattern};
+pub use self::matching::Scope;
+pub use self::pair::{Pair, Verdict};
+pub use self::ranking::{Place, Ranking};
+pub use self::variance::{TwoWay, VarianceShare};
 use super::{Sample, factors};
-use crate::search::{Key, choices, key};
+use crate::search::{FIXED, GOAL, Goal, Key, Problem, Role, key};
 
-choices! {
-    /// What makes one run better than another.
-    pub enum Criterion { Success = "success", Nodes = "nodes", Duration = "duration" }
+#[derive(Clone, Copy)]
+pub struct Request<'r> {
+    /// The question that leads. The settings are also ranked by the other of success and cost.
+    pub criterion: Criterion,
+    /// Whether the factors are studied by that other question too.
+    pub studies_both: bool,
+    /// The one factor to study, in place of all that vary.
+    pub by: Option<&'r Key>,
 }
 
-/// The comparison of the settings of one board size, or of all if n is the factor.
+/// All that is found about the settings of one problem.
 pub struct Comparison<'s, 'a> {
-    pub n: Option<usize>,
+    pub problem: Problem,
+    /// The part of the problem that is itself being compared, as with `--by n`. Nothing is ranked then.
+    pub across: Option<Key>,
     pub criterion: Criterion,
     pub samples: Vec<&'s Sample<'a>>,
-    /// Settings that could not take part, for lack of node counts.
-    pub left_out: usize,
-    /// The seeds that every setting has.
-    pub shared_seeds: usize,
+    /// The leading question comes first in both.
+    pub rankings: Vec<Ranking<'s, 'a>>,
     pub factors: Vec<Factor>,
-    pub best: Option<Best<'s, 'a>>,
-    pub baseline: Option<Baseline<'s, 'a>>,
+    pub interactions: Vec<Interaction>,
     pub variance: Vec<VarianceShare>,
     pub two_way: Vec<TwoWay>,
-    pub notes: Vec<String>,
+    pub caveats: Vec<Caveat<'s, 'a>>,
 }
 
-/// Compares by one factor, or by all that vary. `criterion` chooses for each board size.
-pub fn compare<'s, 'a>(
-    samples: &[&'s Sample<'a>],
-    by: Option<&Key>,
-    criterion: impl Fn(&[&Sample]) -> Criterion + Sync,
-) -> Vec<Comparison<'s, 'a>> {
-    if by == Some(&key::N) {
-        return vec![compare_group(None, samples, by, criterion(samples))];
-    }
-    let sizes: Vec<_> = factors::by(samples, &key::N).into_values().collect();
-    sizes
-        .par_iter()
-        .map(|group| compare_group(Some(group[0].entry.setting.n), group, by, criterion(group)))
+pub fn compare<'s, 'a>(samples: &[&'s Sample<'a>], request: Request) -> Vec<Comparison<'s, 'a>> {
+    let across = request.by.filter(|key| key.role == Role::Problem);
+    let problems = Vec::from_iter(by_problem(samples, across));
+    problems
+        .into_par_iter()
+        .map(|(problem, samples)| Comparison::new(problem, across, samples, request))
         .collect()
 }
 
-fn compare_group<'s, 'a>(
-    n: Option<usize>,
+/// Groups settings by their problem, in ascending order of n. The part `across` tells none apart.
+pub fn by_problem<'s, 'a>(
     samples: &[&'s Sample<'a>],
-    by: Option<&Key>,
-    criterion: Criterion,
-) -> Comparison<'s, 'a> {
-    let table = CostTable::new(samples, criterion);
-    // A baseline is one setting to hold the others against, not a level to average with them.
-    let baseline = best::baseline(&table);
-    let contenders: Vec<usize> = table
-        .everyone()
-        .into_iter()
-        .filter(|&index| baseline.is_none() || !table.samples[index].entry.is_baseline)
-        .collect();
-    let varied = factors::varied(&contenders.iter().map(|&index| table.samples[index]).collect::<Vec<_>>());
-    let mut factors: Vec<Factor> = match by {
-        Some(name) => Factor::study(&table, name, &table.everyone()).into_iter().collect(),
-        None => varied.iter().filter_map(|name| Factor::study(&table, name, &contenders)).collect(),
-    };
-    let variance =
-        if n.is_some() { interactions::variance_shares(&table, &contenders, &varied) } else { Vec::new() };
-    let share = |factor: &Factor| {
-        variance.iter().find(|share| share.factors == [factor.name.clone()]).map_or(0.0, |share| share.share)
-    };
-    factors.sort_by(|a, b| share(b).total_cmp(&share(a)));
-    let mut notes: Vec<String> = factors.iter().flat_map(|factor| factor.notes.clone()).collect();
-    notes.extend(interactions::reversals(&table, &factors, &varied));
-    notes.extend(warnings::about_settings(&table));
-    Comparison {
-        n,
-        criterion,
-        samples: table.samples.clone(),
-        left_out: samples.len() - table.samples.len(),
-        shared_seeds: table.repetitions_of(&table.everyone()).len(),
-        two_way: if by.is_none() {
-            interactions::two_way_tables(&table, &contenders, &factors)
-        } else {
-            Vec::new()
-        },
-        best: n.and_then(|_| best::best(&table)),
-        baseline,
-        factors,
-        variance,
-        notes,
+    across: Option<&Key>,
+) -> IndexMap<Problem, Vec<&'s Sample<'a>>> {
+    let mut problems: IndexMap<Problem, Vec<&Sample>> = IndexMap::new();
+    for &sample in samples {
+        let mut problem = sample.entry.setting.problem();
+        match across.map(Key::name) {
+            Some(name) if name == key::N.name() => problem.n = 0,
+            Some(name) if name == FIXED.name => problem.fixed.clear(),
+            Some(name) if name == GOAL.name => problem.goal = Goal::First,
+            _ => {}
+        }
+        problems.entry(problem).or_default().push(sample);
     }
+    problems.sort_by_key(|problem, _| problem.n);
+    problems
 }
 
-impl Criterion {
-    /// The effect when neither side is ahead: a difference of 0, or a win rate of one half.
-    pub fn even(self) -> f64 {
-        if self == Self::Success { 0.0 } else { 0.5 }
+impl<'s, 'a> Comparison<'s, 'a> {
+    fn new(problem: Problem, across: Option<&Key>, samples: Vec<&'s Sample<'a>>, request: Request) -> Self {
+        let other = if request.criterion == Criterion::Success { Criterion::Ert } else { Criterion::Success };
+        let criteria = [request.criterion, other];
+        let rankings: Vec<Ranking> = criteria
+            .iter()
+            .filter(|_| across.is_none())
+            .map(|&criterion| Ranking::new(&samples, criterion))
+            .collect();
+        let mut comparison = Self {
+            problem,
+            across: across.cloned(),
+            criterion: request.criterion,
+            samples,
+            rankings,
+            factors: Vec::new(),
+            interactions: Vec::new(),
+            variance: Vec::new(),
+            two_way: Vec::new(),
+            caveats: Vec::new(),
+        };
+        // A baseline is a setting to hold the others against, not a level to average with them.
+        let mut contenders = comparison.samples.clone();
+        contenders.retain(|sample| request.by.is_some() || !sample.entry.stands_apart());
+        let varied = factors::varied(&contenders);
+        let mut studied = request.by.map_or(varied.clone(), |key| vec![key.clone()]);
+        if request.by.is_none() {
+            comparison.describe_factors(&contenders, &mut studied);
+        }
+        for (place, &criterion) in criteria.iter().enumerate().take(1 + usize::from(request.studies_both)) {
+            for key in &studied {
+                comparison.study(&contenders, key, criterion, if place == 0 { &varied } else { &[] });
+            }
+        }
+        let of_factors = comparison.factors.iter().map(|factor| factor.basis);
+        let bases: Vec<Basis> =
+            comparison.rankings.iter().map(|ranking| ranking.basis).chain(of_factors).collect();
+        comparison.caveats = caveats::find(&comparison.samples, &comparison.rankings, &bases);
+        comparison
+    }
+
+    /// Finds the shares of the variance, sorts the factors by them, and makes the two-way tables.
+    fn describe_factors(&mut self, contenders: &[&Sample], factors: &mut [Key]) {
+        let basis = self.criterion.basis(contenders);
+        // A mean of expected costs is no expected cost, and may be infinite.
+        if matches!(basis, Basis::Cost(_)) || factors.len() < 2 {
+            return;
+        }
+        let table = CostTable::new(
+            contenders.iter().copied().filter(|sample| basis.can_measure(sample)).collect(),
+            basis,
+        );
+        let values = table.values();
+        self.variance = variance::variance_shares(&table, &values, factors);
+        factors.sort_by(|a, b| self.share_of(b).unwrap_or(0.0).total_cmp(&self.share_of(a).unwrap_or(0.0)));
+        self.two_way = variance::two_way_tables(&table, &values, &Vec::from_iter(factors.iter()));
+    }
+
+    /// Studies one factor, and how it interacts with these `others`.
+    fn study(&mut self, contenders: &[&Sample], key: &Key, criterion: Criterion, others: &[Key]) {
+        let ranking = self.rankings.iter().find(|ranking| ranking.basis.criterion() == criterion);
+        let ranked = ranking.into_iter().flat_map(|ranking| &ranking.places);
+        let places: HashMap<usize, usize> = ranked.map(|place| place.sample.index).zip(0..).collect();
+        let table = factor::table_for(contenders, key, criterion);
+        let place_of = |sample: &Sample| places.get(&sample.index).copied().unwrap_or(places.len());
+        if let Some(factor) = Factor::study(&table, key, place_of) {
+            self.interactions.extend(interactions::find(&table, &factor, others));
+            self.factors.push(factor);
+        }
+    }
+
+    /// The factor's share of the variance between settings.
+    pub fn share_of(&self, factor: &Key) -> Option<f64> {
+        self.variance.iter().find(|part| part.factors == std::slice::from_ref(factor)).map(|part| part.share)
+    }
+
+    /// The board size, unless sizes are being compared.
+    pub fn n(&self) -> Option<usize> {
+        (self.across.as_ref() != Some(&key::N)).then_some(self.problem.n)
+    }
+
+    /// The factors as the leading question sees them.
+    pub fn leading_factors(&self) -> impl Iterator<Item = &Factor> {
+        self.factors.iter().filter(|factor| factor.basis.criterion() == self.criterion)
     }
 }

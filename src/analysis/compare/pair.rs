@@ -1,102 +1,199 @@
-//! Does a differ from b, and by how much?
+//! The claim that one level is ahead of another, or that the data do not say so, with its evidence.
 
-use super::Criterion;
-use super::costs::CostTable;
-use super::matching::{Matching, denoised};
+use super::costs::{CostTable, Trial};
+use super::evidence::{self, Evidence};
+use super::matching::{Matching, Scope};
+use super::{Basis, share_an_algorithm};
+use crate::analysis::Sample;
 use crate::search::Counts;
-use crate::stats::{self, ALPHA, Estimate};
+use crate::stats::{ALPHA, Estimate};
+
+/// With fewer seeds than this, even complete agreement happens by chance over 5% of the time.
+const FEWEST_SEEDS: usize = 6;
+
+/// How a stands to b.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Ahead,
+    Behind,
+    NotSeparated,
+    /// No outcome of so few seeds could have separated them.
+    TooFewSeeds,
+    NotCompared,
+}
+
+impl Verdict {
+    pub fn of(pair: Option<&Pair>) -> Self {
+        pair.map_or(Self::NotCompared, |pair| pair.verdict)
+    }
+
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Ahead => Self::Behind,
+            Self::Behind => Self::Ahead,
+            other => other,
+        }
+    }
+
+    pub fn is_clear(self) -> bool {
+        matches!(self, Self::Ahead | Self::Behind)
+    }
+}
 
 #[derive(Clone)]
 pub struct Pair {
+    pub basis: Basis,
+    pub verdict: Verdict,
     pub seeds: usize,
-    /// Larger favours a: the difference in the share solved, or a's win rate.
+    /// The figures of a and b, from the very runs that the test used.
+    pub values: [f64; 2],
+    /// It is zero if neither is ahead, and positive in favour of a.
     pub effect: Estimate,
-    /// 1 if the effect favours a, −1 if it favours b, and 0 if neither.
-    pub direction: i8,
     pub test: &'static str,
-    /// Deterministic searches are one observation, and get none.
+    /// Deterministic searches are compared exactly, and get none.
     pub p: Option<f64>,
     pub p_holm: Option<f64>,
-    /// Every run gave both the same row, durations aside.
+    pub favouring: [usize; 2],
+    /// Whether every run gave both the same row, durations aside.
     pub is_identical: bool,
+    pub scope: Scope,
+    test_side: f64,
+    /// Whether a difference in time can only be the machine's doing.
+    is_same_work: bool,
 }
 
 impl Pair {
-    /// `None` if the two levels have no combination and seed in common.
-    pub fn of(table: &CostTable, matching: &Matching) -> Option<Self> {
-        let scale = if table.criterion == Criterion::Success { 1.0 } else { 0.5 };
-        let mut differences = Vec::with_capacity(matching.repetitions.len());
-        matching.each_repetition(table, |scores| differences.push((scores[0] - scores[1]) * scale));
+    /// `None` if the two levels cannot be compared: they share no combination and seed, one only
+    /// crashed, or neither has a solution to put a cost on. [`Self::judge`] gives the verdict.
+    pub fn of(table: &CostTable, matching: Matching) -> Option<Self> {
         let settings = matching.settings();
-        let is_identical = are_identical(table, matching);
-        let mut effect = stats::mean(&differences)?;
-        differences.iter_mut().for_each(|difference| *difference = denoised(*difference));
-        let varies = differences.iter().any(|&difference| difference != differences[0]);
-        let is_deterministic = !varies && table.are_deterministic(&settings);
-        let (test, p) = if is_deterministic {
-            ("none (deterministic)", None)
-        } else {
-            test(table, matching, &differences)
+        let samples: Vec<&Sample> = settings.iter().map(|&index| table.samples[index]).collect();
+        let only_crashed = |side: &Vec<usize>| {
+            samples
+                .iter()
+                .filter(|sample| side.contains(&sample.index))
+                .all(|sample| sample.summary.only_crashed())
         };
-        if is_deterministic || differences.len() == 1 {
-            effect.interval = None;
-        } else if !varies && (!is_identical || table.criterion == Criterion::Duration) {
-            // Seeds that all agree have no spread to go by. Wilson's bound says how many others may not.
-            let others = stats::wilson(0, differences.len() as u64)?.interval?.1;
-            effect.interval = Some((
-                effect.value - others * (scale + effect.value),
-                effect.value + others * (scale - effect.value),
-            ));
+        let any_crashed = samples.iter().any(|sample| sample.summary.only_crashed());
+        if matching.repetitions.is_empty()
+            || (any_crashed && matching.scope.settings.iter().any(only_crashed))
+        {
+            return None;
         }
-        let tidied = |value: f64| if denoised(value) == 0.0 { 0.0 } else { value.clamp(-scale, scale) };
-        let direction = tidied(effect.value).total_cmp(&0.0) as i8;
+        let basis = table.basis;
+        let trials = trials_of(table, &matching);
+        let totals = [0, 1].map(|side| Trial {
+            score: trials.iter().map(|both| both[side].score).sum(),
+            cost: trials.iter().map(|both| both[side].cost).sum(),
+        });
+        let is_identical = are_identical(table, &matching);
+        let Evidence { mut effect, test, p, test_side, favouring } = match basis {
+            Basis::Cost(_) if totals[0].score + totals[1].score == 0.0 => return None,
+            Basis::Cost(_) => evidence::of_costs(&trials, totals),
+            _ => evidence::of_scores(&trials, basis, &matching, is_identical && !basis.uses_time()),
+        };
+        let is_exact = table.are_certain(&settings);
+        if trials.len() == 1 {
+            effect.interval = None;
+        }
         Some(Self {
-            seeds: if is_deterministic { 1 } else { differences.len() },
-            effect: effect.map(|value| tidied(value) + table.criterion.even()),
-            direction,
-            test,
-            p,
-            p_holm: p,
+            basis,
+            verdict: Verdict::NotSeparated,
+            seeds: trials.len(),
+            values: totals.map(|total| total.value(basis, trials.len())),
+            effect,
+            test: if is_exact { "none (deterministic)" } else { test },
+            p: (!is_exact).then_some(p),
+            p_holm: None,
+            favouring,
             is_identical,
+            scope: matching.scope,
+            test_side,
+            is_same_work: is_identical
+                && share_an_algorithm(&samples)
+                && !samples[0].entry.setting.algorithm.runs_program,
         })
     }
 
-    /// Which side is ahead beyond doubt: 1 for a, −1 for b, and 0 if the data do not say.
-    pub fn verdict(&self) -> i8 {
-        if self.p_holm.is_none_or(|p| p < ALPHA) { self.direction } else { 0 }
+    /// `p_holm` is its p-value, adjusted for a family of this many tests.
+    pub fn judge(&mut self, p_holm: Option<f64>, family: usize) {
+        self.p_holm = p_holm;
+        let side = if self.effect.value > 0.0 { Verdict::Ahead } else { Verdict::Behind };
+        // Complete agreement of the seeds is the strongest result that there can be.
+        let least_p = 0.5f64.powi(self.seeds as i32 - 1) * family as f64;
+        self.verdict = match p_holm {
+            None if self.effect.value == 0.0 => Verdict::NotSeparated,
+            None => side,
+            _ if self.is_significant() && self.interval_agrees() && !self.is_same_work => side,
+            _ if least_p >= ALPHA => Verdict::TooFewSeeds,
+            _ => Verdict::NotSeparated,
+        };
+    }
+
+    fn is_significant(&self) -> bool {
+        self.seeds >= FEWEST_SEEDS && self.p_holm.is_some_and(|p| p < ALPHA)
+    }
+
+    /// Whether the interval excludes zero on the side that the test favours.
+    fn interval_agrees(&self) -> bool {
+        self.effect.interval.is_some_and(|(low, high)| {
+            (self.test_side > 0.0 && low > 0.0) || (self.test_side < 0.0 && high < 0.0)
+        })
+    }
+
+    /// The side that the ranks clearly favour, as 0 or 1, where the mean does not bear them out.
+    pub fn contested_side(&self) -> Option<usize> {
+        let uses_ranks = !matches!(self.basis, Basis::Cost(_));
+        (uses_ranks && self.is_significant() && !self.interval_agrees())
+            .then_some(usize::from(self.test_side < 0.0))
+    }
+
+    /// The effect as tables give it. That of a share of wins is a's share, so that ½ is even.
+    pub fn reported_effect(&self) -> Estimate {
+        let even = if matches!(self.basis, Basis::Wins(_)) { 0.5 } else { 0.0 };
+        self.effect.map(|value| value + even)
+    }
+
+    /// The same pair, with a and b exchanged.
+    pub fn reversed(mut self) -> Self {
+        self.verdict = self.verdict.reversed();
+        self.effect = self.effect.map(|value| 0.0 - value);
+        self.test_side = -self.test_side;
+        self.values.reverse();
+        self.favouring.reverse();
+        self.scope.settings.reverse();
+        self
     }
 }
 
-fn test(table: &CostTable, matching: &Matching, differences: &[f64]) -> (&'static str, Option<f64>) {
-    let count = |wanted: fn(&&f64) -> bool| differences.iter().filter(wanted).count() as u64;
-    let sign_test = || {
-        Some(stats::sign_test(count(|difference| **difference > 0.0), count(|difference| **difference < 0.0)))
-    };
-    match matching.settings().len() {
-        2 if table.criterion == Criterion::Success => ("exact McNemar", sign_test()),
-        2 => ("exact sign", sign_test()),
-        _ if matching.is_balanced() => ("Wilcoxon", Some(stats::signed_rank_test(differences))),
-        _ => {
-            stats::t_test(differences).map_or_else(|| ("exact sign", sign_test()), |p| ("paired t", Some(p)))
-        }
+pub fn trials_of(table: &CostTable, matching: &Matching) -> Vec<[Trial; 2]> {
+    if let [a, b] = matching.settings()[..]
+        && !matches!(table.basis, Basis::Wins(_))
+    {
+        // Ranking many settings spends most of its time here, and has nothing to average.
+        return matching
+            .repetitions
+            .iter()
+            .map(|&repetition| [table.trial(a, repetition), table.trial(b, repetition)])
+            .collect();
     }
+    let mut trials = Vec::with_capacity(matching.repetitions.len());
+    matching.each_repetition(table, |both| trials.push([both[0], both[1]]));
+    trials
 }
 
+/// It goes by the stored rows, because runs that a budget has cut all look alike.
 fn are_identical(table: &CostTable, matching: &Matching) -> bool {
-    matching.cells.iter().all(|cell| {
-        let settings = cell.concat();
+    matching.combinations().all(|settings| {
         matching.repetitions.iter().all(|repetition| {
-            let row = |index: usize| table.samples[index].row(repetition + 1).map(|row| row.repeatable());
+            let row =
+                |index: usize| table.samples[index].stored_row(repetition + 1).map(|row| row.repeatable());
+            let first = row(settings[0]);
             // A bare status, such as two timeouts without a board, is too little to call two runs the same.
-            row(settings[0]).is_some_and(|(_, counts, _)| counts != Counts::default())
-                && settings[1..].iter().all(|&index| row(index) == row(settings[0]))
+            let says_enough = first.is_some_and(|(_, counts, board)| {
+                counts != Counts::default() && (!board.is_empty() || counts.0.iter().flatten().count() > 1)
+            });
+            says_enough && settings[1..].iter().all(|&index| row(index) == first)
         })
     })
-}
-
-/// Applies Holm's adjustment to one family of pairs.
-pub fn adjust<'p>(family: impl Iterator<Item = &'p mut Pair>) {
-    let tested: Vec<&mut Pair> = family.filter(|pair| pair.p.is_some()).collect();
-    let adjusted = stats::holm(&tested.iter().filter_map(|pair| pair.p).collect::<Vec<_>>());
-    tested.into_iter().zip(adjusted).for_each(|(pair, p)| pair.p_holm = Some(p));
 }

@@ -1,6 +1,6 @@
 //! Simulated studies in which nothing differs, but some seeds are far easier than others.
 
-use super::{Criterion, Factor, compare};
+use super::{Criterion, Factor, Ranking, Request, compare};
 use crate::analysis::Study;
 use crate::experiment::Experiment;
 use crate::search::{Counter, Key, Rng, Status};
@@ -33,10 +33,14 @@ fn false_positives(grid: &str, by: &str, criterion: Criterion, expected_test: &s
             }
         }
         let study = Study::new(&experiment, &results, None);
-        let comparisons = compare(&study.measured(), Some(&Key::undeclared(by)), |_| criterion);
-        let Factor { p, pairs: found, .. } = &comparisons[0].factors[0];
-        assert_eq!(found[0].2.test, expected_test);
-        pairs += u32::from(found[0].2.p.unwrap() < ALPHA);
+        let comparisons = compare(
+            &study.measured(),
+            Request { criterion, studies_both: false, by: Some(&Key::undeclared(by)) },
+        );
+        let Factor { p, family, .. } = &comparisons[0].factors[0];
+        let (.., first) = family.pairs().next().unwrap();
+        assert_eq!(first.test, expected_test);
+        pairs += u32::from(first.p.unwrap() < ALPHA);
         friedman += u32::from(p.is_some_and(|p| p < ALPHA));
     }
     let rates = (f64::from(pairs) / f64::from(STUDIES), f64::from(friedman) / f64::from(STUDIES));
@@ -65,6 +69,68 @@ fn the_exact_tests_stay_under_their_level() {
 
 #[test]
 fn one_setting_against_an_average_of_many_holds_its_level() {
-    let grid = "selection = ['rank', 'tournament']\ntournament_size = { from = 1, to = 8 }";
+    // None of these sizes is the default, so they are averaged.
+    let grid = "selection = ['rank', 'tournament']\ntournament_size = { from = 5, to = 12 }";
     assert!((0.025..=0.07).contains(&false_positives(grid, "selection", Criterion::Success, "paired t").0));
+}
+
+/// The share of studies in which some of this many identical settings is called beaten.
+fn false_leads(settings: usize, criterion: Criterion, studies: u32) -> f64 {
+    let experiment = Experiment::from_text(format!(
+        "[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = {{ from = 1, to = {settings} }}"
+    ));
+    let mut rng = Rng::new(1);
+    let mut with_false_lead = 0;
+    for _ in 0..studies {
+        let ease: Vec<f64> = (0..100).map(|_| 0.3 + 0.4 * rng.unit()).collect();
+        let mut results = Results::default();
+        for entry in &experiment.entries {
+            let runs = results.runs_mut(&entry.setting);
+            for (repetition, &ease) in (1..).zip(&ease) {
+                let status = if rng.chance(ease) { Status::Solved } else { Status::Failed };
+                let mut row = Row { repetition, status, ..Row::default() };
+                // A Pareto tail, whose variance is infinite.
+                row.counts[Counter::NODES] = Some((100.0 / libm::pow(1.0 - rng.unit(), 0.7)) as u64);
+                runs.put(&row);
+            }
+        }
+        let study = Study::new(&experiment, &results, None);
+        let ranking = Ranking::new(&study.measured(), criterion);
+        with_false_lead += u32::from(ranking.places.iter().any(|place| !place.behind.is_empty()));
+    }
+    f64::from(with_false_lead) / f64::from(studies)
+}
+
+#[test]
+fn among_identical_settings_hardly_any_is_called_beaten() {
+    for (settings, studies) in [(2, 1000), (12, 400), (48, 100), (100, 200)] {
+        for criterion in [Criterion::Success, Criterion::Ert, Criterion::Nodes] {
+            let share = false_leads(settings, criterion, studies);
+            println!("{settings} settings, {criterion:?}: {share}");
+            assert!(share <= 0.07, "{settings} settings, {criterion:?}: {share}");
+        }
+    }
+}
+
+/// One setting always solves at 10,000 nodes on average. The other solves a fifth of its runs at 2,000 a run.
+#[test]
+fn settings_that_cost_the_same_in_unlike_ways_are_not_separated() {
+    let experiment = Experiment::from_text("[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [1, 2]".to_owned());
+    let mut rng = Rng::new(1);
+    let mut separated = 0;
+    for _ in 0..STUDIES {
+        let mut results = Results::default();
+        for (entry, (chance, mean)) in experiment.entries.iter().zip([(1.0, 1e4), (0.2, 2e3)]) {
+            for repetition in 1..=100 {
+                let status = if rng.chance(chance) { Status::Solved } else { Status::Failed };
+                let mut row = Row { repetition, status, ..Row::default() };
+                row.counts[Counter::NODES] = Some((-mean * libm::log(1.0 - rng.unit())) as u64);
+                results.runs_mut(&entry.setting).put(&row);
+            }
+        }
+        let study = Study::new(&experiment, &results, None);
+        separated +=
+            u32::from(Ranking::new(&study.measured(), Criterion::Ert).places[1].leaders_verdict().is_clear());
+    }
+    assert!(f64::from(separated) <= 0.07 * f64::from(STUDIES), "{separated}");
 }

@@ -83,6 +83,18 @@ fn title(subject: &str, factors: &[&Option<Key>]) -> String {
     if named.is_empty() { subject.to_owned() } else { format!("{subject} by {}", listed(named)) }
 }
 
+fn whisker_note(panels: &[Vec<Mark>]) -> Option<String> {
+    let roughness = panels.iter().flatten().filter_map(|mark| match mark {
+        Mark::Whisker { is_rough, .. } => Some(*is_rough),
+        _ => None,
+    });
+    let note = match roughness.max()? {
+        false => "Whiskers are 95% intervals.",
+        true => "Whiskers are 95% intervals; dashed ones rest on too few runs to be trusted.",
+    };
+    Some(note.to_owned())
+}
+
 /// A mean over solved runs flatters an unreliable setting, so the figure says how many failed.
 fn failure_note(metric: &Metric, slices: &Slices) -> Option<String> {
     let worst = slices.samples().map(|sample| analysis::failure_rate(&[sample])).fold(0.0, f64::max);

@@ -1,13 +1,16 @@
 //! Settings sorted from best to worst, each with its interval.
 
-use super::{Measure, published};
-use crate::analysis::{self, factors};
+use foldhash::HashMap;
+
+use super::{Measure, published, whisker_note};
+use crate::analysis::{self, compare};
 use crate::experiment::PlotSpec;
+use crate::experiment::metric::{Quantity, Statistic};
 use crate::plot::axis::{Axis, END, START};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::Pen;
-use crate::search::key::SETTING;
+use crate::stats::Estimate;
 use crate::support::numbers::percent;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
@@ -15,14 +18,23 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     chart.title = format!("{}: settings from best to worst", metric.title);
     let (names, marks): (Vec<Vec<String>>, Vec<Vec<Mark>>) =
         slices.panels.iter().map(|panel| rows(spec, slices, panel)).unzip();
-    if marks.iter().flatten().any(|mark| matches!(mark, Mark::Whisker { .. })) {
-        chart.notes.push("Whiskers are 95% intervals.".to_owned());
-    }
+    chart.notes.extend(whisker_note(&marks));
     if names.iter().any(|names| names.len() == MOST_CATEGORIES) {
         chart.notes.push(format!("Shows at most the best {MOST_CATEGORIES}."));
     }
     if metric.ignores_failures() && slices.samples().any(|sample| sample.summary.failures > 0) {
         chart.notes.push("Leaves out failed runs, which flatters the settings that have them.".to_owned());
+    }
+    let mixes_nodes = [
+        Statistic::Ert(Quantity::NODES),
+        Statistic::Mean(Quantity::NODES),
+        Statistic::Median(Quantity::NODES),
+    ]
+    .contains(&metric.statistic);
+    if mixes_nodes && slices.panels.iter().any(|panel| !compare::share_an_algorithm(&panel.samples)) {
+        chart.notes.push(
+            "A node is different work in different algorithms, so the findings rank them by time.".to_owned(),
+        );
     }
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Marker { pen, hollow: false }, name)));
     let measure = Measure {
@@ -41,17 +53,20 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     let metric = spec.metric;
     let mut rows = Vec::new();
     for (index, pool) in slices.series_of(panel) {
-        let settings = factors::by(&pool, &SETTING).into_iter();
         rows.extend(
-            settings
-                .map(|(name, pool)| (name, Pen::of_series(index), analysis::estimate(&pool, metric), pool)),
+            pool.into_iter()
+                .map(|sample| (sample, Pen::of_series(index), analysis::estimate(&[sample], metric))),
         );
     }
+    // The order is that of the findings, wherever the figure's own metric leaves it open.
+    let mut ordered = panel.samples.clone();
+    compare::sort_by_success(&mut ordered);
+    let place_of: HashMap<usize, usize> = ordered.iter().map(|sample| sample.index).zip(0..).collect();
+    rows.sort_by_key(|(sample, ..)| place_of[&sample.index]);
     let direction = if metric.higher_is_better() { -1.0 } else { 1.0 };
-    let place = |estimate: &Option<crate::stats::Estimate>| {
-        estimate.map_or(f64::INFINITY, |estimate| direction * estimate.value)
-    };
-    rows.sort_by(|a, b| place(&a.2).total_cmp(&place(&b.2)));
+    let badness =
+        |estimate: &Option<Estimate>| estimate.map_or(f64::INFINITY, |estimate| direction * estimate.value);
+    rows.sort_by(|a, b| badness(&a.2).total_cmp(&badness(&b.2)));
     rows.truncate(MOST_CATEGORIES);
 
     let baseline = panel.baseline.and_then(|baseline| baseline.summary.value(metric));
@@ -60,7 +75,9 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
         .into_iter()
         .collect();
     let mut names = Vec::new();
-    for (name, pen, estimate, pool) in rows {
+    for (sample, pen, estimate) in rows {
+        let name = &sample.short_name;
+        let pool = [sample];
         let y = names.len() as f64;
         let failed = analysis::failure_rate(&pool);
         names.push(if estimate.is_none() {
@@ -68,13 +85,11 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
         } else if metric.ignores_failures() && failed > 0.0 {
             format!("{name} ({}% failed)", percent(failed))
         } else {
-            name.to_string()
+            name.clone()
         });
-        marks.extend(
-            estimate
-                .and_then(|estimate| estimate.interval)
-                .map(|(low, high)| Mark::Whisker { ends: [(low, y), (high, y)], colour: pen.colour }),
-        );
+        if let Some(Estimate { interval: Some((low, high)), is_rough, .. }) = estimate {
+            marks.push(Mark::Whisker { ends: [(low, y), (high, y)], colour: pen.colour, is_rough });
+        }
         marks.extend(estimate.map(|estimate| Mark::Marker { at: (estimate.value, y), pen, hollow: false }));
         marks.extend(published(&pool, metric).map(|value| Mark::Marker {
             at: (value, y),

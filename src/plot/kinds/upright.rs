@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::{Measure, axis_title, failure_note, published, title};
+use super::{Measure, axis_title, failure_note, published, title, whisker_note};
 use crate::analysis::{self, Sample, factors};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec};
@@ -41,10 +41,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         PlotKind::Box => chart
             .notes
             .push("Boxes show the quartiles, and whiskers the 5th and 95th percentiles.".to_owned()),
-        _ if any(|mark| matches!(mark, Mark::Whisker { .. })) => {
-            chart.notes.push("Whiskers are 95% intervals.".to_owned())
-        }
-        _ => {}
+        _ => chart.notes.extend(whisker_note(&marks)),
     }
     chart.notes.extend(failure_note(metric, slices));
     let key = |pen: Pen| {
@@ -163,9 +160,11 @@ fn bar(spot: &Spot, metric: &Metric, colour: RGBColor, labelled: bool, marks: &m
         corners: [(x - 0.47 * width, START), (x + 0.47 * width, estimate.value)],
         colour,
     });
-    marks.extend(
-        estimate.interval.map(|(low, high)| Mark::Whisker { ends: [(x, low), (x, high)], colour: INK }),
-    );
+    marks.extend(estimate.interval.map(|(low, high)| Mark::Whisker {
+        ends: [(x, low), (x, high)],
+        colour: INK,
+        is_rough: estimate.is_rough,
+    }));
     let top = [estimate.interval.map(|(_, high)| high), published(pool, metric)]
         .into_iter()
         .flatten()
@@ -202,11 +201,11 @@ fn line(spots: &[Spot], metric: &Metric, pen: Pen, marks: &mut Vec<Mark>) {
     for (Spot { x, pool, .. }, estimate) in
         spots.iter().zip(estimates).filter_map(|(spot, estimate)| Some((spot, estimate?)))
     {
-        marks.extend(
-            estimate
-                .interval
-                .map(|(low, high)| Mark::Whisker { ends: [(*x, low), (*x, high)], colour: pen.colour }),
-        );
+        marks.extend(estimate.interval.map(|(low, high)| Mark::Whisker {
+            ends: [(*x, low), (*x, high)],
+            colour: pen.colour,
+            is_rough: estimate.is_rough,
+        }));
         marks.push(Mark::Marker {
             at: (*x, estimate.value),
             pen,
@@ -225,7 +224,7 @@ fn boxed(&Spot { x, width, pool }: &Spot, metric: &Metric, colour: RGBColor) -> 
     let (left, right) = (x - 0.4 * width, x + 0.4 * width);
 
     vec![
-        Mark::Whisker { ends: [(x, low), (x, high)], colour: INK },
+        Mark::Whisker { ends: [(x, low), (x, high)], colour: INK, is_rough: false },
         Mark::Rectangle { corners: [(left, first), (right, third)], colour },
         Mark::Line {
             points: vec![(left, median), (right, median)],

@@ -1,117 +1,167 @@
-//! Comparisons as sentences, tables and records.
+//! The claims of a comparison as sentences, tables and records. Nothing here decides what is true.
 
-mod sentences;
+mod caveats;
+mod factor;
+mod ranking;
+mod records;
 mod tables;
+mod words;
 
-use serde_json::{Value as Json, json};
+use indexmap::IndexMap;
 
+pub use self::records::{json, records};
+use self::tables::Tables;
 use super::document::{Block, Document};
-use super::records::{Records, number, setting_cells};
-use crate::analysis::compare::Comparison;
-use crate::experiment::keys_of;
-use crate::search::{Choice, Key};
+use crate::analysis::compare::{Comparison, Factor};
+use crate::support::numbers::{counted, grouped};
 
-/// With more board sizes than this, a report gives each one row.
-const MOST_SIZES_IN_FULL: usize = 4;
-/// A report leaves longer tables of pairs to `nqbench compare`.
-const MOST_PAIRS_IN_REPORT: usize = 200;
+/// With more problems than this, a report gives each two rows of one table.
+const MOST_PROBLEMS_IN_FULL: usize = 4;
+/// A report leaves the rest of a longer table, and further interactions, to `nqbench compare`.
+const MOST_ROWS_IN_REPORT: usize = 200;
+const MOST_INTERACTIONS_IN_REPORT: usize = 5;
+/// A report has the tables of tests for at most this many problems.
+const MOST_PROBLEMS_WITH_TABLES: usize = 20;
+const APART: &str =
+    "Settings with other fixed queens or another goal solve another problem, so they are compared apart.";
 
 /// All that `nqbench compare` prints.
 pub fn document(comparisons: &[Comparison], notes: Vec<String>) -> Document {
     let mut document = Document::default();
-    for comparison in comparisons {
-        add_verdict(&mut document, comparison);
-        document.0.extend(tables::evidence(comparison, usize::MAX).into_iter().map(Block::Table));
-        document.notes(comparison.notes.clone());
+    document.0.extend(share_a_size(comparisons).then(|| Block::Paragraph(APART.to_owned())));
+    for tables in tables_of(comparisons, usize::MAX) {
+        add_verdict(&mut document, tables.comparison, usize::MAX, true);
+        document.0.extend(tables.all().into_iter().map(Block::Table));
     }
     document.notes(notes);
     document
 }
 
-fn add_verdict(document: &mut Document, comparison: &Comparison) {
-    document.push(Block::Heading(3, sentences::heading(comparison)));
-    document.push(Block::Paragraph(sentences::all(comparison).join(" ")));
-    document.0.extend(
-        [tables::factors(comparison), tables::best(comparison)].into_iter().flatten().map(Block::Table),
-    );
+/// Each comparison's caveats, with the problem that they are about.
+pub fn notes(comparisons: &[Comparison]) -> Vec<String> {
+    let mut problems_of: IndexMap<String, Vec<String>> = IndexMap::new();
+    for comparison in comparisons {
+        for caveat in &comparison.caveats {
+            problems_of.entry(caveats::clause(caveat)).or_default().push(words::problem(comparison));
+        }
+    }
+    let placed = |(clause, problems): (String, Vec<String>)| {
+        if problems.len() == comparisons.len() {
+            clause
+        } else {
+            format!("for {}, {clause}", problems.join("; "))
+        }
+    };
+    problems_of.into_iter().map(placed).collect()
 }
 
 pub(super) fn add_overview(document: &mut Document, comparisons: &[Comparison]) {
-    if comparisons.len() > MOST_SIZES_IN_FULL {
-        document.push(Block::Table(tables::best_by_size(comparisons)));
-        return document
-            .push(Block::Paragraph("nqbench compare gives the tests for each board size.".to_owned()));
+    document.0.extend(share_a_size(comparisons).then(|| Block::Paragraph(APART.to_owned())));
+    if comparisons.len() > MOST_PROBLEMS_IN_FULL {
+        document.push(Block::Table(tables::overview(comparisons)));
+        let meanings: indexmap::IndexSet<String> = comparisons
+            .iter()
+            .filter_map(|comparison| ranking::meaning_of_solved(comparison, false))
+            .collect();
+        document.0.extend(meanings.into_iter().map(Block::Paragraph));
+        document.notes(notes(comparisons));
+        return;
     }
     for comparison in comparisons {
-        add_verdict(document, comparison);
-        document.notes(comparison.notes.clone());
+        // A lone factor's values are the settings themselves, which the rankings have covered.
+        let has_several = comparison.leading_factors().count() > 1;
+        add_verdict(document, comparison, MOST_INTERACTIONS_IN_REPORT, has_several);
     }
 }
 
 pub(super) fn add_evidence(document: &mut Document, comparisons: &[Comparison]) {
-    let tables: Vec<_> = comparisons
-        .iter()
-        .flat_map(|comparison| tables::evidence(comparison, MOST_PAIRS_IN_REPORT))
-        .collect();
-    if !tables.is_empty() && comparisons.len() <= MOST_SIZES_IN_FULL {
-        document.push(Block::Heading(2, "Tests".to_owned()));
-        document.0.extend(tables.into_iter().map(Block::Table));
+    let shown = tables_of(comparisons, MOST_ROWS_IN_REPORT).into_iter().take(MOST_PROBLEMS_WITH_TABLES);
+    let tables: Vec<Block> = shown.flat_map(|tables| tables.all()).map(Block::Table).collect();
+    if tables.is_empty() {
+        return;
     }
+    document.push(Block::Heading(2, "Tests".to_owned()));
+    if comparisons.len() > MOST_PROBLEMS_WITH_TABLES {
+        document.push(Block::Paragraph(format!("These are the tests for the first {MOST_PROBLEMS_WITH_TABLES} problems, and nqbench compare prints them all.")));
+    }
+    document.0.extend(tables);
 }
 
-pub fn records(comparisons: &[Comparison]) -> Records {
-    let columns =
-        ["n", "factor", "a", "b", "metric", "seeds", "effect", "low", "high", "test", "p", "p_holm"];
-    let mut rows = Vec::new();
-    for (comparison, factor) in comparisons
-        .iter()
-        .flat_map(|comparison| comparison.factors.iter().map(move |factor| (comparison, factor)))
-    {
-        for (a, b, pair) in &factor.pairs {
-            let (low, high) = pair.effect.interval.unzip();
-            let names = [factor.name.name(), &factor.levels[*a].name, &factor.levels[*b].name]
-                .map(|name| json!(name));
-            let mut row = [
-                &[json!(comparison.n)],
-                &names[..],
-                &[json!(comparison.criterion.name()), json!(pair.seeds)],
-            ]
-            .concat();
-            row.extend([Some(pair.effect.value), low, high].map(number));
-            row.extend([json!(pair.test), number(pair.p), number(pair.p_holm)]);
-            rows.push(row);
+fn tables_of<'c, 's, 'a>(comparisons: &'c [Comparison<'s, 'a>], most_rows: usize) -> Vec<Tables<'c, 's, 'a>> {
+    let mut all = Vec::new();
+    for of_size in comparisons.chunk_by(|a, b| a.n() == b.n()) {
+        for (comparison, number) in of_size.iter().zip(1..) {
+            let size = comparison.n().map(|n| format!("-n{n}")).unwrap_or_default();
+            let suffix = if number == 1 { size } else { format!("{size}-{number}") };
+            all.push(Tables { comparison, suffix, most_rows });
         }
     }
-    Records { columns: columns.map(str::to_owned).to_vec(), rows }
+    all
 }
 
-pub fn json(comparisons: &[Comparison], notes: &[String]) -> Json {
-    let group = |comparison: &Comparison| {
-        let factors = comparison.factors.iter().map(|factor| {
-            let levels: Vec<Json> = factor
-                .levels
-                .iter()
-                .map(|level| json!({ "level": level.name, "score": level.score }))
-                .collect();
-            json!({ "factor": factor.name.name(), "friedman_p": factor.p, "levels": levels })
-        });
-        let tied = comparison.best.iter().flat_map(|best| &best.tied).map(|(sample, score)| {
-            let keys = keys_of([sample.entry]);
-            let setting: serde_json::Map<String, Json> =
-                keys.iter().map(Key::to_string).zip(setting_cells(sample.entry, &keys)).collect();
-            json!({ "name": sample.name, "score": score, "setting": setting })
-        });
-        let variance =
-            comparison.variance.iter().map(|part| json!({ "factors": part.factors.iter().map(Key::name).collect::<Json>(), "share": part.share }));
-        json!({
-            "n": comparison.n,
-            "metric": comparison.criterion.name(),
-            "sentences": sentences::all(comparison),
-            "factors": factors.collect::<Json>(),
-            "tied_for_best": tied.collect::<Json>(),
-            "variance": variance.collect::<Json>(),
-            "notes": comparison.notes,
-        })
+fn share_a_size(comparisons: &[Comparison]) -> bool {
+    comparisons.windows(2).any(|two| two[0].n() == two[1].n())
+}
+
+fn add_verdict(
+    document: &mut Document,
+    comparison: &Comparison,
+    most_interactions: usize,
+    with_factors: bool,
+) {
+    document.push(Block::Heading(3, heading(comparison)));
+    document.0.extend(ranking::meaning_of_solved(comparison, true).map(Block::Paragraph));
+    document.0.extend(ranking::paragraphs(comparison).into_iter().map(Block::Paragraph));
+    let mut items = Vec::new();
+    for found in comparison.leading_factors().filter(|_| with_factors) {
+        items.push(factor::paragraph(found, comparison));
+    }
+    items.extend(comparison.interactions.iter().take(most_interactions).map(factor::interaction));
+    if comparison.interactions.len() > most_interactions {
+        items.push(format!(
+            "There are {} findings of that kind in all, and nqbench compare lists them.",
+            grouped(comparison.interactions.len())
+        ));
+    }
+    // Values that gave identical runs have been called so already.
+    let is_news = |found: &&Factor| {
+        let is_other_question = found.basis.criterion() != comparison.criterion;
+        is_other_question
+            && (found.basis.uses_time() || found.family.pairs().any(|(.., pair)| !pair.is_identical))
     };
-    json!({ "comparisons": comparisons.iter().map(group).collect::<Json>(), "pairs": records(comparisons).json(), "notes": notes })
+    let by_other_question = comparison.factors.iter().filter(|_| with_factors).filter(is_news);
+    items.extend(by_other_question.map(|found| factor::paragraph(found, comparison)));
+    if !items.is_empty() {
+        document.push(Block::List(items));
+    }
+    document.notes(comparison.caveats.iter().map(caveats::clause).collect());
+}
+
+fn heading(comparison: &Comparison) -> String {
+    let runs = || comparison.samples.iter().map(|sample| sample.summary.runs);
+    let fewest = runs().min().unwrap_or(0);
+    let most = runs().max().unwrap_or(0);
+    let runs = if fewest == most {
+        counted(most, "run")
+    } else {
+        format!("{} to {}", grouped(fewest), counted(most, "run"))
+    };
+    let each = if comparison.samples.len() > 1 { " each" } else { "" };
+    let budget =
+        comparison.samples[0].budget.map(|nodes| format!(", read as if cut at {}", counted(nodes, "node")));
+    format!(
+        "{}: {} with {runs}{each}{}",
+        words::problem(comparison),
+        counted(comparison.samples.len(), "setting"),
+        budget.unwrap_or_default()
+    )
+}
+
+/// Everything that `nqbench compare` says of one comparison, paragraph by paragraph.
+fn sentences(comparison: &Comparison) -> Vec<String> {
+    let mut sentences = Vec::from_iter(ranking::meaning_of_solved(comparison, true));
+    sentences.extend(ranking::paragraphs(comparison));
+    sentences.extend(comparison.leading_factors().map(|found| factor::paragraph(found, comparison)));
+    sentences.extend(comparison.interactions.iter().map(factor::interaction));
+    sentences
 }

@@ -1,182 +1,300 @@
-//! A comparison's tables.
+//! A comparison's tables. They list all that its sentences count.
 
-use super::sentences::aim;
-use crate::analysis::compare::{Comparison, Criterion, Factor, Pair, TwoWay};
+use super::ranking::in_brief;
+use super::words::{self, figure, title};
+use crate::analysis::compare::{Basis, Comparison, Criterion, Factor, Pair, Place, Ranking, TwoWay, Verdict};
 use crate::experiment::metric;
 use crate::report::document::{Cell, Table, TableOf};
-use crate::report::summary::{measured, with_interval};
-use crate::support::names::joined;
+use crate::report::summary::{ROUGH_KEY, measured, with_interval};
+use crate::search::Choice;
+use crate::support::names::{joined, listed};
 use crate::support::numbers::{grouped, p_value, percent, rounded};
 
-const MOST_ROWS_TIED: usize = 20;
-const MOST_LEVELS_IN_A_LINE: usize = 8;
+const VERDICT_KEY: &str = "Ahead and behind mean that p, after Holm's adjustment for the number of pairs, is under 0.05, and that the 95% interval of the difference agrees.";
 
-fn file_name(comparison: &Comparison, stem: &str) -> String {
-    comparison.n.map_or(stem.to_owned(), |n| format!("{stem}-n{n}"))
+/// Makes the tables of one comparison.
+pub struct Tables<'c, 's, 'a> {
+    pub comparison: &'c Comparison<'s, 'a>,
+    /// What ends the name of each table's file, such as `-n8`.
+    pub suffix: String,
+    /// Longer tables are cut, and say so.
+    pub most_rows: usize,
 }
 
-fn caption(comparison: &Comparison, subject: &str, explanation: &str) -> String {
-    let size = comparison.n.map(|n| format!(" at n = {}", grouped(n))).unwrap_or_default();
-    format!("{subject}{size}{explanation}")
-}
-
-fn score_title(criterion: Criterion) -> String {
-    if criterion == Criterion::Success {
-        "Solved, %".to_owned()
-    } else {
-        format!("Wins by {}, %", aim(criterion))
-    }
-}
-
-fn share(value: Option<f64>) -> Cell {
-    Cell::number(value, percent)
-}
-
-fn variance_cell(share: Option<f64>) -> Cell {
-    Cell::number(share, |share| format!("{:.1}", 100.0 * share))
-}
-
-pub fn factors(comparison: &Comparison) -> Option<Table> {
-    let variance = |factor: &Factor| {
-        comparison.variance.iter().find(|part| part.factors == [factor.name.clone()]).map(|part| part.share)
-    };
-    let explanation = ". Neighbours differ (>) or are not separated (~), by Holm at 5%.";
-    let table = TableOf::new(
-        file_name(comparison, "factors"),
-        caption(comparison, "Factors", explanation),
-        &comparison.factors,
-    )
-    .column("Factor", |factor| Cell::text(&factor.name))
-    .column("Variance, %", |factor| variance_cell(variance(factor)))
-    .column("Friedman p", |factor| Cell::number(factor.p, p_value))
-    .column(score_title(comparison.criterion), |factor| Cell::text(order(factor)));
-    (!comparison.factors.is_empty()).then(|| table.done())
-}
-
-/// `pmx 48.0 > cycle 42.1 ~ order 41.7`. A question mark stands between levels that could not be tested.
-fn order(factor: &Factor) -> String {
-    let ranking = factor.ranking();
-    let mut line = String::new();
-    for (place, &level) in ranking.iter().enumerate().take(MOST_LEVELS_IN_A_LINE) {
-        if place > 0 {
-            line += factor
-                .verdict(ranking[place - 1], level)
-                .map_or(" ? ", |verdict| [" < ", " ~ ", " > "][(verdict + 1) as usize]);
+impl Tables<'_, '_, '_> {
+    pub fn all(&self) -> Vec<Table> {
+        let comparison = self.comparison;
+        let rankings = comparison
+            .rankings
+            .iter()
+            .filter(|ranking| ranking.places.len() > 1 && ranking.places[0].ever_solved());
+        let mut tables: Vec<Table> = rankings.map(|ranking| self.ranking(ranking)).collect();
+        for criterion in Criterion::ALL {
+            let factors: Vec<&Factor> =
+                comparison.factors.iter().filter(|factor| factor.basis.criterion() == *criterion).collect();
+            tables.extend(self.levels(&factors));
+            tables.extend(self.pairs(&factors));
         }
-        let (name, score) = (&factor.levels[level].name, percent(factor.levels[level].score));
-        line += &if name.ends_with(|c: char| c.is_ascii_digit()) {
-            format!("{name} ({score})")
+        tables.extend(self.variance());
+        tables.extend(comparison.two_way.iter().zip(1..).map(|(found, number)| self.two_way(found, number)));
+        tables
+    }
+
+    /// The tables of the leading question have the plain names.
+    fn name(&self, stem: &str, criterion: Criterion) -> String {
+        let question = if criterion == self.comparison.criterion {
+            String::new()
         } else {
-            format!("{name} {score}")
+            format!("-{}", criterion.name())
         };
+        format!("{stem}{question}{}", self.suffix)
     }
-    if ranking.len() > MOST_LEVELS_IN_A_LINE { line + " …" } else { line }
-}
 
-pub fn best(comparison: &Comparison) -> Option<Table> {
-    let tied = &comparison.best.as_ref()?.tied;
-    let more = if tied.len() > MOST_ROWS_TIED {
-        format!(" The first {MOST_ROWS_TIED} of {} are shown.", grouped(tied.len()))
-    } else {
-        String::new()
-    };
-    let explanation = format!(": the leader, and each setting that it does not clearly beat.{more}");
-    let by_cost = comparison.criterion != Criterion::Success;
-    let cost =
-        if comparison.criterion == Criterion::Duration { &metric::MEAN_DURATION } else { &metric::ERT };
-    let table = TableOf::new(
-        file_name(comparison, "best"),
-        caption(comparison, "Tied for best", &explanation),
-        &tied[..tied.len().min(MOST_ROWS_TIED)],
-    )
-    .column("Setting", |(sample, _)| Cell::text(&sample.name))
-    .column(score_title(comparison.criterion), |(_, score)| share(by_cost.then_some(*score)))
-    .column("Solved, % [95%]", |(sample, _)| measured(sample, &metric::SUCCESS_RATE))
-    .column(if cost == &metric::ERT { "ERT" } else { cost.title }, |(sample, _)| measured(sample, cost));
-    Some(table.done())
-}
-
-pub fn best_by_size(comparisons: &[Comparison]) -> Table {
-    let winners = |comparison: &Comparison| match (&comparison.best, &comparison.samples[..]) {
-        (None, [only]) => format!("{} is the only setting", only.name),
-        (None, _) => "none was solved".to_owned(),
-        (Some(best), all) if best.tied.len() == all.len() => "all".to_owned(),
-        (Some(best), _) if best.tied.len() > 4 => {
-            format!("{} and {} more", best.tied[0].0.name, best.tied.len() - 1)
+    fn start<'i, T>(&self, name: String, subject: &str, explanation: &str, items: &'i [T]) -> TableOf<'i, T> {
+        let mut caption = format!("{subject} ({}).{explanation}", words::problem(self.comparison));
+        if items.len() > self.most_rows {
+            caption += &format!(
+                " These are the first {} of {} rows, and nqbench compare prints them all.",
+                self.most_rows,
+                grouped(items.len())
+            );
         }
-        (Some(best), _) => {
-            best.tied.iter().map(|(sample, _)| sample.name.as_str()).collect::<Vec<_>>().join("; ")
-        }
-    };
-    TableOf::new("best", "The settings that are tied for best at each board size.", comparisons)
-        .column("n", |comparison| Cell::number(comparison.n.map(|n| n as f64), rounded))
-        .column("Settings", |comparison| Cell::number(Some(comparison.samples.len() as f64), rounded))
-        .column("By", |comparison| Cell::text(aim(comparison.criterion)))
-        .column("Tied for best", |comparison| Cell::text(winners(comparison)))
-        .done()
-}
-
-/// The pairs, if there are at most `most_pairs`, and then the interactions.
-pub fn evidence(comparison: &Comparison, most_pairs: usize) -> Vec<Table> {
-    let mut tables: Vec<Table> =
-        pairs(comparison).filter(|table| table.rows.len() <= most_pairs).into_iter().collect();
-    if !comparison.variance.is_empty() {
-        let caption = caption(comparison, "Variance between settings", ", by factor and by pair of factors.");
-        let table = TableOf::new(file_name(comparison, "variance"), caption, &comparison.variance)
-            .column("Source", |part| Cell::text(joined(&part.factors, " × ")))
-            .column("Share, %", |part| variance_cell(Some(part.share)));
-        tables.push(table.done());
+        TableOf::new(name, caption, &items[..items.len().min(self.most_rows)])
     }
-    tables
-        .extend(comparison.two_way.iter().zip(1..).map(|(found, number)| two_way(comparison, found, number)));
-    tables
-}
 
-fn pairs(comparison: &Comparison) -> Option<Table> {
-    let rows = comparison
-        .factors
-        .iter()
-        .flat_map(|factor| factor.pairs.iter().map(move |(a, b, pair)| (factor, [*a, *b], pair)));
-    let rows: Vec<(&Factor, [usize; 2], &Pair)> = rows.collect();
-    let (effect, explanation) = match comparison.criterion {
-        Criterion::Success => {
-            ("Effect, points [95%]", ". The effect is a's share of solved runs less b's.".to_owned())
-        }
-        other => (
-            "a wins, % [95%]",
-            format!(
-                ". A solved run beats a failed one, two solved runs go by {}, and ties count half.",
-                aim(other)
-            ),
-        ),
-    };
-    let table =
-        TableOf::new(file_name(comparison, "pairs"), caption(comparison, "Pairs", &explanation), &rows)
-            .column("Factor", |(factor, ..)| Cell::text(&factor.name))
-            .column("a", |(factor, [a, _], _)| Cell::text(&factor.levels[*a].name))
-            .column("b", |(factor, [_, b], _)| Cell::text(&factor.levels[*b].name))
-            .column("Seeds", |(.., pair)| Cell::number(Some(pair.seeds as f64), rounded))
-            .column(effect, |(.., pair)| {
-                with_interval(Some(pair.effect), |value| percent(value).replace('-', "−"))
+    fn ranking(&self, ranking: &Ranking) -> Table {
+        let basis = ranking.basis;
+        let cost = |place: &Place| match basis {
+            Basis::Cost(unit) => {
+                let estimate = crate::analysis::estimate(&[place.sample], metric::ert_in(unit));
+                estimate.filter(|_| place.ever_solved())
+            }
+            _ => None,
+        };
+        let is_rough = ranking
+            .places
+            .iter()
+            .take(self.most_rows)
+            .any(|place| cost(place).is_some_and(|cost| cost.is_rough));
+        let explanation =
+            format!(" {VERDICT_KEY}{}", if is_rough { format!(" {ROUGH_KEY}") } else { String::new() });
+        let leader = &ranking.places[0];
+        let to_leader = |place: &Place| match place.leaders_verdict().reversed() {
+            _ if std::ptr::eq(place, leader) => "leader".to_owned(),
+            _ if place.sample.summary.only_crashed() => "only errors".to_owned(),
+            Verdict::Behind if !place.ever_solved() => "behind; never solved".to_owned(),
+            _ if !place.ever_solved() => "never solved".to_owned(),
+            verdict
+                if !verdict.is_clear()
+                    && let Some(&other) = place.behind.first() =>
+            {
+                format!(
+                    "{}, but behind {}",
+                    words::verdict(verdict),
+                    words::setting(ranking.places[other].sample)
+                )
+            }
+            verdict => words::verdict(verdict).to_owned(),
+        };
+        let mut table = self
+            .start(
+                self.name("best", basis.criterion()),
+                &format!("The settings by {}", words::aim(basis)),
+                &explanation,
+                &ranking.places,
+            )
+            .column("Setting", |place| Cell::text(&place.sample.short_name))
+            .column(format!("{} [95%]", title(basis)), |place| {
+                with_interval(cost(place), |value| figure(basis, value))
             })
-            .column("Test", |(.., pair)| Cell::text(pair.test))
-            .column("p", |(.., pair)| Cell::number(pair.p, p_value))
-            .column("p (Holm)", |(.., pair)| Cell::number(pair.p_holm, p_value));
-    (!rows.is_empty()).then(|| table.done())
+            .column(title(basis), |place| {
+                Cell::number(matches!(basis, Basis::Wins(_)).then_some(place.value), percent)
+            })
+            .column("Solved, % [95%]", |place| measured(place.sample, &metric::SUCCESS_RATE))
+            .column("Against the leader", |place| Cell::text(to_leader(place)))
+            .column("p", |place| {
+                Cell::number(place.against_leader.as_ref().and_then(|pair| pair.p_holm), p_value)
+            });
+        for (number, &place) in ranking.baselines.iter().enumerate() {
+            let baseline = &ranking.places[place];
+            let name = if ranking.baselines.len() == 1 {
+                "the baseline".to_owned()
+            } else {
+                words::setting(baseline.sample)
+            };
+            table = table.column(format!("Against {name}"), |place| {
+                Cell::text(if std::ptr::eq(place, baseline) {
+                    "baseline"
+                } else {
+                    words::verdict(place.to_baselines[number])
+                })
+            });
+        }
+        table.done()
+    }
+
+    fn levels(&self, factors: &[&Factor]) -> Option<Table> {
+        let basis = factors.first()?.basis;
+        let rows: Vec<(&Factor, usize)> = factors
+            .iter()
+            .flat_map(|&factor| factor.order.iter().map(move |&place| (factor, place)))
+            .collect();
+        let has_friedman = factors.iter().any(|factor| factor.p.is_some());
+        let explanation = format!(
+            " A figure is over the settings and seeds that all values of its parameter have in common, and is blank if they have none.{}",
+            if has_friedman { " Friedman's p tests whether the parameter matters at all." } else { "" }
+        );
+        let once =
+            |factor: &Factor, place: usize, value: Option<f64>| value.filter(|_| place == factor.order[0]);
+        let used = |&(factor, place): &(&Factor, usize)| {
+            let (used, all) = (factor.scope.settings[place].len(), factor.levels[place].size);
+            Cell {
+                text: if used == all {
+                    grouped(all)
+                } else {
+                    format!("{} of {}", grouped(used), grouped(all))
+                },
+                value: Some(used as f64),
+            }
+        };
+        let is_cost = matches!(basis, Basis::Cost(_));
+        let shown = |factor: &Factor, value: f64| {
+            if is_cost && value.is_finite() {
+                words::amount(factor.basis, value)
+            } else {
+                figure(factor.basis, value)
+            }
+        };
+        let table = self
+            .start(
+                self.name("factors", basis.criterion()),
+                &format!("Each parameter's values by {}", words::aim(basis)),
+                &explanation,
+                &rows,
+            )
+            .column("Parameter", |(factor, _)| Cell::text(&factor.key))
+            .column("Value", |(factor, place)| Cell::text(&factor.levels[*place].value))
+            .column(
+                if is_cost { "Cost of a solution".to_owned() } else { title(basis) },
+                |(factor, place)| Cell::number(factor.levels[*place].score, |value| shown(factor, value)),
+            )
+            .column("Settings", used)
+            .column("Seeds", |(factor, _)| Cell::number(Some(factor.seeds as f64), rounded))
+            .column("Friedman p", |&(factor, place)| Cell::number(once(factor, place, factor.p), p_value));
+        Some(table.done())
+    }
+
+    fn pairs(&self, factors: &[&Factor]) -> Option<Table> {
+        let basis = factors.first()?.basis;
+        let mut rows: Vec<(&Factor, [usize; 2], Option<&Pair>)> = Vec::new();
+        for &factor in factors {
+            rows.extend(factor.family.pairs().map(|(a, b, pair)| (factor, [a, b], Some(pair))));
+            rows.extend(factor.family.not_compared().map(|(a, b)| (factor, [a, b], None)));
+        }
+        let (effect, meaning) = match basis {
+            Basis::Solved => {
+                ("Effect, points [95%]", "The effect is a's share of solved runs less b's.".to_owned())
+            }
+            Basis::Cost(_) => {
+                ("Cost of b over a [95%]", "A ratio above 1 means that a's solutions are cheaper.".to_owned())
+            }
+            Basis::Wins(_) => (
+                "a wins, % [95%]",
+                format!(
+                    "A solved run beats a failed one, two solved runs go by {}, and ties count half.",
+                    words::aim(basis)
+                ),
+            ),
+        };
+        let effect_cell = |pair: &Pair| match basis {
+            Basis::Cost(_) => with_interval(Some(pair.effect.map(libm::exp)), ratio),
+            _ => with_interval(Some(pair.reported_effect()), |value| percent(value).replace('-', "−")),
+        };
+        let of_pair = |pair: Option<&Pair>, cell: &dyn Fn(&Pair) -> Cell| pair.map(cell).unwrap_or_default();
+        let table = self
+            .start(
+                self.name("pairs", basis.criterion()),
+                &format!("Pairs of values by {}", words::aim(basis)),
+                &format!(" {meaning} {VERDICT_KEY}"),
+                &rows,
+            )
+            .column("Parameter", |(factor, ..)| Cell::text(&factor.key))
+            .column("a", |(factor, [a, _], _)| Cell::text(&factor.levels[*a].value))
+            .column("b", |(factor, [_, b], _)| Cell::text(&factor.levels[*b].value))
+            .column("Seeds", |(.., pair)| Cell::number(pair.map(|pair| pair.seeds as f64), rounded))
+            .column(effect, |(.., pair)| of_pair(*pair, &effect_cell))
+            .column("Test", |(.., pair)| of_pair(*pair, &|pair| Cell::text(pair.test)))
+            .column("p", |(.., pair)| Cell::number(pair.and_then(|pair| pair.p), p_value))
+            .column("p (Holm)", |(.., pair)| Cell::number(pair.and_then(|pair| pair.p_holm), p_value))
+            .column("a is", |(.., pair)| Cell::text(words::verdict(Verdict::of(*pair))))
+            .column("Remarks", |(.., pair)| of_pair(*pair, &remarks));
+        Some(table.done())
+    }
+
+    fn variance(&self) -> Option<Table> {
+        let variance = &self.comparison.variance;
+        let explanation = " The sign × stands for what two parameters do together, beyond their own shares.";
+        let table = self
+            .start(
+                self.name("variance", self.comparison.criterion),
+                "What explains the variance between the settings",
+                explanation,
+                variance,
+            )
+            .column("Source", |part| Cell::text(joined(&part.factors, " × ")))
+            .column("Share, %", |part| {
+                Cell::number(Some(part.share), |share| format!("{:.1}", 100.0 * share))
+            });
+        (!variance.is_empty()).then(|| table.done())
+    }
+
+    fn two_way(&self, TwoWay { factors: [down, across], columns, rows }: &TwoWay, number: usize) -> Table {
+        let criterion = self.comparison.criterion;
+        let subject = format!("{}, with {down} down and {across} across", title(criterion.basis(&[])));
+        let mut table = self
+            .start(self.name(&format!("two-way-{number}"), criterion), &subject, "", rows)
+            .column(down.name(), |(level, _)| Cell::text(level));
+        for (index, column) in columns.iter().enumerate() {
+            table = table.column(column.to_string(), |(_, cells)| Cell::number(cells[index], percent));
+        }
+        table.done()
+    }
 }
 
-fn two_way(
-    comparison: &Comparison,
-    TwoWay { factors: [down, across], columns, rows }: &TwoWay,
-    number: usize,
-) -> Table {
-    let caption =
-        caption(comparison, &format!("{}, by {down} and {across}", score_title(comparison.criterion)), ".");
-    let table = TableOf::new(file_name(comparison, &format!("two-way-{number}")), caption, rows)
-        .column(down.name(), |(level, _)| Cell::text(level));
-    columns
+/// A ratio near 1 needs more digits than three to show which side it is on.
+fn ratio(value: f64) -> String {
+    if (0.9..1.1).contains(&value) { format!("{value:.3}") } else { rounded(value) }
+}
+
+fn remarks(pair: &Pair) -> Cell {
+    let scope = &pair.scope;
+    let used: usize = scope.settings.iter().map(Vec::len).sum();
+    let remarks = [
+        pair.is_identical.then(|| "identical runs".to_owned()),
+        pair.contested_side().map(|_| "ranks and mean disagree".to_owned()),
+        (scope.unmatched > 0)
+            .then(|| format!("{} of {} settings", grouped(used), grouped(used + scope.unmatched))),
+        (!scope.held.is_empty()).then(|| {
+            format!("with {}", listed(scope.held.iter().map(|(key, value)| words::level_in_full(key, value))))
+        }),
+        (!scope.confounded.is_empty()).then(|| format!("also differ in {}", listed(&scope.confounded))),
+    ];
+    Cell::text(joined(remarks.into_iter().flatten(), "; "))
+}
+
+/// Both questions for each of many problems.
+pub fn overview(comparisons: &[Comparison]) -> Table {
+    let rows: Vec<(&Comparison, &Ranking)> = comparisons
         .iter()
-        .enumerate()
-        .fold(table, |table, (index, title)| table.column(title, |(_, cells)| share(cells[index])))
+        .flat_map(|comparison| comparison.rankings.iter().map(move |ranking| (comparison, ranking)))
+        .collect();
+    let caption = "The first setting for each problem, by how often it solves and by the cost of a solution, failures included. Cost is nodes within one algorithm, and time between algorithms.";
+    TableOf::new("best", caption, &rows)
+        .column("Problem", |(comparison, _)| Cell::text(words::problem(comparison)))
+        .column("By", |(_, ranking)| {
+            Cell::text(if ranking.basis == Basis::Solved { "success" } else { "cost" })
+        })
+        .column("First", |(_, ranking)| Cell::text(in_brief(ranking).0))
+        .column("What the tests say", |(_, ranking)| Cell::text(in_brief(ranking).1))
         .done()
 }

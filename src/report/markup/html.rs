@@ -12,18 +12,19 @@ pub fn page(title: &str, document: &Document) -> String {
 
 fn block(block: &Block) -> Markup {
     html! {
-        @match block {
-            Block::Heading(1, text) => h1 { (text) },
-            Block::Heading(2, text) => h2 { (text) },
-            Block::Heading(_, text) => h3 { (text) },
-            Block::Paragraph(text) | Block::Prose(text) => p { (text) },
-            Block::Notes(notes) => ul.notes { @for note in notes { li { (note) "." } } },
-            Block::Code(code) => pre { code { (code.trim_end()) } },
-            // Plotters has escaped the figure's text.
-            Block::Figure { title, svg, .. } => figure.scroll role="img" aria-label=(title) { (PreEscaped(svg)) },
-            Block::Table(shown) => (table(shown)),
+            @match block {
+                Block::Heading(1, text) => h1 { (text) },
+                Block::Heading(2, text) => h2 { (text) },
+                Block::Heading(_, text) => h3 { (text) },
+                Block::Paragraph(text) | Block::Prose(text) => p { (text) },
+                Block::Notes(notes) => ul.notes { @for note in notes { li { "Note: " (note) "." } } },
+    Block::List(items) => ul { @for item in items { li { (item) } } },
+                Block::Code(code) => pre { code { (code.trim_end()) } },
+                // Plotters has escaped the figure's text.
+                Block::Figure { title, svg, .. } => figure.scroll role="img" aria-label=(title) { (PreEscaped(svg)) },
+                Block::Table(shown) => (table(shown)),
+            }
         }
-    }
 }
 
 fn table(table: &Table) -> Markup {

@@ -29,6 +29,7 @@ fn escape(text: &str) -> String {
             '-' if escaped.ends_with('-') => "{}-",
             '×' => r"$\times$",
             'µ' => r"$\mu$",
+            '†' => r"$^\dagger$",
             '∞' => r"$\infty$",
             '−' => "$-$",
             '²' => "$^2$",
@@ -90,6 +91,7 @@ pub fn block(block: &Block) -> String {
             escape(text) + "\n"
         }
         Block::Notes(notes) => notes.iter().map(|note| format!("Note: {}.\\par\n", escape(note))).collect(),
+        Block::List(items) => items.iter().map(|item| format!("{}\\par\n", escape(item))).collect(),
         Block::Code(code) => {
             code.lines().map(|line| format!("\\texttt{{{}}}\\par\n", escape(line))).collect()
         }

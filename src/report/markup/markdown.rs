@@ -49,6 +49,7 @@ pub fn block(block: &Block) -> String {
         Block::Heading(level, text) => format!("{} {}\n", "#".repeat((*level).into()), escape(text)),
         Block::Paragraph(text) => escape_line(text) + "\n",
         Block::Notes(notes) => notes.iter().map(|note| format!("- Note: {}.\n", escape(note))).collect(),
+        Block::List(items) => items.iter().map(|item| format!("- {}\n", escape_line(item))).collect(),
         Block::Prose(prose) => format!("{}\n", prose.trim_end()),
         Block::Figure { title, link, .. } => format!(
             "![{}]({})\n",

@@ -18,6 +18,7 @@ pub fn block(block: &Block) -> String {
         Block::Heading(_, text) | Block::Figure { title: text, .. } => one_line(text) + "\n",
         Block::Paragraph(text) => filled(text, "", ""),
         Block::Notes(notes) => notes.iter().map(|note| filled(note, "note: ", "      ")).collect(),
+        Block::List(items) => items.iter().map(|item| filled(item, "- ", "  ")).collect(),
         Block::Code(code) => format!("{}\n", code.trim_end()),
         Block::Prose(prose) if prose.trim_end().contains('\n') => format!("{}\n", prose.trim_end()),
         Block::Prose(prose) => filled(prose, "", ""),

@@ -1,0 +1,124 @@
+//! The effect, its interval and the test for two levels.
+
+use super::Basis;
+use super::costs::Trial;
+use super::matching::{Matching, denoised};
+use crate::stats::{self, Estimate, LogRatio};
+
+pub struct Evidence {
+    /// It is zero if neither side is ahead, and positive in favour of the first.
+    pub effect: Estimate,
+    pub test: &'static str,
+    pub p: f64,
+    /// Positive if the test favours the first side. A rank test may disagree with the mean.
+    pub test_side: f64,
+    /// How many seeds favour each side.
+    pub favouring: [usize; 2],
+}
+
+/// Each seed's difference in the share solved, or in half the share of wins, which is the win rate less ½.
+pub fn differences(trials: &[[Trial; 2]], basis: Basis) -> Vec<f64> {
+    trials.iter().map(|[a, b]| (a.score - b.score) * reach(basis)).collect()
+}
+
+/// The largest that such a difference can be.
+fn reach(basis: Basis) -> f64 {
+    if basis == Basis::Solved { 1.0 } else { 0.5 }
+}
+
+fn count_signs(differences: &[f64]) -> [usize; 2] {
+    let positive = differences.iter().filter(|difference| **difference > 0.0).count();
+    let negative = differences.iter().filter(|difference| **difference < 0.0).count();
+    [positive, negative]
+}
+
+/// `are_same_runs` says that the two sides are known to agree on every seed, even an untried one.
+pub fn of_scores(trials: &[[Trial; 2]], basis: Basis, matching: &Matching, are_same_runs: bool) -> Evidence {
+    let mut differences = differences(trials, basis);
+    let mut effect = stats::mean(&differences).expect("there is a shared seed");
+    let are_single = matching.settings().len() == 2;
+    if !are_single {
+        differences.iter_mut().for_each(|difference| *difference = denoised(*difference));
+    }
+    let reach = reach(basis);
+    let varies = differences.iter().any(|&difference| difference != differences[0]);
+    if differences.len() > 1 && !varies && !are_same_runs {
+        // Seeds that all agree have no spread to go by. Wilson's bound says how many others may not.
+        let others = upper_share_of_none(differences.len());
+        effect.interval = Some((
+            effect.value - others * (reach + effect.value),
+            effect.value + others * (reach - effect.value),
+        ));
+    }
+    let effect = effect.map(|value| if denoised(value) == 0.0 { 0.0 } else { value.clamp(-reach, reach) });
+    let favouring = count_signs(&differences);
+    let sign_test = |name| {
+        (
+            name,
+            stats::sign_test(favouring[0] as u64, favouring[1] as u64),
+            favouring[0] as f64 - favouring[1] as f64,
+        )
+    };
+    let (test, p, test_side) = if are_single {
+        sign_test(if basis == Basis::Solved { "exact McNemar" } else { "exact sign" })
+    } else if matching.is_balanced() {
+        let (p, side) = stats::signed_rank_test(&differences);
+        ("Wilcoxon", p, side)
+    } else {
+        stats::t_test(&differences).map_or_else(|| sign_test("exact sign"), |p| ("paired t", p, effect.value))
+    };
+    Evidence { effect, test, p, test_side, favouring }
+}
+
+/// The most that a share can be, if none of this many trials had it.
+fn upper_share_of_none(trials: usize) -> f64 {
+    stats::wilson(0, trials as u64).and_then(|share| share.interval).map_or(1.0, |(_, high)| high)
+}
+
+/// The effect is the logarithm of the second side's cost over the first's. One side must have a solution.
+///
+/// Two tests must agree. The permutation test is exact for settings that are alike, however long their
+/// tails. The t test holds for settings that cost the same in unlike ways, such as by failing often but fast.
+pub fn of_costs(trials: &[[Trial; 2]], totals: [Trial; 2]) -> Evidence {
+    let [a, b] = totals;
+    let pooled = (a.cost + b.cost) / (a.score + b.score);
+    let excess = |trial: &Trial| trial.cost - pooled * trial.score;
+    let differences: Vec<f64> = trials.iter().map(|[a, b]| excess(b) - excess(a)).collect();
+    let mut p = stats::sign_flip_test(&differences);
+    let seeds = trials.len() as f64;
+    let effect = if a.score == 0.0 {
+        against_none_solved(trials, 1, a).map(|value| -value)
+    } else if b.score == 0.0 {
+        against_none_solved(trials, 0, b)
+    } else if a.cost == 0.0 || b.cost == 0.0 {
+        let value = if a.cost == b.cost { 0.0 } else { f64::INFINITY.copysign(b.cost - a.cost) };
+        Estimate::new(value, Some((value, value)))
+    } else {
+        let value = libm::log((b.cost / b.score) / (a.cost / a.score));
+        let influence = |trial: &Trial, total: Trial| trial.cost / total.cost - trial.score / total.score;
+        let squares: f64 =
+            trials.iter().map(|[of_a, of_b]| (influence(of_b, b) - influence(of_a, a)).powi(2)).sum();
+        let error = (squares * seeds / (seeds - 1.0)).sqrt();
+        if error > 0.0 && error.is_finite() {
+            p = p.max(stats::t_tail(value / error, seeds));
+        }
+        if trials.len() > 1 { stats::with_error(value, error, seeds) } else { Estimate::exact(value) }
+    };
+    Evidence {
+        effect,
+        test: "paired permutation and t",
+        p,
+        test_side: effect.value,
+        favouring: count_signs(&differences),
+    }
+}
+
+/// The effect in favour of the side that solved, where the other never did. That one might still solve
+/// as often as Wilson's bound allows, which gives the least that its solutions can cost.
+fn against_none_solved(trials: &[[Trial; 2]], solver: usize, other: Trial) -> Estimate {
+    let least_of_other = other.cost / (trials.len() as f64 * upper_share_of_none(trials.len()));
+    let own = LogRatio::of(trials.iter().map(|both| (both[solver].cost, both[solver].score)));
+    let most_of_own = own.and_then(|ratio| ratio.estimate().interval).map(|(_, high)| high);
+    let low = most_of_own.map(|most| libm::log(least_of_other / most)).filter(|low| !low.is_nan());
+    Estimate::new(f64::INFINITY, low.map(|low| (low, f64::INFINITY)))
+}

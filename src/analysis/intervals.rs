@@ -1,0 +1,49 @@
+//! The intervals of a setting's means and expected costs, and when the runs are too few to trust one.
+//!
+//! The rules go by how many runs there are, and hardly by how they look. A small sample that has missed
+//! a long tail looks tame, and those are the very samples whose intervals miss.
+
+use crate::search::Setting;
+use crate::stats::{self, Estimate, LogRatio};
+
+const FEWEST_RUNS: usize = 15;
+const FEWEST_RUNS_WITH_HEAVY_TAIL: usize = 500;
+/// With fewer failures than these, the runs say little about how often one happens, or what it costs.
+const FEW_FAILURES: usize = 8;
+const VERY_FEW_FAILURES: usize = 3;
+/// A limit this many times the usual cost makes each failure an outlier.
+const DISTANT_LIMIT: f64 = 10.0;
+
+pub fn fewest_runs(setting: &Setting) -> usize {
+    if (setting.algorithm.has_heavy_tail)(setting) { FEWEST_RUNS_WITH_HEAVY_TAIL } else { FEWEST_RUNS }
+}
+
+pub fn mean(values: &[f64], setting: &Setting) -> Option<Estimate> {
+    let estimate = LogRatio::of(values.iter().map(|&value| (value, 1.0)))?.estimate();
+    Some(marked(estimate, values.len() < fewest_runs(setting)))
+}
+
+/// What all runs cost, for each one that was solved. `limit` is the most that a failure can cost.
+pub fn expected_cost(solved: &[f64], failed: &[f64], limit: Option<f64>, setting: &Setting) -> Estimate {
+    let units = solved.iter().map(|&cost| (cost, 1.0)).chain(failed.iter().map(|&cost| (cost, 0.0)));
+    let Some(ratio) = LogRatio::of(units.clone()) else { return Estimate::exact(f64::INFINITY) };
+    let mut estimate = ratio.estimate();
+    let Some((_, high)) = &mut estimate.interval else { return estimate };
+    let successes = solved.len() as f64;
+    // Room for one more failure than was seen, as costly as the longest run.
+    if failed.len() < VERY_FEW_FAILURES {
+        *high += units.clone().map(|(cost, _)| cost).fold(0.0, f64::max) / successes;
+    }
+    let reach = *high - ratio.value;
+    let could_be_moved = |limit: f64| {
+        let mut costs: Vec<f64> = units.map(|(cost, _)| cost).collect();
+        VERY_FEW_FAILURES as f64 * limit / successes > reach
+            && limit > DISTANT_LIMIT * stats::quantile(&mut costs, 0.5)
+    };
+    let is_few = solved.len() < 2 || solved.len() + failed.len() < fewest_runs(setting);
+    marked(estimate, is_few || (failed.len() < FEW_FAILURES && limit.is_some_and(could_be_moved)))
+}
+
+pub fn marked(estimate: Estimate, is_rough: bool) -> Estimate {
+    Estimate { is_rough: is_rough && estimate.interval.is_some(), ..estimate }
+}

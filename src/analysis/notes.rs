@@ -1,0 +1,69 @@
+//! What a reader should know about the stored runs as a whole.
+
+use indexmap::IndexSet;
+
+use super::Study;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped};
+
+pub fn about_study(study: &Study) -> Vec<String> {
+    let mut notes = study.results.notes.clone();
+    if study.results.unknown_rows > 0 {
+        notes.push(format!(
+            "this leaves out {} of algorithms that this nqbench does not know",
+            counted(study.results.unknown_rows, "stored row")
+        ));
+    }
+    if study.experiment.lacks_published {
+        notes.push("the published figures are left out, because this manifest does not hold them and their file is not there".to_owned());
+    }
+    let (stored, wanted) = (study.results.stored(), study.experiment.total_runs());
+    if stored < wanted {
+        notes.push(format!(
+            "the experiment is unfinished: {} of its {} are stored; `nqbench run` does the rest",
+            grouped(stored),
+            counted(wanted, "run")
+        ));
+    }
+    if study.errors() > 0 {
+        notes.push(format!(
+            "{} ended in an error, counted as failed; the `note` column of runs.csv says why",
+            counted(study.errors(), "run")
+        ));
+    }
+    let timeouts: u64 = study.samples.iter().map(|sample| sample.summary.timeouts).sum();
+    if timeouts > 0 {
+        notes.push(format!(
+            "{} reached the timeout, so the failures depend on the machine",
+            counted(timeouts, "run")
+        ));
+    }
+    let cut_short: u64 = study.samples.iter().map(|sample| sample.summary.solved_and_timed_out).sum();
+    if cut_short > 0 {
+        notes.push(format!(
+            "{} went on after a solution until the timeout, so the nodes depend on the machine",
+            counted(cut_short, "run")
+        ));
+    }
+    let slowed = study.measured().iter().filter(|sample| study.results.was_busy(sample.entry)).count();
+    if slowed > 0 {
+        notes.push(format!("the machine was busy with other work while {} ran, which makes those durations too long; measure them again with `nqbench run --fresh` on a quiet machine, or with fewer --threads", counted(slowed, "setting")));
+    }
+    let processors: IndexSet<String> = study
+        .results
+        .machines()
+        .map(|machine| format!("{} ({}, {})", machine.cpu, machine.system, machine.vectors))
+        .collect();
+    if processors.len() > 1 {
+        notes.push(format!(
+            "the durations come from different machines, and may not be comparable: {}",
+            listed(processors)
+        ));
+    }
+    if study.experiment.published.is_some()
+        && study.samples.iter().all(|sample| sample.entry.published.is_none())
+    {
+        notes.push("no row of the published file matches a setting of this experiment".to_owned());
+    }
+    notes
+}

@@ -1,0 +1,47 @@
+//! Caveats in words. Each is a clause that follows "note:".
+
+use super::words::{setting, settings};
+use crate::analysis::compare::{Caveat, given_budget};
+use crate::search::Value;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped, percent};
+
+/// More limits than these are given by their two ends.
+const MOST_LIMITS: usize = 4;
+const COST_ALLOWS: &str = "the cost of a solution allows for that, but the share of solved runs does not";
+
+pub fn clause(caveat: &Caveat) -> String {
+    match caveat {
+        Caveat::UnequalLimits { limit, values } => {
+            let shown = |value: &Option<Value>| match value {
+                None => "no limit".to_owned(),
+                Some(Value::Integer(nodes)) => grouped(*nodes),
+                Some(other) => other.to_string(),
+            };
+            let values = match &values[..] {
+                [first, .., last] if values.len() > MOST_LIMITS => format!("from {} to {}", shown(first), shown(last)),
+                _ => listed(values.iter().map(shown)),
+            };
+            format!("the budgets differ: the settings' values of {limit} are {values}, and some runs reached theirs; {COST_ALLOWS}")
+        }
+        Caveat::EndsEarly(early) => {
+            let soonest = early[0];
+            let nodes = counted(soonest.summary.most_nodes_given_up.unwrap_or(0), "node");
+            let budget = grouped(given_budget(soonest).unwrap_or(0));
+            let more = if early.len() > 1 { format!(", and the failed runs of {} also ended below half their budget", settings(early[1..].iter().copied())) } else { String::new() };
+            format!("the budget was not all used: the failed runs of {} were ended by its own rule after at most {nodes} of the {budget} allowed{more}; to compare at equal budgets, change the parameters that end them", setting(soonest))
+        }
+        Caveat::UnequalEffort { least, most } => format!(
+            "the budgets differ in effect: {} gave up after at most {}, while {} used up to {}; {COST_ALLOWS}",
+            setting(least), counted(least.summary.most_nodes.unwrap_or(0), "node"), setting(most), grouped(most.summary.most_nodes.unwrap_or(0))
+        ),
+        Caveat::NodesOfDifferentAlgorithms => "a node is different work in different algorithms, so fewer nodes need not mean less time; --metric ert compares algorithms by time".to_owned(),
+        Caveat::CloseTimes => "the state of the machine can make even identical programs differ clearly by a few percent of their time; repeat a close result with `nqbench run --fresh`".to_owned(),
+        Caveat::RarelySolved(rare) => format!("{} solved under 5% of their runs; a larger budget may separate them", settings(rare.iter().copied())),
+        Caveat::FewSeeds(seeds) => {
+            let reach = if *seeds < 6 { "no test can find a difference" } else { "only large differences can show" };
+            format!("where a setting has only {}, {reach}; raise `repetitions`", counted(*seeds, "seed"))
+        }
+        Caveat::SolvedAtStart(share) => format!("up to {}% of a setting's runs were solved at the start, before the search made a step; a larger n tests more", percent(*share)),
+    }
+}

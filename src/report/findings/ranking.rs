@@ -1,0 +1,267 @@
+//! A ranking in words.
+
+use super::words::{self, amount, setting, settings};
+use crate::analysis::Sample;
+use crate::analysis::compare::{Basis, Comparison, Place, Ranking, Verdict, share_an_algorithm};
+use crate::search::Goal;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped};
+
+/// A longer name is not said twice in one paragraph.
+const LONGEST_REPEATED_NAME: usize = 40;
+
+/// What "solved" means for this problem, where that is not obvious.
+/// `is_alone` says that the sentence stands under this one problem's heading.
+pub fn meaning_of_solved(comparison: &Comparison, is_alone: bool) -> Option<String> {
+    let has_proofs = comparison.samples.iter().any(|sample| sample.summary.proofs > 0);
+    let sentence = match (has_proofs, is_alone && comparison.across.is_none()) {
+        (true, true) => "This problem has no solution, so a run counts as solved if it proves that.",
+        (true, false) => "A run that proves that there is no solution counts as solved.",
+        (false, _) if comparison.problem.goal == Goal::All => {
+            "Where all solutions are counted, a run is solved if it finishes the count, and its cost is that of the whole count."
+        }
+        (false, _) => return None,
+    };
+    Some(sentence.to_owned())
+}
+
+/// One paragraph for each ranking, or a single one where there is nothing to rank.
+pub fn paragraphs(comparison: &Comparison) -> Vec<String> {
+    if comparison.rankings.is_empty() {
+        return Vec::new();
+    }
+    if let [only] = comparison.samples[..] {
+        return vec![lone_setting(only, comparison)];
+    }
+    if comparison.samples.iter().all(|sample| sample.summary.successes() == 0) {
+        let crashed = only_crashed(comparison.samples.iter().copied());
+        return vec![
+            ["No run was solved, so no setting is best.".to_owned()]
+                .into_iter()
+                .chain(crashed)
+                .collect::<Vec<_>>()
+                .join(" "),
+        ];
+    }
+    comparison.rankings.iter().map(|ranking| sentences(ranking).join(" ")).collect()
+}
+
+fn lone_setting(only: &Sample, comparison: &Comparison) -> String {
+    let share = amount(Basis::Solved, only.summary.success_rate());
+    let by_cost = comparison.rankings.iter().find(|ranking| matches!(ranking.basis, Basis::Cost(_)));
+    let cost = by_cost.and_then(|ranking| {
+        Some((ranking.basis, ranking.places.first().filter(|place| place.ever_solved())?.value))
+    });
+    let cost = cost.map(|(basis, value)| {
+        format!(", at {} for each solved run, failures included", amount(basis, value))
+    });
+    let runs = counted(only.summary.runs, "run");
+    let outcome = if only.summary.only_crashed() {
+        format!("ended each of its {runs} in an error")
+    } else {
+        format!("solved {share} of its {runs}")
+    };
+    format!(
+        "The only setting for this problem, {}, {outcome}{}. There is nothing to compare it with.",
+        setting(only),
+        cost.unwrap_or_default()
+    )
+}
+
+fn sentences(ranking: &Ranking) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if !ranking.unmeasured.is_empty() {
+        sentences.push(if ranking.basis.uses_time() {
+"The costs could not be compared, because that needs times, and nothing says how long a run took to reach the budget.".to_owned()
+} else {
+format!("The ranking by {} leaves out {}, for lack of node counts.", words::aim(ranking.basis), settings(ranking.unmeasured.iter().copied()))
+});
+    }
+    let Some((leader, others)) = ranking.places.split_first().filter(|(leader, _)| leader.ever_solved())
+    else {
+        return sentences;
+    };
+    if matches!(ranking.basis, Basis::Wins(_)) && !leader.behind.is_empty() {
+        sentences.push(format!(
+            "Seed by seed, by {}, no setting is best, because each is clearly behind another.",
+            words::aim(ranking.basis)
+        ));
+        return sentences;
+    }
+    let equals = others.iter().take_while(|place| place.value == leader.value).count();
+    sentences.push(lead(ranking, &ranking.places[..=equals]));
+    if equals == 0 {
+        sentences.extend(others.first().and_then(|second| runner_up(ranking.basis, leader, second)));
+    }
+    // Settings with the very same figure have been named with the leader, and need no test to match it.
+    let is_news =
+        |place: &&Place| place.value != leader.value || place.leaders_verdict() != Verdict::NotSeparated;
+    let is_told = |place: &&Place| {
+        !place.sample.summary.only_crashed()
+            && (place.ever_solved() || place.leaders_verdict() == Verdict::Ahead)
+    };
+    let name = setting(leader.sample);
+    let subject =
+        if equals == 0 && name.len() > LONGEST_REPEATED_NAME { "the leader".to_owned() } else { name };
+    let rivals: Vec<(String, Verdict)> = others
+        .iter()
+        .filter(is_news)
+        .filter(is_told)
+        .map(|place| (setting(place.sample), place.leaders_verdict()))
+        .collect();
+    sentences.extend(words::verdicts(&subject, &rivals, "setting", others.len()));
+    if ranking.basis == Basis::Solved {
+        let unsolved: Vec<&Sample> = others
+            .iter()
+            .filter(|place| !place.ever_solved() && !place.sample.summary.only_crashed())
+            .map(|place| place.sample)
+            .collect();
+        sentences.extend(
+            (!unsolved.is_empty())
+                .then(|| format!("There is no solved run for {}.", words::any_of(&unsolved))),
+        );
+        sentences.extend(only_crashed(others.iter().map(|place| place.sample)));
+    }
+    // A lone rival that never solved has been dealt with above.
+    let has_news = |place: usize| ranking.places[place].ever_solved() || others.len() > 1;
+    for (number, &place) in ranking.baselines.iter().enumerate().filter(|(_, place)| has_news(**place)) {
+        sentences.push(baseline(ranking, number, place));
+    }
+    sentences.extend(unit_of_cost(ranking));
+    sentences
+}
+
+fn only_crashed<'s, 'a: 's>(samples: impl Iterator<Item = &'s Sample<'a>>) -> Option<String> {
+    let crashed: Vec<&Sample> = samples.filter(|sample| sample.summary.only_crashed()).collect();
+    (!crashed.is_empty())
+        .then(|| format!("Every run of {} ended in an error, which allows no comparison.", settings(crashed)))
+}
+
+/// `first` is the leader, with the settings that have exactly its figure.
+fn lead(ranking: &Ranking, first: &[Place]) -> String {
+    let figure = amount(ranking.basis, first[0].value);
+    let are_all = first.len() == ranking.places.len() && first.len() > 1;
+    let names = settings(first.iter().map(|place| place.sample));
+    match (ranking.basis, first.len()) {
+        (Basis::Solved, _) if are_all => format!("Every setting solved {figure} of its runs."),
+        (Basis::Solved, 1) => format!(
+            "The setting that solved most often is {names}, in {figure} of its {}.",
+            counted(first[0].sample.summary.runs, "run")
+        ),
+        (Basis::Solved, _) => format!("The highest share of solved runs, {figure}, was reached by {names}."),
+        (Basis::Cost(_), _) if are_all => {
+            format!("{} cost {figure} each in every setting, failures included.", answers(first[0].sample))
+        }
+        (Basis::Cost(_), _) => {
+            format!(
+                "{} came most cheaply from {names}, at {figure} each, failures included.",
+                answers(first[0].sample)
+            )
+        }
+        (basis, _) => format!(
+            "Seed by seed, by {}, the first place goes to {names}, with {figure} of the comparisons won.",
+            words::aim(basis)
+        ),
+    }
+}
+
+/// What a solved run of this setting gives.
+fn answers(sample: &Sample) -> &'static str {
+    match sample.entry.setting.problem().goal {
+        _ if sample.summary.proofs > 0 => "Proofs",
+        Goal::All => "Complete counts",
+        Goal::First => "Solutions",
+    }
+}
+
+/// The figures are those of the pair's test, which may have had fewer seeds than either setting.
+fn runner_up(basis: Basis, leader: &Place, second: &Place) -> Option<String> {
+    let pair = second.against_leader.as_ref().filter(|_| second.ever_solved())?;
+    let name = setting(second.sample);
+    let [ours, theirs] = pair.values.map(|value| amount(basis, value));
+    let are_own_figures = ours == amount(basis, leader.value) && theirs == amount(basis, second.value);
+    let shared = counted(pair.seeds, "seed");
+    Some(match basis {
+        Basis::Wins(_) => format!("Against the next best, {name}, its share of wins is {ours}."),
+        _ if are_own_figures => format!("The next best is {name}, with {theirs}."),
+        _ => format!(
+            "The next best is {name}, with {}; on the {shared} that the two share, it had {theirs} against the leader's {ours}.",
+            amount(basis, second.value)
+        ),
+    })
+}
+
+fn baseline(ranking: &Ranking, number: usize, place: usize) -> String {
+    let baseline = &ranking.places[place];
+    let figure = match ranking.basis {
+        _ if !baseline.ever_solved() => "solved no run".to_owned(),
+        Basis::Solved => format!("solved {} of its runs", amount(ranking.basis, baseline.value)),
+        Basis::Cost(_) => format!("needed {} a solution", amount(ranking.basis, baseline.value)),
+        Basis::Wins(_) => format!("won {} of its comparisons", amount(ranking.basis, baseline.value)),
+    };
+    let others =
+        || ranking.places.iter().enumerate().filter(|(other, _)| *other != place).map(|(_, other)| other);
+    let clause = |(verdict, singular, plural): (Verdict, &str, &str)| {
+        let count = others().filter(|other| other.to_baselines[number] == verdict).count();
+        (count > 0).then(|| format!("{} {}", grouped(count), if count == 1 { singular } else { plural }))
+    };
+    let kinds = [
+        (Verdict::Ahead, "is clearly ahead of it", "are clearly ahead of it"),
+        (Verdict::Behind, "is clearly behind it", "are clearly behind it"),
+        (Verdict::NotSeparated, "is not separated from it", "are not separated from it"),
+        (Verdict::TooFewSeeds, "has too few seeds to tell", "have too few seeds to tell"),
+        (Verdict::NotCompared, "could not be compared", "could not be compared"),
+    ];
+    let sentence = format!("The baseline, {}, {figure}.", setting(baseline.sample));
+    if others().count() < 2 {
+        return sentence;
+    }
+    format!(
+        "{sentence} Of the {} other settings, {}.",
+        grouped(others().count()),
+        listed(kinds.into_iter().filter_map(clause))
+    )
+}
+
+fn unit_of_cost(ranking: &Ranking) -> Option<String> {
+    let samples: Vec<&Sample> = ranking.places.iter().map(|place| place.sample).collect();
+    match ranking.basis {
+        Basis::Cost(_) if !ranking.other_baselines.is_empty() => {
+            Some("The baseline is not ranked by cost, because its nodes are other work.".to_owned())
+        }
+        Basis::Cost(_) if !ranking.basis.uses_time() => None,
+        Basis::Cost(_) if share_an_algorithm(&samples) => {
+            Some("Cost is time here, because some runs have no node count.".to_owned())
+        }
+        Basis::Cost(_) => {
+            Some("Cost is time here, because a node is different work in different algorithms.".to_owned())
+        }
+        _ => None,
+    }
+}
+
+/// A ranking in a few words, for one cell of a table.
+pub fn in_brief(ranking: &Ranking) -> (String, String) {
+    let Some((leader, others)) = ranking.places.split_first().filter(|(leader, _)| leader.ever_solved())
+    else {
+        return ("no run was solved".to_owned(), String::new());
+    };
+    let clause = |(verdict, words): (Verdict, &str)| {
+        let is_meant = |place: &&Place| place.ever_solved() && place.leaders_verdict() == verdict;
+        let rivals: Vec<&Sample> = others.iter().filter(is_meant).map(|place| place.sample).collect();
+        (!rivals.is_empty()).then(|| format!("{words} {}", settings(rivals)))
+    };
+    let kinds = [
+        (Verdict::Ahead, "clearly ahead of"),
+        (Verdict::Behind, "on shared seeds clearly behind"),
+        (Verdict::NotSeparated, "not separated from"),
+        (Verdict::TooFewSeeds, "too few seeds to tell it from"),
+        (Verdict::NotCompared, "could not be compared with"),
+    ];
+    let mut clauses: Vec<String> = kinds.into_iter().filter_map(clause).collect();
+    let unsolved: Vec<&Sample> =
+        others.iter().filter(|place| !place.ever_solved()).map(|place| place.sample).collect();
+    clauses.extend((!unsolved.is_empty()).then(|| format!("{} never solved", settings(unsolved))));
+    clauses.extend(others.is_empty().then(|| "the only setting".to_owned()));
+    (format!("{} ({})", leader.sample.short_name, amount(ranking.basis, leader.value)), clauses.join("; "))
+}

@@ -1,0 +1,137 @@
+//! The phrases that all findings share.
+
+use crate::analysis::Sample;
+use crate::analysis::compare::{Basis, Comparison, Verdict};
+use crate::experiment::metric::{self, Quantity};
+use crate::search::{Key, Value};
+use crate::support::names::{joined, listed, one_line};
+use crate::support::numbers::{counted, duration, grouped, percent, rounded};
+
+/// A sentence names at most this many settings or values, and counts them if there are more.
+pub const MOST_NAMED: usize = 4;
+
+/// A name of several words gets quotes, so that a list of such names can be read.
+pub fn quoted(name: &str) -> String {
+    let name = one_line(name);
+    if name.contains([' ', ',']) { format!("“{name}”") } else { name }
+}
+
+pub fn setting(sample: &Sample) -> String {
+    quoted(&sample.short_name)
+}
+
+pub fn settings<'s, 'a: 's>(samples: impl IntoIterator<Item = &'s Sample<'a>>) -> String {
+    named_or_counted(samples.into_iter().map(setting).collect(), "setting")
+}
+
+/// The same for a negative sentence, which needs "or".
+pub fn any_of(samples: &[&Sample]) -> String {
+    if samples.len() > MOST_NAMED {
+        settings(samples.iter().copied())
+    } else {
+        joined(samples.iter().map(|sample| setting(sample)), " or ")
+    }
+}
+
+pub fn named_or_counted(names: Vec<String>, noun: &str) -> String {
+    if names.len() > MOST_NAMED { counted(names.len(), noun) } else { listed(names) }
+}
+
+/// A choice speaks for itself once its key has been named, but a number or a truth value does not.
+pub fn level(key: &Key, value: &Value) -> String {
+    match value {
+        Value::Text(text) => quoted(text),
+        _ => level_in_full(key, value),
+    }
+}
+
+pub fn level_in_full(key: &Key, value: &Value) -> String {
+    let text = quoted(&value.to_string());
+    if key.is_naming() { text } else { format!("{key} = {text}") }
+}
+
+/// A figure with its unit.
+pub fn amount(basis: Basis, value: f64) -> String {
+    match basis {
+        Basis::Solved | Basis::Wins(_) => format!("{}%", percent(value)),
+        Basis::Cost(_) if value.is_infinite() => "no solution at all".to_owned(),
+        Basis::Cost(Quantity::Duration) => duration(value),
+        Basis::Cost(_) => format!("{} node{}", rounded(value), if value == 1.0 { "" } else { "s" }),
+    }
+}
+
+/// A figure for a table whose header has its unit.
+pub fn figure(basis: Basis, value: f64) -> String {
+    match basis {
+        Basis::Cost(unit) if value.is_finite() => metric::ert_in(unit).show(value),
+        Basis::Cost(_) => rounded(value),
+        _ => percent(value),
+    }
+}
+
+pub fn title(basis: Basis) -> String {
+    match basis {
+        Basis::Solved => "Solved, %".to_owned(),
+        Basis::Cost(Quantity::Duration) => "Time a solution".to_owned(),
+        Basis::Cost(_) => "Nodes a solution".to_owned(),
+        Basis::Wins(_) => format!("Wins by {}, %", aim(basis)),
+    }
+}
+
+pub fn aim(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Solved => "how often they solve",
+        Basis::Cost(_) => "the cost of a solution",
+        Basis::Wins(Quantity::Duration) => "least time",
+        Basis::Wins(_) => "fewest nodes",
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ahead => "ahead",
+        Verdict::Behind => "behind",
+        Verdict::NotSeparated => "not separated",
+        Verdict::TooFewSeeds => "too few seeds to tell",
+        Verdict::NotCompared => "could not be compared",
+    }
+}
+
+/// `n = 8, with a queen on 1A, counting all solutions`.
+pub fn problem(comparison: &Comparison) -> String {
+    match comparison.n() {
+        Some(_) => comparison.problem.to_string(),
+        None => format!("All board sizes{}", comparison.problem.qualifiers()),
+    }
+}
+
+/// What the tests say of one `subject` against its rivals, each of which comes with the subject's verdict.
+pub fn verdicts(subject: &str, rivals: &[(String, Verdict)], noun: &str, all_rivals: usize) -> Vec<String> {
+    let with = |wanted: Verdict| {
+        let names: Vec<String> =
+            rivals.iter().filter(|(_, found)| *found == wanted).map(|(name, _)| name.clone()).collect();
+        match names.len() {
+            0 => None,
+            count if count == all_rivals && count > 2 => {
+                Some(format!("all {} other {noun}s", grouped(count)))
+            }
+            _ => Some(named_or_counted(names, &format!("other {noun}"))),
+        }
+    };
+    let tested = match (with(Verdict::Ahead), with(Verdict::NotSeparated)) {
+        (Some(beaten), None) => Some(format!("The data put {subject} clearly ahead of {beaten}.")),
+        (Some(beaten), Some(close)) => Some(format!(
+            "The data put {subject} clearly ahead of {beaten}, but do not separate it from {close}."
+        )),
+        (None, Some(close)) => Some(format!("The data do not separate {subject} from {close}.")),
+        (None, None) => None,
+    };
+    let behind = with(Verdict::Behind).map(|better| {
+        format!("On the runs that can be paired, however, {subject} is clearly behind {better}.")
+    });
+    let too_few = with(Verdict::TooFewSeeds)
+        .map(|others| format!("There are too few seeds to tell {subject} from {others}."));
+    let not_compared = with(Verdict::NotCompared)
+        .map(|others| format!("It was not possible to compare {subject} with {others}."));
+    [tested, behind, too_few, not_compared].into_iter().flatten().collect()
+}

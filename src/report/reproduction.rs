@@ -1,0 +1,144 @@
+//! Says whether the published figures were reproduced.
+
+use super::document::{Cell, Table};
+use super::summary::{ROUGH_KEY, by_setting, with_interval};
+use crate::analysis::Sample;
+use crate::analysis::reproduction::{Agreement, Check};
+use crate::experiment::metric::{self, Unit};
+use crate::support::numbers::{counted, grouped, p_value, percent, rounded};
+
+/// Whole sentences, or `None` if no published figure describes a setting that has runs.
+pub fn verdict(checks: &[Check]) -> Option<String> {
+    let with = |agreement: Agreement| -> Vec<&Check> {
+        checks.iter().filter(|check| check.agreement == agreement).collect()
+    };
+    let differing = with(Agreement::Differs);
+    let judged = [with(Agreement::Agrees), differing.clone()].concat();
+    let mut sentences = Vec::new();
+    if !judged.is_empty() {
+        sentences.push(tally(&judged, differing.len()));
+    }
+    for metric in metric::all() {
+        let of_metric: Vec<&Check> =
+            differing.iter().copied().filter(|check| check.metric == metric).collect();
+        sentences.extend(differences(of_metric));
+    }
+    let without_runs = judged.iter().filter(|check| check.lacks_runs && !check.is_exact).count();
+    if without_runs > 0 {
+        sentences.push(format!("The number of published runs is not given for {}, so only our error and the rounding are allowed for there.", counted(without_runs, "figure")));
+    }
+    if let count @ 1.. = with(Agreement::CannotTell).len() {
+        sentences.push(format!(
+            "Our runs are too few to judge {}, or do not give such a figure.",
+            counted(count, "published figure")
+        ));
+    }
+    if !with(Agreement::OtherHardware).is_empty() {
+        sentences.push("Published durations come from other hardware, and are not judged.".to_owned());
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn tally(judged: &[&Check], differing: usize) -> String {
+    let how = match judged.iter().filter(|check| check.is_exact).count() {
+        0 => "within sampling error",
+        exact if exact == judged.len() => "exactly",
+        _ => "within sampling error, or exactly where a search is deterministic",
+    };
+    match (judged.len(), judged.len() - differing) {
+        (1, 1) => format!("The published figure is reproduced {how}."),
+        (1, _) => format!("The published figure is not reproduced {how}."),
+        (all, _) if differing == 0 => format!("All {} published figures are reproduced {how}.", grouped(all)),
+        (all, agreeing) => format!(
+            "Of the {} published figures, {} {} reproduced {how}.",
+            grouped(all),
+            grouped(agreeing),
+            if agreeing == 1 { "is" } else { "are" }
+        ),
+    }
+}
+
+/// How far off the figures of one metric are.
+fn differences(mut checks: Vec<&Check>) -> Option<String> {
+    checks.sort_by(|a, b| size_of_gap(a).total_cmp(&size_of_gap(b)));
+    let largest = checks.last()?;
+    let title = largest.metric.title.to_lowercase().replace("(ert)", "(ERT)");
+    let setting = &largest.sample.name;
+    let ours = shown(largest, largest.ours?.value);
+    let theirs = shown(largest, largest.theirs);
+    let figures = format!("{ours} against a published {theirs}, a difference of {}", gap(largest));
+    if let [only] = checks[..] {
+        let chance = if only.is_exact { "" } else { ", which is more than chance explains" };
+        return Some(format!("Our {title} for “{setting}” is {figures}{chance}."));
+    }
+    Some(format!(
+        "Our figure for {title} differs in {}, by {} at the least. The largest gap is for “{setting}”: {figures}.",
+        counted(checks.len(), "setting"),
+        gap(checks[0])
+    ))
+}
+
+fn size_of_gap(check: &Check) -> f64 {
+    let gap = check.ours.map_or(0.0, |ours| (ours.value - check.theirs).abs());
+    if is_gap_relative(check) { gap / check.theirs } else { gap }
+}
+
+fn is_gap_relative(check: &Check) -> bool {
+    check.metric.unit() != Unit::Share && !check.is_exact && check.theirs != 0.0
+}
+
+fn shown(check: &Check, value: f64) -> String {
+    check.metric.show(value) + if check.metric.unit() == Unit::Share { "%" } else { "" }
+}
+
+/// Ours less theirs: in points for a rate, and otherwise in percent of theirs or as it is.
+fn gap(check: &Check) -> String {
+    let Some(ours) = check.ours.filter(|_| check.agreement != Agreement::OtherHardware) else {
+        return String::new();
+    };
+    let gap = ours.value - check.theirs;
+    let sign = if gap > 0.0 {
+        "+"
+    } else if gap < 0.0 {
+        "−"
+    } else {
+        ""
+    };
+    match check.metric.unit() {
+        Unit::Share => format!("{sign}{} points", percent(gap.abs())),
+        _ if !is_gap_relative(check) || gap.is_infinite() => {
+            format!("{sign}{}", rounded(gap.abs()))
+        }
+        _ => format!("{sign}{:.1}%", 100.0 * gap.abs() / check.theirs),
+    }
+}
+
+pub fn table(checks: &[Check]) -> Option<Table> {
+    let mut caption = "Our figures beside the published ones. The difference is ours less theirs, and p is adjusted by Holm's method for the number of figures.".to_owned();
+    if checks.iter().any(|check| check.ours.is_some_and(|ours| ours.is_rough)) {
+        caption += &format!(" {ROUGH_KEY}");
+    }
+    let samples: Vec<&Sample> = checks.iter().map(|check| check.sample).collect();
+    let table = by_setting("published", &caption, &samples)
+        .with_items(checks)
+        .column("Figure", |check| {
+            Cell::text(format!(
+                "{}{}",
+                check.metric.title,
+                if check.metric.unit() == Unit::Share { ", %" } else { "" }
+            ))
+        })
+        .column("Ours [95%]", |check| with_interval(check.ours, |value| check.metric.show(value)))
+        .column("Published", |check| Cell::number(Some(check.theirs), |value| check.metric.show(value)))
+        .column("Difference", |check| Cell::text(gap(check)))
+        .column("p", |check| Cell::number(check.p_holm, p_value))
+        .column("Verdict", |check| {
+            Cell::text(match check.agreement {
+                Agreement::Agrees => "agrees",
+                Agreement::Differs => "differs",
+                Agreement::CannotTell => "cannot tell",
+                Agreement::OtherHardware => "other hardware",
+            })
+        });
+    (!checks.is_empty()).then(|| table.done())
+}
