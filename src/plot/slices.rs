@@ -7,7 +7,7 @@ use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::Quantity;
 use crate::experiment::{PlotKind, PlotSpec};
 use crate::search::key::SETTING;
-use crate::search::{Key, Value, key};
+use crate::search::{Key, Role, Value, key};
 use crate::support::names::{joined, listed};
 use crate::support::numbers::{counted, grouped};
 
@@ -62,11 +62,15 @@ impl<'s, 'a> Slices<'s, 'a> {
         let stands_apart = |sample: &&Sample| {
             sample.entry.stands_apart() && (spec.kind == PlotKind::Ranking || !names_algorithms)
         };
-        let baselines: Pool = if samples.iter().all(stands_apart) {
-            Vec::new()
-        } else {
-            samples.extract_if(.., |sample| stands_apart(&&**sample)).collect()
-        };
+        // A single dashed line cannot stand for several baselines, so a ranking lists those like any setting.
+        let apart: Pool = samples.iter().copied().filter(stands_apart).collect();
+        let are_several = compare::by_problem(&apart, None).len() < apart.len();
+        let baselines: Pool =
+            if apart.len() == samples.len() || (are_several && spec.kind == PlotKind::Ranking) {
+                Vec::new()
+            } else {
+                samples.extract_if(.., |sample| stands_apart(&&**sample)).collect()
+            };
         let candidates = samples.len();
         samples.retain(|sample| used.iter().all(|factor| factors::level(sample, factor).is_some()));
         if samples.len() < candidates {
@@ -90,10 +94,12 @@ impl<'s, 'a> Slices<'s, 'a> {
             }
             None => vec![(None, samples.clone())],
         };
-        let groups =
-            if spec.kind == PlotKind::Ranking { split_by_problem(groups, &mut notes) } else { groups };
+        // Without an axis of their own, different problems would share a curve or a ranking.
+        let shows_problem = [&x, &series].into_iter().flatten().any(|key| key.role == Role::Problem);
+        let must_split = spec.kind == PlotKind::Ranking || !(has_x || shows_problem);
+        let groups = if must_split { split_by_problem(groups, &mut notes) } else { groups };
         notes.insert(0, scope(&samples, &all, &used));
-        notes.extend(pooling(&samples, &used));
+        notes.extend(pooling(&groups, &used));
         let panels: Vec<Slice> = groups
             .into_iter()
             .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
@@ -206,13 +212,13 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
     format!("{}.", keys.iter().filter_map(constant).chain([count]).collect::<Vec<_>>().join(", "))
 }
 
-fn pooling(samples: &[&Sample], used: &[&Key]) -> Option<String> {
-    let mut marks: IndexMap<Vec<Option<Value>>, Pool> = IndexMap::new();
-    for &sample in samples {
-        marks
-            .entry(used.iter().map(|factor| factors::level(sample, factor)).collect())
-            .or_default()
-            .push(sample);
+fn pooling(panels: &[(Option<String>, Pool)], used: &[&Key]) -> Option<String> {
+    let mut marks: IndexMap<(usize, Vec<Option<Value>>), Pool> = IndexMap::new();
+    for (panel, (_, samples)) in panels.iter().enumerate() {
+        for &sample in samples {
+            let levels = used.iter().map(|factor| factors::level(sample, factor)).collect();
+            marks.entry((panel, levels)).or_default().push(sample);
+        }
     }
     let mut pooled = IndexSet::new();
     for pool in marks.values().filter(|pool| pool.len() > 1) {

@@ -63,18 +63,18 @@ fn differences(mut checks: Vec<&Check>) -> Option<String> {
     checks.sort_by(|a, b| size_of_gap(a).total_cmp(&size_of_gap(b)));
     let largest = checks.last()?;
     let title = largest.metric.title.to_lowercase().replace("(ert)", "(ERT)");
-    let setting = &largest.sample.name;
+    let setting = format!("“{}” at n = {}", largest.sample.name, grouped(largest.sample.entry.setting.n));
     let ours = shown(largest, largest.ours?.value);
     let theirs = shown(largest, largest.theirs);
     let figures = format!("{ours} against a published {theirs}, a difference of {}", gap(largest));
     if let [only] = checks[..] {
         let chance = if only.is_exact { "" } else { ", which is more than chance explains" };
-        return Some(format!("Our {title} for “{setting}” is {figures}{chance}."));
+        return Some(format!("Our {title} for {setting} is {figures}{chance}."));
     }
     Some(format!(
-        "Our figure for {title} differs in {}, by {} at the least. The largest gap is for “{setting}”: {figures}.",
+        "Our figure for {title} differs in {}, by {} at the least. The largest gap is for {setting}: {figures}.",
         counted(checks.len(), "setting"),
-        gap(checks[0])
+        gap(checks[0]).trim_start_matches(['+', '−'])
     ))
 }
 

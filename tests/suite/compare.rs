@@ -150,7 +150,7 @@ fn awkward_experiments_get_true_statements_in_every_format() {
                 "repetitions = 9\n{beam}n = 8\nwidth = [4, 8]\nties = ['first', 'random']\nexclude = [{{ width = 4, ties = 'random' }}]"
             ),
             "",
-            "It rests on the 2 of their 3 settings that have a partner",
+            "Only 2 of the 3 settings count here",
         ),
         (
             format!(

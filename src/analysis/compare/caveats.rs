@@ -58,14 +58,20 @@ pub fn find<'s, 'a>(
     if bases.contains(&Basis::Wins(Quantity::Duration)) || rankings.iter().any(has_close_times) {
         caveats.push(Caveat::CloseTimes);
     }
-    let is_rare = |sample: &&Sample| sample.summary.successes() > 0 && sample.summary.success_rate() < FLOOR;
+    let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
+    let is_rare = |sample: &&Sample| {
+        let summary = &sample.summary;
+        (summary.successes() > 0 || none_solved) && !summary.only_crashed() && summary.success_rate() < FLOOR
+    };
     let rare: Vec<&Sample> = samples.iter().copied().filter(is_rare).collect();
     if rare.len() > 1 {
         caveats.push(Caveat::RarelySolved(rare));
     }
     let uses_time = bases.iter().any(|basis| basis.uses_time());
     let sampled = samples.iter().filter(|sample| uses_time || !sample.is_certain());
-    if let Some(seeds @ ..FEW_SEEDS) = sampled.map(|sample| sample.summary.runs).min() {
+    if let Some(seeds @ ..FEW_SEEDS) =
+        sampled.map(|sample| sample.summary.runs).min().filter(|_| !none_solved)
+    {
         caveats.push(Caveat::FewSeeds(seeds));
     }
     let at_start = |sample: &&Sample| sample.summary.solved_at_start as f64 / sample.summary.runs as f64;

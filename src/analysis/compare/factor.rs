@@ -1,5 +1,7 @@
 //! The levels of one factor, held against each other.
 
+use std::cmp::Reverse;
+
 use super::costs::{CostTable, Trial};
 use super::family::Family;
 use super::matching::{Matching, Scope, denoised};
@@ -36,6 +38,7 @@ pub struct Factor {
 pub fn table_for<'s, 'a>(samples: &[&'s Sample<'a>], key: &Key, criterion: Criterion) -> CostTable<'s, 'a> {
     let mut holders: Vec<&Sample> =
         samples.iter().copied().filter(|sample| factors::level(sample, key).is_some()).collect();
+    holders.retain(|sample| !sample.summary.only_crashed());
     let basis = criterion.basis(&holders);
     holders.retain(|sample| basis.can_measure(sample));
     CostTable::new(holders, basis)
@@ -58,7 +61,7 @@ impl Factor {
             size: settings.len(),
             ever_solved: settings.iter().any(|&index| table.samples[index].summary.successes() > 0),
         };
-        let levels: Vec<Level> = groups.iter().enumerate().map(level).collect();
+        let mut levels: Vec<Level> = groups.iter().enumerate().map(level).collect();
 
         let mean_place = |level: usize| {
             settings[level].iter().map(|&index| place_of(table.samples[index]) as f64).sum::<f64>()
@@ -73,10 +76,25 @@ impl Factor {
         let family = Family::test(levels.len(), &order[..1], |a, b| {
             Pair::of(table, Matching::new(table, key, &[settings[a], settings[b]]))
         });
+        // A figure that the tests did not use would contradict them.
+        let rests_on_same_runs = |(a, b, pair): (usize, usize, &Pair)| {
+            [a, b]
+                .into_iter()
+                .zip(pair.values)
+                .all(|(level, value)| levels[level].score.map(denoised) == Some(denoised(value)))
+        };
+        let is_by_wins = matches!(table.basis, Basis::Wins(_));
+        let has_scores = scores.is_some() && (is_by_wins || family.pairs().all(rests_on_same_runs));
+        if !has_scores {
+            levels.iter_mut().for_each(|level| level.score = None);
+        }
         // Without figures that can be held against each other, only the tests can order the levels.
-        if scores.is_none() || matches!(table.basis, Basis::Wins(_)) {
+        if !has_scores || is_by_wins {
             let ahead = family.ahead_of_each(levels.len());
-            order.sort_by_key(|&level| (!levels[level].ever_solved, ahead[level].len()));
+            let beaten = |level: usize| ahead.iter().filter(|better| better.contains(&level)).count();
+            order.sort_by_cached_key(|&level| {
+                (!levels[level].ever_solved, ahead[level].len(), Reverse(beaten(level)))
+            });
         }
         Some(Self {
             key: key.clone(),

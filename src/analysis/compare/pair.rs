@@ -62,6 +62,13 @@ pub struct Pair {
     is_same_work: bool,
 }
 
+/// The same counts may come from different code, such as a search with and without a shuffle. Only a small
+/// gap between such settings is put down to the machine.
+fn are_close([a, b]: [Trial; 2]) -> bool {
+    const WIDEST_NOISE: f64 = 1.1;
+    a.cost.max(b.cost) <= WIDEST_NOISE * a.cost.min(b.cost)
+}
+
 impl Pair {
     /// `None` if the two levels cannot be compared: they share no combination and seed, one only
     /// crashed, or neither has a solution to put a cost on. [`Self::judge`] gives the verdict.
@@ -111,7 +118,8 @@ impl Pair {
             test_side,
             is_same_work: is_identical
                 && share_an_algorithm(&samples)
-                && !samples[0].entry.setting.algorithm.runs_program,
+                && !samples[0].entry.setting.algorithm.runs_program
+                && are_close(totals),
         })
     }
 

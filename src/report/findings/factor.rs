@@ -39,6 +39,15 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
         let is_next_best = is_ranked && others.len() > 1 && other == others[place];
         sentences.push(figures(factor, [leader, other], pair, is_next_best));
         sentences.extend(conditions(&pair.scope));
+        if compared.iter().any(|(_, other)| other.seeds != pair.seeds) {
+            sentences.push(format!("These two share {}.", counted(pair.seeds, "seed")));
+        }
+        if pair.values[1].is_infinite() && pair.verdict == Verdict::NotSeparated {
+            sentences.push(
+                "The runs without a solution spent too little to show that theirs would cost more."
+                    .to_owned(),
+            );
+        }
     }
     let is_identical =
         |pair: &Option<Pair>| pair.as_ref().is_some_and(|pair| pair.is_identical && !pair.basis.uses_time());
@@ -112,7 +121,7 @@ pub fn conditions(scope: &Scope) -> Vec<String> {
     if scope.unmatched > 0 {
         let used: usize = scope.settings.iter().map(Vec::len).sum();
         sentences.push(format!(
-            "It rests on the {} of their {} that have a partner with the same other parameters.",
+            "Only {} of the {} count here, because the rest have no partner with the same other parameters.",
             grouped(used),
             counted(used + scope.unmatched, "setting")
         ));

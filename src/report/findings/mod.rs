@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 pub use self::records::{json, records};
 use self::tables::Tables;
 use super::document::{Block, Document};
-use crate::analysis::compare::{Comparison, Factor};
+use crate::analysis::compare::{Basis, Comparison, Factor};
 use crate::support::numbers::{counted, grouped};
 
 /// With more problems than this, a report gives each two rows of one table.
@@ -113,7 +113,12 @@ fn add_verdict(
     document.0.extend(ranking::meaning_of_solved(comparison, true).map(Block::Paragraph));
     document.0.extend(ranking::paragraphs(comparison).into_iter().map(Block::Paragraph));
     let mut items = Vec::new();
-    for found in comparison.leading_factors().filter(|_| with_factors) {
+    // Where every run was solved, a report has nothing to say of success, parameter by parameter.
+    let all_solved = comparison.samples.iter().all(|sample| sample.summary.failures == 0);
+    let is_report = most_interactions < usize::MAX;
+    let is_telling =
+        |found: &&Factor| with_factors && !(is_report && all_solved && found.basis == Basis::Solved);
+    for found in comparison.leading_factors().filter(is_telling) {
         items.push(factor::paragraph(found, comparison));
     }
     items.extend(comparison.interactions.iter().take(most_interactions).map(factor::interaction));
@@ -129,7 +134,7 @@ fn add_verdict(
         is_other_question
             && (found.basis.uses_time() || found.family.pairs().any(|(.., pair)| !pair.is_identical))
     };
-    let by_other_question = comparison.factors.iter().filter(|_| with_factors).filter(is_news);
+    let by_other_question = comparison.factors.iter().filter(is_telling).filter(is_news);
     items.extend(by_other_question.map(|found| factor::paragraph(found, comparison)));
     if !items.is_empty() {
         document.push(Block::List(items));

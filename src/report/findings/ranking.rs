@@ -110,6 +110,10 @@ format!("The ranking by {} leaves out {}, for lack of node counts.", words::aim(
         .map(|place| (setting(place.sample), place.leaders_verdict()))
         .collect();
     sentences.extend(words::verdicts(&subject, &rivals, "setting", others.len()));
+    let has_too_few = rivals.iter().any(|(_, verdict)| *verdict == Verdict::TooFewSeeds);
+    if has_too_few && rivals.iter().all(|(_, verdict)| *verdict != Verdict::Ahead) {
+        sentences.extend(best_supported(ranking));
+    }
     if ranking.basis == Basis::Solved {
         let unsolved: Vec<&Sample> = others
             .iter()
@@ -129,6 +133,19 @@ format!("The ranking by {} leaves out {}, for lack of node counts.", words::aim(
     }
     sentences.extend(unit_of_cost(ranking));
     sentences
+}
+
+/// A leader with a few lucky runs must not hide what the other settings show.
+fn best_supported(ranking: &Ranking) -> Option<String> {
+    let winner = ranking.places.iter().filter_map(|place| place.behind.first().copied()).min()?;
+    let beaten = ranking.places.iter().filter(|place| place.behind.contains(&winner));
+    let winner = &ranking.places[winner];
+    Some(format!(
+        "Among the others, {}, with {}, is clearly better than {}.",
+        setting(winner.sample),
+        amount(ranking.basis, winner.value),
+        settings(beaten.map(|place| place.sample))
+    ))
 }
 
 fn only_crashed<'s, 'a: 's>(samples: impl Iterator<Item = &'s Sample<'a>>) -> Option<String> {

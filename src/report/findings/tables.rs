@@ -141,7 +141,7 @@ impl Tables<'_, '_, '_> {
             .collect();
         let has_friedman = factors.iter().any(|factor| factor.p.is_some());
         let explanation = format!(
-            " A figure is over the settings and seeds that all values of its parameter have in common, and is blank if they have none.{}",
+            " A figure is over the settings and seeds that all values of its parameter have in common, and is blank if the pairs below rest on other runs than those.{}",
             if has_friedman { " Friedman's p tests whether the parameter matters at all." } else { "" }
         );
         let once =

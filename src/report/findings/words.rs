@@ -113,7 +113,8 @@ pub fn verdicts(subject: &str, rivals: &[(String, Verdict)], noun: &str, all_riv
         match names.len() {
             0 => None,
             count if count == all_rivals && count > 2 => {
-                Some(format!("all {} other {noun}s", grouped(count)))
+                let all = if wanted == Verdict::Ahead { "all" } else { "the" };
+                Some(format!("{all} {} other {noun}s", grouped(count)))
             }
             _ => Some(named_or_counted(names, &format!("other {noun}"))),
         }

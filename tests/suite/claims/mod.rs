@@ -203,7 +203,8 @@ impl<'a> Checker<'a> {
         let is_one_search = all.iter().all(|setting| {
             setting.cell("algorithm") == all[0].cell("algorithm") && setting.cell("command").is_empty()
         });
-        let is_noise = claim["identical"] == true && unit == "duration" && is_one_search;
+        let is_noise =
+            claim["identical"] == true && unit == "duration" && is_one_search && effect.abs() <= 1.1f64.ln();
         let expected = match () {
             _ if p_holm < 0.05 && seeds >= 6 && agrees && !is_noise => side,
             _ if plain::sign_test(seeds, 0) * family as f64 >= 0.05 => "too few seeds to tell",
