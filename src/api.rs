@@ -39,7 +39,13 @@ impl Experiment {
     /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
         let folders = Folders::new(out.as_ref(), &self.name);
-        let job = Job { experiment: self, folders: &folders, threads: None, cancel: &Cancel::default() };
+        let job = Job {
+            experiment: self,
+            folders: &folders,
+            threads: None,
+            cancel: &Cancel::default(),
+            keep_going: false,
+        };
         let (saved, _) = job.run(false, &mut ())?;
         let study = Study::new(self, &saved.results, None);
         report::write_summary(&study, &folders, &saved.ticket)?;

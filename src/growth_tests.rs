@@ -59,7 +59,13 @@ fn old_rows_keep_their_columns_until_a_setting_departs_or_a_run_counts() {
     assert!(run(&out, &grown, "summary.csv")[0].ends_with(",mean_probes,rough_intervals"));
 
     let folders = Folders::new(out.path(), "e");
-    let job = Job { experiment: &grown, folders: &folders, threads: Some(1), cancel: &Cancel::default() };
+    let job = Job {
+        experiment: &grown,
+        folders: &folders,
+        threads: Some(1),
+        cancel: &Cancel::default(),
+        keep_going: false,
+    };
     let depth = Depth { replay_all: true, replay_external: false };
     let verdict = verify(&job, &Results::load(&grown, &folders).unwrap(), depth).unwrap();
     assert_eq!((verdict.replayed, verdict.faults), (2, Vec::new()));
@@ -98,10 +104,16 @@ fn the_runner_takes_settings_that_the_grid_does_not_have() {
     let folders = Folders::new(out.path(), "e");
     let planned = experiment(&NEW, "algorithm = 'guess'");
     let other = experiment(&NEW, "algorithm = 'guess'\nnoise = 0.5\nrepetitions = 3");
-    let job = Job { experiment: &planned, folders: &folders, threads: Some(1), cancel: &Cancel::default() };
+    let job = Job {
+        experiment: &planned,
+        folders: &folders,
+        threads: Some(1),
+        cancel: &Cancel::default(),
+        keep_going: false,
+    };
     let mut runner = Runner::open(&job, false).unwrap();
     for repetitions in [vec![3], vec![1, 2]] {
-        runner.run(&[Request { entry: &other.entries[0], repetitions }], &mut ()).unwrap();
+        runner.run(&[Request { entry: &other.entries[0], repetitions, has_worked: false }], &mut ()).unwrap();
     }
     assert_eq!(runner.results().runs(&other.entries[0].setting).len(), 3);
     assert_eq!(runner.finish().unwrap().results.stored(), 0);

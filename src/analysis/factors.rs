@@ -61,7 +61,19 @@ pub fn varied_parameters(entries: &[&Entry]) -> Vec<Key> {
         levels.any(|(algorithm, level)| *first.entry(algorithm).or_insert_with(|| level.clone()) != level)
     };
     let keys = keys_of(entries.iter().copied()).into_iter();
-    keys.filter(|key| key.is_chosen() && *key != key::N).filter(is_varied).collect()
+    // How a solver is read tells settings apart only if they have the same command.
+    let splits_a_solver = |key: &Key| {
+        let mut first = HashMap::new();
+        entries.iter().any(|entry| {
+            let value = entry.setting.get(key);
+            *first.entry((entry.setting.get(COMMAND.name), entry.setting.n)).or_insert(value) != value
+        })
+    };
+    let is_factor = |key: &Key| match key.role {
+        Role::Protocol => splits_a_solver(key),
+        _ => key.is_chosen() && *key != key::N && is_varied(key),
+    };
+    keys.filter(is_factor).collect()
 }
 
 /// What differs between these settings, apart from n: first their labels or algorithms, then the

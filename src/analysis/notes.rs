@@ -7,7 +7,11 @@ use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped};
 
 pub fn about_study(study: &Study) -> Vec<String> {
-    let mut notes = study.results.notes.clone();
+    let mut notes = [&study.results.notes[..], &study.experiment.notes[..]].concat();
+    let former = study.measured().iter().filter(|sample| sample.entry.has_former_solver).count();
+    if former > 0 {
+        notes.push(format!("the solver of {} has changed since these runs were made, or is not on this machine; the stored runs are shown, and `nqbench run` measures the solver as it is now", counted(former, "setting")));
+    }
     if study.results.unknown_rows > 0 {
         notes.push(format!(
             "this leaves out {} of algorithms that this nqbench does not know",
@@ -60,10 +64,6 @@ pub fn about_study(study: &Study) -> Vec<String> {
             listed(processors)
         ));
     }
-    if study.experiment.published.is_some()
-        && study.samples.iter().all(|sample| sample.entry.published.is_none())
-    {
-        notes.push("no row of the published file matches a setting of this experiment".to_owned());
-    }
+
     notes
 }

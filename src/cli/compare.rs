@@ -39,7 +39,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
-        let project = self.out.open(&self.file, None, registry)?;
+        let project = self.out.open_as_stored(&self.file, None, registry)?;
         let entries = &project.experiment.entries;
         let by = self
             .by

@@ -25,7 +25,7 @@ impl Args {
         let bar = Bar::new("counting", "parts", true);
         let progress = |done: u64, parts: u64| {
             if started.elapsed() > PATIENCE {
-                bar.0.update(|state| {
+                bar.progress.update(|state| {
                     state.set_len(parts);
                     state.set_pos(done.max(state.pos()));
                 });

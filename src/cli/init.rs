@@ -32,6 +32,13 @@ const EXAMPLES: &[(&str, Files)] = &[
     example!("counting", "published/counting.csv"),
     example!("scaling"),
     example!("external", "solvers/swaps.awk"),
+    example!(
+        "grading",
+        "solvers/drawing.awk",
+        "solvers/matrix.awk",
+        "solvers/asking.awk",
+        "solvers/careless.awk"
+    ),
 ];
 
 /// Write an example experiment into experiments/, or list the examples

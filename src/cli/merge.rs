@@ -26,7 +26,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, self.frozen.frozen.as_deref(), registry)?;
+        let project = self.out.open_as_stored(&self.file, self.frozen.frozen.as_deref(), registry)?;
         merge(&project, &self.output)?;
         interrupt.check()
     }

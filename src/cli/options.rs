@@ -8,7 +8,7 @@ use super::Exit;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
 use crate::search::{Choice, Registry};
-use crate::store::{Folders, Results, load_experiment};
+use crate::store::{Folders, Results, adopt_former_solvers, load_experiment};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
 use crate::support::spelling;
@@ -80,6 +80,13 @@ impl Out {
     pub fn open(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
         let experiment = load_experiment(file, frozen, registry)?;
         Ok(Project { folders: Folders::new(&self.out, &experiment.name), experiment })
+    }
+
+    /// For a command that only reads the stored runs, whatever has become of their solvers.
+    pub fn open_as_stored(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
+        let mut project = self.open(file, frozen, registry)?;
+        adopt_former_solvers(&mut project.experiment, &project.folders)?;
+        Ok(project)
     }
 
     /// Reads and checks every file before any work starts.

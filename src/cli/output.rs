@@ -44,7 +44,11 @@ pub fn say(message: impl Display) {
 }
 
 /// Draws itself only on a terminal, and is gone when dropped.
-pub struct Bar(pub ProgressBar);
+pub struct Bar {
+    pub progress: ProgressBar,
+    /// Why some settings were stopped early.
+    stops: Vec<String>,
+}
 
 impl Bar {
     pub fn new(name: &str, unit: &str, visible: bool) -> Self {
@@ -64,17 +68,28 @@ impl Bar {
             .progress_chars("━╸─");
         let bar = if visible { ProgressBar::no_length() } else { ProgressBar::hidden() };
         bar.set_style(style);
-        Self(bar.with_prefix(shortened(name, 30)).with_finish(ProgressFinish::AndClear))
+        Self {
+            progress: bar.with_prefix(shortened(name, 30)).with_finish(ProgressFinish::AndClear),
+            stops: Vec::new(),
+        }
+    }
+
+    pub fn into_stops(self) -> Vec<String> {
+        self.stops
     }
 }
 
 impl Progress for Bar {
     fn start(&mut self, runs: u64) {
-        self.0.set_length(runs);
-        self.0.reset();
+        self.progress.set_length(runs);
+        self.progress.reset();
     }
 
     fn advance(&mut self, done: u64) {
-        self.0.set_position(done);
+        self.progress.set_position(done);
+    }
+
+    fn stopped(&mut self, explanation: String) {
+        self.stops.push(explanation);
     }
 }

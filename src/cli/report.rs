@@ -6,7 +6,7 @@ use super::output::{print_table, say};
 use super::signals::Interrupt;
 use crate::analysis::reproduction::checks;
 use crate::analysis::{Study, about_study};
-use crate::report::{Block, Document, reproduction, summary, write_report, write_summary};
+use crate::report::{Block, Document, Format, reproduction, statuses, summary, write_report, write_summary};
 use crate::search::{Registry, Status};
 use crate::store::{Results, Ticket};
 use crate::support::error::Error;
@@ -40,7 +40,7 @@ impl Args {
             }
             // All that the report shows must be read after its ticket is taken, the experiment file too.
             let ticket = Ticket::take(&project.folders)?;
-            let project = self.out.open(&project.experiment.path, None, registry)?;
+            let project = self.out.open_as_stored(&project.experiment.path, None, registry)?;
             errors.push(publisher.publish(&project, &project.stored()?, &ticket, Vec::new())?);
             interrupt.check()?;
         }
@@ -87,6 +87,9 @@ impl Publisher {
             || Document(vec![Block::Table(summary::table(&study, true))]),
         )?;
         if !self.quiet {
+            if let Some(table) = statuses::table(&study) {
+                say(format_args!("\n{}", Document(vec![Block::Table(table)]).render(Format::Text)));
+            }
             reproduction::verdict(&checks(&study)).iter().for_each(say);
             about_study(&study).iter().for_each(|note| say(format_args!("note: {}", one_line(note))));
             written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));

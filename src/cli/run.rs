@@ -12,6 +12,7 @@ use crate::runner::{Job, Missing, ShardDone, thread_pool};
 use crate::search::Registry;
 use crate::store::{Results, Saved, Shard};
 use crate::support::files;
+use crate::support::names::one_line;
 use crate::support::numbers::{counted, duration, grouped};
 
 /// Run what is missing of an experiment, and write its results, figures and report
@@ -32,6 +33,9 @@ pub struct Args {
     /// List the settings and the number of runs, and touch nothing
     #[arg(long)]
     dry_run: bool,
+    /// Go on with a setting even if its first ten runs all end in an error
+    #[arg(long)]
+    keep_going: bool,
     /// Do only share I of K, with I from 0; `nqbench merge` joins the shares
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
@@ -59,22 +63,29 @@ impl Args {
                 "Interrupted. Every finished run is kept; to go on: {}{shard}",
                 project.command("run")
             ));
-            errors.push(match self.shard {
+            errors.extend(match self.shard {
                 Some(shard) => self.run_shard(project, shard, &interrupt)?,
                 None => self.run_whole(project, &interrupt)?,
             });
             interrupt.check()?;
         }
-        fail_on_errors(errors)
+        fail_on_errors(errors.into_iter().map(Some))
     }
 
     fn job<'a>(&self, Project { experiment, folders }: &'a Project, interrupt: &'a Interrupt) -> Job<'a> {
-        Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel }
+        Job {
+            experiment,
+            folders,
+            threads: self.threads.threads,
+            cancel: &interrupt.cancel,
+            keep_going: self.keep_going,
+        }
     }
 
     fn show_plan(&self, Project { experiment, folders }: &Project) -> Exit {
         let results = if self.fresh { Results::default() } else { Results::load(experiment, folders)? };
         let missing = Missing::find(experiment, &results, self.shard);
+        experiment.notes.iter().for_each(|note| self.output.tell(format_args!("note: {}", one_line(note))));
         let study = Study::new(experiment, &results, None);
         print_table(
             self.output.table.format,
@@ -83,16 +94,17 @@ impl Args {
         )
     }
 
-    /// Returns a message about the `error` rows, if there are any.
-    fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Option<String>> {
+    /// Returns messages about the `error` rows and the settings that were stopped.
+    fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Vec<String>> {
         let Project { experiment, folders } = project;
         if !self.output.no_report {
             files::prepare_folder(&folders.plots)?;
         }
         let started = Instant::now();
-        let (Saved { results, ticket, notices }, new_runs) = self
-            .job(project, interrupt)
-            .run(self.fresh, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
+        let mut bar = Bar::new(&experiment.name, "runs", !self.output.quiet);
+        let (Saved { results, ticket, notices }, new_runs) =
+            self.job(project, interrupt).run(self.fresh, &mut bar)?;
+        let stops = bar.into_stops();
         let took = duration(started.elapsed().as_secs_f64() * 1e6);
         let stored = grouped(results.stored());
         let wanted = grouped(experiment.total_runs());
@@ -106,15 +118,17 @@ impl Args {
             write_summary(&Study::new(experiment, &results, None), folders, &ticket)?;
             return Err(interrupt.stop());
         }
-        thread_pool(self.threads.threads)?
-            .install(|| self.output.publish(project, &results, &ticket, vec![folders.runs()]))
+        let errors = thread_pool(self.threads.threads)?
+            .install(|| self.output.publish(project, &results, &ticket, vec![folders.runs()]))?;
+        Ok(errors.into_iter().chain(stops).collect())
     }
 
-    fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Option<String>> {
+    fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Vec<String>> {
         let experiment = &project.experiment;
-        let ShardDone { new_runs, unfinished: errors, path } = self
-            .job(project, interrupt)
-            .run_shard(shard, &mut Bar::new(&experiment.name, "runs", !self.output.quiet))?;
+        let mut bar = Bar::new(&experiment.name, "runs", !self.output.quiet);
+        let ShardDone { new_runs, unfinished, path } =
+            self.job(project, interrupt).run_shard(shard, &mut bar)?;
+        let stops = bar.into_stops();
         let place = path.map(|path| format!(" in {}", path.display())).unwrap_or_default();
         self.output.tell(format!(
             "{}, shard {} of {}: {}{place}",
@@ -126,12 +140,14 @@ impl Args {
         interrupt.check()?;
         self.output.tell(format!("when all shards are done: {}", project.command("merge")));
 
-        Ok((errors > 0).then(|| {
+        let errors = (unfinished > 0).then(|| {
+            let left_out = if stops.is_empty() { "" } else { " or were left out" };
             format!(
-                "{}: {} of this shard ended in an error; its `note` column says why",
+                "{}: {} of this shard ended in an error{left_out}; its `note` column says why",
                 experiment.name,
-                counted(errors, "run")
+                counted(unfinished, "run")
             )
-        }))
+        });
+        Ok(errors.into_iter().chain(stops).collect())
     }
 }

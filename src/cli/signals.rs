@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM and a closed terminal.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -22,13 +22,13 @@ impl Interrupt {
         interrupt
     }
 
-    /// SIGHUP is left alone, so that `nohup` works.
     #[cfg(unix)]
     fn listen(&self) {
-        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
         // Catching SIGXFSZ turns a file size limit into an ordinary write error.
-        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else { return };
+        let wanted = [SIGINT, SIGTERM, SIGXFSZ].into_iter().chain((!is_under_nohup()).then_some(SIGHUP));
+        let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
         let (cancel, advice) = (self.cancel.clone(), self.advice.clone());
         std::thread::spawn(move || {
             signals.forever().find(|&signal| signal != SIGXFSZ);
@@ -52,5 +52,20 @@ impl Interrupt {
 
     pub fn check(&self) -> Exit {
         if self.cancel.requested() { Err(self.stop()) } else { Ok(()) }
+    }
+}
+
+/// Whether SIGHUP is to be ignored, which catching it would undo. Linux says so. Elsewhere the sign is
+/// that `nohup` has taken the output away from the terminal.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    use std::io::IsTerminal;
+
+    const HANGUP_BIT: u128 = 1;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored & HANGUP_BIT != 0,
+        None => !std::io::stderr().is_terminal(),
     }
 }

@@ -65,6 +65,7 @@ impl Args {
             folders: &project.folders,
             threads: None,
             cancel: &interrupt.cancel,
+            keep_going: false,
         };
         let Some(submission) =
             Submission::plan(&job, &Request { shards, cpus, time, partition, throttle, sbatch })?
@@ -106,7 +107,7 @@ fn wait(Submitted { array, merge }: &Submitted, tasks: usize, interrupt: &Interr
     loop {
         let ended = tasks.saturating_sub(array.unfinished()?);
         bar.advance(ended as u64);
-        if bar.0.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
+        if bar.progress.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
             say(format_args!("{ended} of {tasks} shards have ended"));
         }
         if ended == tasks && merge.as_ref().map_or(Ok(0), |merge| merge.unfinished())? == 0 {

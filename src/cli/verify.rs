@@ -38,7 +38,13 @@ impl Args {
         let project = self.out.open(&self.file, None, registry)?;
         let (experiment, folders) = (&project.experiment, &project.folders);
         let results = project.require_runs(Results::load_as_is(experiment, folders)?)?;
-        let job = Job { experiment, folders, threads: self.threads.threads, cancel: &interrupt.cancel };
+        let job = Job {
+            experiment,
+            folders,
+            threads: self.threads.threads,
+            cancel: &interrupt.cancel,
+            keep_going: false,
+        };
         let Verdict { checked, replayed, faults } =
             verify(&job, &results, Depth { replay_all: self.all, replay_external: self.external })?;
         interrupt.check()?;

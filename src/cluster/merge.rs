@@ -53,7 +53,7 @@ pub fn gap(experiment: &Experiment, results: &Results) -> Option<String> {
     }
     let lacking: Vec<&Request> =
         missing.requests.iter().filter(|request| !request.repetitions.is_empty()).collect();
-    for Request { entry, repetitions } in lacking.iter().take(MOST_NAMED) {
+    for Request { entry, repetitions, .. } in lacking.iter().take(MOST_NAMED) {
         message += &format!(
             "\n  {}: {}, from repetition {}",
             entry.describe(),

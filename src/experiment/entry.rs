@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Published;
+use crate::external::Sources;
 use crate::search::key::{self, Key, Role};
 use crate::search::{MAX_NODES, Setting, Value};
 use crate::support::names;
@@ -17,6 +18,10 @@ pub struct Entry {
     pub has_given_limit: bool,
     pub part: Part,
     pub published: Option<Published>,
+    /// The files of an external solver.
+    pub sources: Sources,
+    /// Whether the setting has the fingerprint of stored rows, and not that of the solver as it is now.
+    pub has_former_solver: bool,
 }
 
 /// The part that a setting plays in comparisons.
@@ -39,7 +44,14 @@ impl Entry {
             has_given_limit: false,
             part: Part::Contender,
             published: None,
+            sources: Sources::default(),
+            has_former_solver: false,
         }
+    }
+
+    /// Whether a row with or without a trace is what it asks for. An external solver may not give one.
+    pub fn accepts_trace(&self, has_trace: bool) -> bool {
+        has_trace == self.trace || (self.trace && self.setting.algorithm.runs_program)
     }
 
     pub fn is_baseline(&self) -> bool {
@@ -125,8 +137,9 @@ pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
         Role::Algorithm | Role::Problem | Role::Parameter => 0,
         Role::Limit if key.name() == MAX_NODES.name => 1,
         Role::Limit => 2,
-        Role::Provenance => 3,
-        Role::Label => 4,
+        Role::Protocol => 3,
+        Role::Provenance => 4,
+        Role::Label => 5,
     });
     keys.into_iter().cloned().collect()
 }

@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use toml::de::DeValue;
 
 use super::fields::{Field, Fields};
 use super::product::{Axis, Entries, Product};
+use super::solver::{self, placeholders};
 use super::source::Diagnostic;
-use super::values::{Written, scalar, values};
-use super::{Entry, Filter, columns, limits};
-use crate::external::{self, COMMAND};
+use super::values::{Written, values};
+use super::{Entry, Filter, limits};
+use crate::external::COMMAND;
+use crate::external::options::is_option;
 use crate::search::key::{self, Key};
 use crate::search::{Algorithm, Parameter, Registry};
 use crate::support::names;
@@ -167,43 +168,20 @@ fn axes<'a>(
         let name = match declared_by(algorithm) {
             Some(parameter) => parameter.name.to_owned(),
             None if field.is("n") => "n".to_owned(),
-            None if algorithm.takes_any_key && is_undeclared => own_key(field)?,
+            None if algorithm.takes_any_key && is_undeclared => solver::own_key(field, &placeholders)?,
             None => continue,
         };
-        let values = if name == COMMAND.name { vec![command(field)?] } else { values(field)? };
+        let values = match name.as_str() {
+            name if name == COMMAND.name => vec![solver::command(field)?],
+            name if algorithm.runs_program && is_option(name, &placeholders) => {
+                vec![solver::option(name, field)?]
+            }
+            _ => values(field)?,
+        };
         axes.push(Axis { name, field: field.clone(), values });
     }
     axes.sort_by_key(|axis| axis.name != "n");
     Ok(axes)
-}
-
-/// The placeholders of the grid's command, if it has one.
-fn placeholders(fields: &Fields) -> Result<Vec<String>, Diagnostic> {
-    let items = fields.get(COMMAND.name).map(Field::items).unwrap_or_default();
-    let arguments: Vec<String> = items.iter().map(scalar).collect::<Result<_, _>>()?;
-    Ok(external::placeholders(&arguments))
-}
-
-/// An external solver's own key. It becomes a column, so it must not be one already.
-fn own_key(field: &Field) -> Result<String, Diagnostic> {
-    if columns::is_reserved(field.key) {
-        return Err(field.blame_key(format!(
-            "`{}` is the name of a result column\ngive the parameter another name",
-            field.key
-        )));
-    }
-    Ok(names::canonical(field.key))
-}
-
-fn command(field: &Field) -> Result<Written, Diagnostic> {
-    if !matches!(field.value.get_ref(), DeValue::Array(_)) {
-        let example = r#"command = ["python3", "solver.py", "{n}", "{seed}"]"#;
-        return Err(field.blame(format!(
-            "`command` is a list of arguments, because no shell runs it\nfor example {example}"
-        )));
-    }
-    let arguments: Vec<String> = field.items().iter().map(scalar).collect::<Result<_, _>>()?;
-    Ok(Written { text: external::join(&arguments), span: field.value.span() })
 }
 
 fn exclusions(

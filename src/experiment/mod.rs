@@ -12,6 +12,7 @@ mod plot;
 mod product;
 mod published;
 mod seeds;
+mod solver;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ pub use seeds::Seeds;
 
 use self::entry::Part;
 use self::fields::Fields;
+use self::published::Reference;
 use self::source::{Diagnostic, Source};
 use crate::external::Fingerprints;
 use crate::search::{Key, Registry, choices};
@@ -71,25 +73,26 @@ pub struct Experiment {
     pub(crate) published: Option<String>,
     /// Whether it names such a table, but came from a manifest that does not hold it.
     pub(crate) lacks_published: bool,
+    /// How that table was understood.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Experiment {
     pub(crate) fn parse(file: ExperimentFile, registry: &Registry) -> Result<Self> {
         file.check_name()?;
         let source = Source::new(&file.path, file.text.clone());
-        let (mut experiment, published_path) =
+        let (mut experiment, reference) =
             Self::from_source(&file, &source, registry).map_err(|diagnostic| source.explain(&diagnostic))?;
-        if let Some(path) = published_path {
-            experiment.published = file.published.read(&path)?;
+        if let Some(reference) = reference {
+            experiment.published = file.published.read(&reference.path)?;
             experiment.lacks_published = experiment.published.is_none();
             if let Some(text) = &experiment.published {
-                published::attach(&path, text, &mut experiment.entries, registry)?;
+                experiment.notes = published::attach(&reference, text, &mut experiment.entries, registry)?;
             }
         }
-        let folder = experiment.folder().to_owned();
-        let mut fingerprints = Fingerprints::default();
+        let mut fingerprints = Fingerprints::new(experiment.folder());
         for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.runs_program) {
-            fingerprints.add_to(&mut entry.setting, &folder);
+            entry.sources = fingerprints.add_to(&mut entry.setting);
         }
         Ok(experiment)
     }
@@ -102,12 +105,12 @@ impl Experiment {
         grid::expand(&top, registry).ok()
     }
 
-    /// Also returns the path of the table of published figures, which is yet to be read.
+    /// Also returns the place of the table of published figures, which is yet to be read.
     fn from_source(
         file: &ExperimentFile,
         source: &Source,
         registry: &Registry,
-    ) -> Result<(Self, Option<PathBuf>), Diagnostic> {
+    ) -> Result<(Self, Option<Reference>), Diagnostic> {
         let document = source.document()?;
         let top = Fields::new(&document, 0..0, &source.text)?;
         top.allow_only(&TOP_KEYS, "key")
@@ -129,9 +132,10 @@ impl Experiment {
             entries,
             published: None,
             lacks_published: false,
+            notes: Vec::new(),
         };
-        let published_path = top.get("published").map(|field| file.published_path(field)).transpose()?;
-        Ok((experiment, published_path))
+        let reference = top.get("published").map(|field| Reference::read(field, file)).transpose()?;
+        Ok((experiment, reference))
     }
 
     /// The folder that relative paths in the file start from.

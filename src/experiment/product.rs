@@ -109,7 +109,7 @@ impl Product<'_> {
             label: label.map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()),
             repetitions: repetitions as u32,
             has_given_limit: self.fields.get(MAX_NODES.name).is_some(),
-            trace: self.fields.flag("trace")?.unwrap_or(false) && self.algorithm.keeps_trace,
+            trace: self.fields.flag("trace")?.unwrap_or(false),
         })
     }
 

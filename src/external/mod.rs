@@ -2,12 +2,23 @@
 
 mod answer;
 mod command;
+mod fingerprint;
+mod named_files;
+pub mod options;
 mod process;
+mod program;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
-pub use self::command::{COMMAND, FINGERPRINT, Fingerprints, arguments, find_program, join, placeholders};
-use crate::search::{Algorithm, Conclusion, Ending, Run, Search, Setting, Status};
+use self::answer::{Form, Judge};
+pub use self::command::{COMMAND, arguments, join, placeholders};
+pub use self::fingerprint::{FINGERPRINT, Fingerprints, check_dependencies};
+use self::options::Options;
+use self::process::{Launch, Output};
+pub use self::program::find_program;
+pub use self::watch::Sources;
+use crate::search::{Algorithm, Choice, Conclusion, Ending, Goal, Halt, Run, Search, Setting, Status};
 
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",
@@ -19,36 +30,82 @@ pub static EXTERNAL: Algorithm = Algorithm {
     parameters: &[COMMAND],
     takes_any_key: true,
     runs_program: true,
-    keeps_trace: false,
+    goal: |setting| {
+        let counts = options::text(setting, options::ANSWER)
+            .is_some_and(|form| Form::parse("", &form) == Ok(Form::Count));
+        if counts { Goal::All } else { Goal::First }
+    },
     shows_frames: false,
     check: command::check,
-    build: |setting| Box::new(External { setting: setting.clone(), folder: PathBuf::from(".") }),
+    build: |setting| {
+        Box::new(External {
+            setting: setting.clone(),
+            options: Options::of(setting).expect("the setting was checked"),
+            folder: PathBuf::from("."),
+            readings: Vec::new(),
+        })
+    },
     ..Algorithm::BASE
 };
 
 struct External {
     setting: Setting,
+    options: Options,
     folder: PathBuf,
+    /// What was read from the last run's output.
+    readings: Vec<String>,
+}
+
+impl External {
+    /// An error is the cause of an `error` row.
+    fn judge(&mut self, output: &Output, run: &mut Run) -> Result<Conclusion, String> {
+        let mut judge = Judge { printed: &output.printed, options: &self.options, readings: Vec::new() };
+        run.reported_duration = Some(output.duration);
+        let conclusion = match output.status {
+            None => {
+                judge.best_so_far(run);
+                // The solver's own clock may have stopped at its last board.
+                run.reported_duration = Some(output.duration);
+                Ok(Halt::Timeout.conclusion(false).expect("a timeout is a result"))
+            }
+            Some(status) if status.code().is_some_and(|code| self.options.ok_exit.contains(&code)) => {
+                judge.answer(self.setting.max_nodes(), run)
+            }
+            Some(status) if matches!(status.code(), Some(10 | 20)) => {
+                Err(format!("the solver ended with {status}; for a SAT solver, add ok_exit = [0, 10, 20]"))
+            }
+            Some(status) => Err(format!("the solver ended with {status}")),
+        };
+        self.readings = judge.readings;
+        conclusion
+    }
 }
 
 impl Search for External {
     fn search(&mut self, run: &mut Run) -> Ending {
         let arguments = arguments(&self.setting, Some(run.seed));
-        let (cause, stderr) = match process::execute(&arguments, &self.folder, run)? {
-            Err(cause) => (cause, String::new()),
-            Ok(output) if !output.status.success() => {
-                (format!("the solver ended with {}", output.status), output.stderr)
-            }
-            Ok(output) => {
-                run.reported_duration = Some(output.duration);
-                match answer::judge(output.last_line.as_deref(), self.setting.max_nodes(), run) {
-                    Ok(conclusion) => return Ok(conclusion),
-                    Err(cause) => (cause, output.stderr),
+        let stdin =
+            self.options.stdin.as_ref().map(|text| command::filled(text, &self.setting, Some(run.seed)));
+        let launch = Launch { arguments: &arguments, stdin, folder: &self.folder };
+        let note = match process::execute(launch, run)? {
+            Err(cause) => vec![cause],
+            Ok(output) => match self.judge(&output, run) {
+                Ok(conclusion) => return Ok(conclusion),
+                Err(cause) => {
+                    let stderr = (!output.stderr.is_empty()).then(|| format!("stderr: {}", output.stderr));
+                    [Some(cause), program::hint(&arguments, &self.folder), stderr]
+                        .into_iter()
+                        .flatten()
+                        .collect()
                 }
-            }
+            },
         };
-        run.outcome.note = if stderr.is_empty() { cause } else { format!("{cause}; stderr: {stderr}") };
+        run.outcome.note = note.join("; ");
         Ok(Conclusion { status: Status::Error, reason: "The solver gave no answer that could be used." })
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![("read", self.readings.join("\n"))]
     }
 
     fn work_in(&mut self, folder: &Path) {

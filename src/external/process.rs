@@ -1,13 +1,17 @@
 //! Runs a program in bounded memory, and leaves none of its children behind.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::find_program;
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::answer::Printed;
+use super::program::{find_program, why_not_started};
 use crate::search::{Halt, Run};
 use crate::support::names::one_line;
 
@@ -16,55 +20,92 @@ const POLL: Duration = Duration::from_millis(2);
 /// How long to wait for pipes that a runaway child holds open after the solver has ended.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// How long a solver has to print its best board after it was asked to end.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+pub struct Launch<'a> {
+    pub arguments: &'a [String],
+    pub stdin: Option<String>,
+    pub folder: &'a Path,
+}
+
 pub struct Output {
-    pub status: ExitStatus,
+    /// `None` if it was stopped at the timeout.
+    pub status: Option<ExitStatus>,
     pub duration: Duration,
-    /// The last line of standard output that is not blank, unless it was too long to keep.
-    pub last_line: Option<String>,
+    pub printed: Printed,
     /// The end of standard error, on one line.
     pub stderr: String,
 }
 
 /// The inner error says why the program could not be run.
-pub fn execute(arguments: &[String], folder: &Path, run: &mut Run) -> Result<Result<Output, String>, Halt> {
-    let mut solver = match Process::start(arguments, folder) {
+pub fn execute(launch: Launch, run: &mut Run) -> Result<Result<Output, String>, Halt> {
+    let mut solver = match Process::start(launch) {
         Ok(solver) => solver,
         Err(cause) => return Ok(Err(cause)),
     };
-    let (sender, chunks) = mpsc::sync_channel(16);
-    forward(solver.0.stdout.take(), 0, sender.clone());
-    forward(solver.0.stderr.take(), 1, sender);
-    let mut tails = [Tail::new(16 * run.n + (1 << 20)), Tail::new(STDERR_KEPT)];
+    let mut streams = Streams::of(&mut solver.child, run.n);
     let status = loop {
-        run.poll()?;
-        match solver.0.try_wait() {
-            Ok(Some(status)) => break status,
-            Ok(None) => {}
-            Err(error) => return Ok(Err(format!("cannot wait for the solver: {error}"))),
+        match run.poll() {
+            Err(Halt::Timeout) => break None,
+            other => other?,
         }
-        match chunks.recv_timeout(POLL) {
-            Ok((stream, chunk)) => tails[stream].push(&chunk),
-            Err(RecvTimeoutError::Timeout) => {}
-            // Closed pipes mostly mean that the solver is about to end.
-            Err(RecvTimeoutError::Disconnected) => thread::sleep(POLL / 40),
+        match solver.child.try_wait() {
+            Ok(Some(status)) => break Some(status),
+            Ok(None) => streams.read_briefly(),
+            Err(error) => return Ok(Err(format!("cannot wait for the solver: {error}"))),
         }
     };
     let duration = run.elapsed();
+    if status.is_none() {
+        solver.ask_to_end();
+        let deadline = Instant::now() + LAST_WORDS;
+        // A wrapper script may end at once, while the solver under it is still printing.
+        while Instant::now() < deadline && !streams.are_closed {
+            streams.read_briefly();
+        }
+    }
     drop(solver);
     let deadline = Instant::now() + GRACE;
-    while let Some((stream, chunk)) =
-        deadline.checked_duration_since(Instant::now()).and_then(|left| chunks.recv_timeout(left).ok())
-    {
-        tails[stream].push(&chunk);
+    while Instant::now() < deadline && !streams.are_closed {
+        streams.read_briefly();
     }
     // A scheduler's signal reaches the solver too. That is an interruption, not a crash.
-    if status.code().is_none() {
+    if status.is_some_and(|status| status.code().is_none()) {
         thread::sleep(10 * POLL);
         run.poll()?;
     }
-    let [stdout, stderr] = tails;
+    let [stdout, stderr] = streams.tails;
     let stderr = one_line(&String::from_utf8_lossy(stderr.end())).trim().to_owned();
-    Ok(Ok(Output { status, duration, last_line: stdout.last_line(), stderr }))
+    Ok(Ok(Output { status, duration, printed: stdout.whole_lines(), stderr }))
+}
+
+/// Standard output and standard error.
+struct Streams {
+    chunks: Receiver<(usize, Vec<u8>)>,
+    tails: [Tail; 2],
+    are_closed: bool,
+}
+
+impl Streams {
+    fn of(child: &mut Child, n: usize) -> Self {
+        let (sender, chunks) = mpsc::sync_channel(16);
+        forward(child.stdout.take(), 0, sender.clone());
+        forward(child.stderr.take(), 1, sender);
+        // This has room for a list of any size, for a drawn board or a model of up to n = 2,000, and for text after it.
+        let kept = (1 << 20) + 16 * n + 10 * n.min(2000).pow(2);
+        Self { chunks, tails: [Tail::new(kept), Tail::new(STDERR_KEPT)], are_closed: false }
+    }
+
+    fn read_briefly(&mut self) {
+        match self.chunks.recv_timeout(POLL) {
+            Ok((stream, chunk)) => self.tails[stream].push(&chunk),
+            Err(RecvTimeoutError::Timeout) => {}
+            // Closed pipes mostly mean that the solver is about to end.
+            Err(RecvTimeoutError::Disconnected) if self.are_closed => thread::sleep(POLL / 40),
+            Err(RecvTimeoutError::Disconnected) => self.are_closed = true,
+        }
+    }
 }
 
 fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, sender: SyncSender<(usize, Vec<u8>)>) {
@@ -81,18 +122,20 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, sender: Sync
 struct Tail {
     bytes: Vec<u8>,
     kept: usize,
+    lost_lines: usize,
     is_cut: bool,
 }
 
 impl Tail {
     fn new(kept: usize) -> Self {
-        Self { bytes: Vec::new(), kept, is_cut: false }
+        Self { bytes: Vec::new(), kept, lost_lines: 0, is_cut: false }
     }
 
     fn push(&mut self, chunk: &[u8]) {
         self.bytes.extend_from_slice(chunk);
         if self.bytes.len() > 2 * self.kept {
-            self.bytes.drain(..self.bytes.len() - self.kept);
+            let lost = self.bytes.drain(..self.bytes.len() - self.kept);
+            self.lost_lines += lost.filter(|&byte| byte == b'\n').count();
             self.is_cut = true;
         }
     }
@@ -101,28 +144,54 @@ impl Tail {
         &self.bytes[self.bytes.len().saturating_sub(self.kept)..]
     }
 
-    fn last_line(&self) -> Option<String> {
-        let text = self.bytes.trim_ascii_end();
-        let start = text.iter().rposition(|byte| b"\r\n".contains(byte)).or((!self.is_cut).then_some(0))?;
-        Some(String::from_utf8_lossy(&text[start..]).trim_start_matches('\u{feff}').trim().to_owned())
+    /// The rest of a line that was cut could pass for something else, so it is dropped.
+    fn whole_lines(&self) -> Printed {
+        if !self.is_cut {
+            return Printed::new(&self.bytes, 0);
+        }
+        let mut parts = self.bytes.splitn(2, |byte| b"\r\n".contains(byte));
+        let kept = parts.nth(1).filter(|kept| !kept.trim_ascii().is_empty());
+        Printed::new(kept.unwrap_or(b"(a line that is too long to be an answer)"), self.lost_lines + 1)
     }
 }
 
 /// A running solver. Dropping it ends the solver and its children.
-struct Process(Child);
+struct Process {
+    child: Child,
+    /// Its descendants when it was asked to end, which may since have lost their parent.
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals to send them"))]
+    strays: Vec<i32>,
+}
 
 impl Process {
-    fn start(arguments: &[String], folder: &Path) -> Result<Self, String> {
-        let mut command = Command::new(find_program(&arguments[0], folder)?);
+    fn start(Launch { arguments, stdin, folder }: Launch) -> Result<Self, String> {
+        let program = find_program(&arguments[0], folder)?;
+        let mut command = Command::new(&program);
         command
             .args(&arguments[1..])
             .current_dir(folder)
-            .stdin(Stdio::null())
+            .stdin(if stdin.is_some() { Stdio::piped() } else { Stdio::null() })
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.spawn().map(Self).map_err(|error| format!("cannot start `{}`: {error}", arguments[0]))
+        let mut child = command.spawn().map_err(|error| {
+            let cause = why_not_started(&program).unwrap_or_else(|| error.to_string());
+            format!("cannot start `{}`: {cause}", arguments[0])
+        })?;
+        if let Some((mut pipe, text)) = child.stdin.take().zip(stdin) {
+            // A solver need not read it all, and must not be waited for.
+            thread::spawn(move || pipe.write_all(text.as_bytes()));
+        }
+        Ok(Self { child, strays: Vec::new() })
+    }
+
+    fn ask_to_end(&mut self) {
+        #[cfg(unix)]
+        {
+            self.strays = descendants(self.child.id() as i32);
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::TERM);
+        }
     }
 }
 
@@ -130,16 +199,16 @@ impl Drop for Process {
     fn drop(&mut self) {
         #[cfg(unix)]
         {
-            use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-            let is_running = matches!(self.0.try_wait(), Ok(None));
-            let strays = if is_running { descendants(self.0.id() as i32) } else { Vec::new() };
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-            for stray in strays.into_iter().filter_map(Pid::from_raw) {
+            if matches!(self.child.try_wait(), Ok(None)) {
+                self.strays.extend(descendants(self.child.id() as i32));
+            }
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            for stray in self.strays.iter().copied().filter_map(Pid::from_raw) {
                 let _ = kill_process(stray, Signal::KILL);
             }
         }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 

@@ -48,6 +48,19 @@ impl<'s, 'a> Slices<'s, 'a> {
                     .then(|| format!("Leaves out {} without node counts.", counted(uncounted, "setting"))),
             );
         }
+        if spec.kind == PlotKind::Convergence {
+            let has_curve = |sample: &Sample| {
+                sample.rows().any(|row| !row.trace.is_empty() && row.counts.nodes().is_some())
+            };
+            let silent = samples
+                .extract_if(.., |sample| sample.entry.setting.algorithm.runs_program && !has_curve(sample));
+            let names: IndexSet<&str> = silent.map(|sample| sample.name.as_str()).collect();
+            let named = if names.len() > 3 { counted(names.len(), "setting") } else { listed(&names) };
+            notes.extend(
+                (!names.is_empty())
+                    .then(|| format!("Leaves out {named}, whose stored runs have no trace or no nodes.")),
+            );
+        }
         let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());

@@ -9,6 +9,7 @@ pub mod plan;
 mod records;
 pub mod reference;
 pub mod reproduction;
+pub mod statuses;
 pub mod summary;
 
 use std::path::PathBuf;
@@ -67,6 +68,8 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     }
     document.push(Block::Heading(2, "Results".to_owned()));
     document.push(Block::Table(summary::table(study, false)));
+    document.0.extend(statuses::table(study).map(Block::Table));
+    document.0.extend(statuses::further_numbers(study).map(Block::Table));
     document.0.extend(reproduction::table(&checks).map(Block::Table));
     findings::add_evidence(&mut document, &comparisons);
     methods::add(&mut document, study, folders, &comparisons);

@@ -61,7 +61,7 @@ pub fn setting_cells<'a>(entry: &'a Entry, keys: &'a [Key]) -> impl Iterator<Ite
 pub fn row_as_json(entry: &Entry, seed: u64, outcome: &Outcome) -> Json {
     let keys = keys_of([entry]);
     let key_names = header(&keys, []);
-    let mut texts = RowText::default();
+    let mut texts = RowText::beside(keys.clone());
     let row = Row::new(1, 0, outcome, &mut texts);
     let mut board = String::new();
     crate::queens::push_columns(&mut board, &outcome.board);
@@ -83,6 +83,9 @@ pub fn row_as_json(entry: &Entry, seed: u64, outcome: &Outcome) -> Json {
     }
     for counter in Counter::added_later().filter(|&counter| row.counts[counter].is_some()) {
         add(&columns::later_name(counter.name(), &key_names), json!(row.counts[counter]));
+    }
+    for (name, value) in row.own_cells() {
+        add(name, number(value.parse().ok()));
     }
     Json::Object(object)
 }

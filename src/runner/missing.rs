@@ -25,7 +25,8 @@ impl<'a> Missing<'a> {
                 repetition > unread && runs.get(repetition).is_none_or(|row| row.status == Status::Error)
             };
             let repetitions = shard.repetitions(first_run, entry.repetitions).filter(is_missing).collect();
-            requests.push(Request { entry, repetitions });
+            let has_worked = unread > 0 || runs.iter().any(|row| row.status != Status::Error);
+            requests.push(Request { entry, repetitions, has_worked });
             first_run += u64::from(entry.repetitions);
         }
         Self { requests }

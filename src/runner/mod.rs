@@ -1,5 +1,6 @@
 //! Works out which runs are missing, and does them.
 
+mod brake;
 mod counting;
 mod load_probe;
 mod missing;
@@ -27,6 +28,8 @@ use crate::support::error::{Error, Result};
 pub trait Progress {
     fn start(&mut self, _runs: u64) {}
     fn advance(&mut self, _done: u64) {}
+    /// Some settings were stopped before all their runs were done.
+    fn stopped(&mut self, _explanation: String) {}
 }
 
 impl Progress for () {}
@@ -37,12 +40,16 @@ pub struct Job<'a> {
     /// `None` uses every core.
     pub threads: Option<usize>,
     pub cancel: &'a Cancel,
+    /// Whether a setting goes on although all its first runs end in an error.
+    pub keep_going: bool,
 }
 
 /// Some runs of one setting.
 pub struct Request<'a> {
     pub entry: &'a Entry,
     pub repetitions: Vec<u32>,
+    /// Whether the setting has a row that is no error.
+    pub has_worked: bool,
 }
 
 impl Request<'_> {
@@ -137,12 +144,17 @@ impl Job<'_> {
     /// Finds a missing program once, before it could fail every run.
     pub fn check_programs(&self) -> Result<()> {
         let solvers = self.experiment.entries.iter().filter(|entry| entry.setting.algorithm.runs_program);
-        let programs: std::collections::BTreeSet<String> =
-            solvers.map(|entry| external::arguments(&entry.setting, None).remove(0)).collect();
-        for program in programs {
-            external::find_program(&program, self.experiment.folder()).map_err(|problem| {
-                Error::BadInput(format!("{}: {problem}", self.experiment.path.display()))
-            })?;
+        let folder = self.experiment.folder();
+        let refuse =
+            |problem: String| Error::BadInput(format!("{}: {problem}", self.experiment.path.display()));
+        let mut programs = std::collections::BTreeSet::new();
+        for entry in solvers {
+            let program = external::arguments(&entry.setting, None).remove(0);
+            if programs.insert(program.clone()) {
+                external::find_program(&program, folder).map_err(refuse)?;
+            }
+            external::check_dependencies(&entry.setting, folder)
+                .map_err(|mistake| refuse(mistake.message))?;
         }
         Ok(())
     }

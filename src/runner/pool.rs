@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::brake::{self, Brake};
 use super::load_probe::LoadProbe;
 use super::queue::{Batch, Queue};
 use super::{Job, Progress, Request, Searcher};
 use crate::experiment::{Entry, Seeds};
+use crate::search::Key;
 use crate::store::{Journal, Results, Row, RowText, Rows};
 use crate::support::cancel::Heartbeat;
 use crate::support::error::{Error, Result};
@@ -43,7 +45,7 @@ impl Work<'_> {
         let mut total = 0;
         for (entry, rows) in self.rows {
             total += rows.len();
-            results.runs_mut(&entry.setting).put_all(rows);
+            results.add_new(entry, rows);
         }
         total
     }
@@ -64,11 +66,13 @@ struct Task<'a> {
     line_start: Vec<u8>,
     rows: Mutex<Rows>,
     was_slowed: AtomicBool,
+    brake: Brake<'a>,
 }
 
 struct Shared<'a, 'r> {
     job: &'a Job<'a>,
     seeds: Seeds,
+    keys: Vec<Key>,
     queue: Mutex<Queue<'a>>,
     journal: &'a Journal,
     tasks: Vec<Task<'r>>,
@@ -90,10 +94,12 @@ pub fn execute<'r>(
         line_start: journal.line_start(request.entry),
         rows: Mutex::default(),
         was_slowed: AtomicBool::new(false),
+        brake: Brake::new(request, job.keep_going),
     };
     let shared = Shared {
         job,
         seeds: Seeds::new(job.experiment.seed),
+        keys: job.experiment.keys(),
         queue: Mutex::new(Queue::new(requests.iter().map(|request| &request.repetitions[..]))),
         journal,
         tasks: requests.iter().map(task).collect(),
@@ -114,6 +120,9 @@ pub fn execute<'r>(
         drop(at_work);
         shared.supervise(&workers, progress).inspect_err(|_| job.cancel.request())
     })?;
+    for explanation in brake::explanations(shared.tasks.iter().map(|task| &task.brake)) {
+        progress.stopped(explanation);
+    }
     let slowed = shared.tasks.iter().filter(|task| task.was_slowed.load(Ordering::Relaxed));
     Ok(Work {
         slowed: slowed.map(|task| task.entry).collect(),
@@ -163,6 +172,7 @@ impl Shared<'_, '_> {
         let mut current: Option<(usize, Searcher)> = None;
         let mut probe = LoadProbe::default();
         let mut rows = Rows::default();
+        let mut text = RowText::beside(self.keys.clone());
         let mut next = locked(&self.queue).next_batch();
         while let Some(batch) = next.filter(|_| !self.job.cancel.requested()) {
             let task = &self.tasks[batch.request];
@@ -173,7 +183,7 @@ impl Shared<'_, '_> {
             current.take_if(|(request, _)| *request != batch.request);
             let (_, searcher) = current.get_or_insert_with(|| (batch.request, self.warm_searcher(&batch)));
             let started = Instant::now();
-            let short_run = self.run_batch(&batch, searcher, outbox, &mut rows);
+            let short_run = self.run_batch(&batch, searcher, outbox, &mut rows, &mut text);
             let took = started.elapsed();
             locked(&task.rows).append(&rows);
             let mut queue = locked(&self.queue);
@@ -199,18 +209,21 @@ impl Shared<'_, '_> {
         searcher: &mut Searcher,
         outbox: &Mutex<Outbox>,
         rows: &mut Rows,
+        text: &mut RowText,
     ) -> Option<u32> {
-        let line_start = &self.tasks[batch.request].line_start;
-        let mut text = RowText::default();
+        let Task { line_start, brake, .. } = &self.tasks[batch.request];
         let mut short_run = None;
         rows.clear();
-        for &repetition in batch.repetitions {
+        for &repetition in batch.repetitions.iter().take_while(|_| brake.allows_run()) {
             let seed = self.seeds.of(repetition);
             let outcome = searcher.solve(seed.into())?;
+            if !brake.accepts(repetition, outcome.status) {
+                break;
+            }
             if outcome.duration < SHORT_RUN {
                 short_run = Some(repetition);
             }
-            let row = Row::new(repetition, seed, outcome, &mut text);
+            let row = Row::new(repetition, seed, outcome, text);
             rows.push(&row);
             let mut outbox = locked(outbox);
             self.journal.columns.push_line(&mut outbox.lines, line_start, &row);

@@ -97,8 +97,14 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
         let (mut searcher, mut text) =
             (Searcher::new(entry, job.experiment.folder(), job.cancel), RowText::default());
         let mut replay = |stored: Row| {
-            let replayed =
+            let mut replayed =
                 Row::new(stored.repetition, stored.seed, searcher.solve(stored.seed.into())?, &mut text);
+            // The first release took neither of these from a solver.
+            if entry.setting.algorithm.runs_program {
+                replayed.trace = if stored.trace.is_empty() { "" } else { replayed.trace };
+                let backtracks = &mut replayed.counts[Counter::BACKTRACKS];
+                *backtracks = stored.counts[Counter::BACKTRACKS].and(*backtracks);
+            }
             // A slower machine may time out where the first did not. That proves nothing.
             (!replayed.reached(entry.setting.timeout()))
                 .then(|| difference(&stored, &replayed).map(|fault| at(stored.repetition, &fault)))

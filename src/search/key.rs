@@ -14,6 +14,8 @@ pub enum Role {
     Parameter,
     /// It ends a run from outside.
     Limit,
+    /// It says how to talk to another program, and is no property of the search.
+    Protocol,
     /// It records which version of a program made the rows. Nobody chooses it.
     Provenance,
     /// It is a name for people, and changes no run.

@@ -41,7 +41,7 @@ pub struct Algorithm {
     pub max_n: usize,
     pub parameters: &'static [Parameter],
     /// What it seeks, if it has no `goal` parameter.
-    pub goal: Goal,
+    pub goal: fn(&Setting) -> Goal,
     /// What counts as a node, a step and a backtrack. `None` leaves that column empty.
     pub node: Option<&'static str>,
     pub step: Option<&'static str>,
@@ -52,8 +52,7 @@ pub struct Algorithm {
     pub takes_any_key: bool,
     /// Whether a run starts another program, which must never happen unless the user asks for it.
     pub runs_program: bool,
-    /// Whether it can keep a trace of its best boards, and show its steps in the viewer.
-    pub keeps_trace: bool,
+    /// Whether it can show its steps in the viewer.
     pub shows_frames: bool,
     /// Whether its settings are the baseline of an experiment that has other algorithms too.
     pub is_baseline: bool,
@@ -79,14 +78,14 @@ impl Algorithm {
         revision: 1,
         max_n: 0,
         parameters: &[],
-        goal: Goal::First,
+        goal: |_| Goal::First,
         node: None,
         step: None,
         backtrack: None,
         default_max_nodes: None,
         takes_any_key: false,
         runs_program: false,
-        keeps_trace: true,
+
         shows_frames: true,
         is_baseline: false,
         is_deterministic: |_| false,

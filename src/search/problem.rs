@@ -32,7 +32,7 @@ impl Problem {
         Self {
             n: setting.n,
             fixed: if declares(&FIXED) { setting.squares(&FIXED) } else { Vec::new() },
-            goal: if declares(&GOAL) { setting.choice(&GOAL) } else { setting.algorithm.goal },
+            goal: if declares(&GOAL) { setting.choice(&GOAL) } else { (setting.algorithm.goal)(setting) },
         }
     }
 

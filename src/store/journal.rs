@@ -39,6 +39,7 @@ impl Journal {
                 .map(|counter| (counter, columns::prefixed(counter.name())))
                 .collect(),
             own: Vec::new(),
+            packs_numbers: entries.iter().any(|entry| entry.setting.algorithm.runs_program),
         };
         let journal = Self {
             columns,

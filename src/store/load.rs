@@ -133,7 +133,7 @@ impl Loader<'_> {
             let entry = self.sorter.entry_with(&contents.cells(written));
             let is_current = |name: &str| self.sorter.is_current(name, self.manifest);
             if let Some(entry) = entry.filter(|entry| {
-                entry.trace == digest.has_traces() && is_current(entry.setting.algorithm.name)
+                entry.accepts_trace(digest.has_traces()) && is_current(entry.setting.algorithm.name)
             }) {
                 self.sorter.results.unread.insert(entry.setting.clone(), digest.last_repetition);
             }

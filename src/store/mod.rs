@@ -10,6 +10,7 @@ mod cells;
 mod contents;
 mod digest;
 mod folders;
+mod former_solvers;
 mod header;
 mod identify;
 mod journal;
@@ -34,6 +35,7 @@ mod writer;
 
 pub use digest::Digest;
 pub use folders::{Folders, stamp};
+pub use former_solvers::adopt_former_solvers;
 pub use journal::Journal;
 pub use locks::{Output, Ticket};
 pub use machine::Machine;

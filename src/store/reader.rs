@@ -13,7 +13,7 @@ use super::cells::{self, Doubt, DurationSpelling};
 use super::contents::Cells;
 use super::digest::Digest;
 use super::header::{Expected, Header};
-use super::row::push_own_cell;
+use super::row::{PACKED_NUMBERS, push_own_cell};
 use super::{Row, Rows};
 use crate::experiment::columns;
 use crate::search::{Counts, key};
@@ -202,7 +202,14 @@ impl Reader {
         let trace = header.trace.map(|place| line.read(place, cells::trace)).transpose()?.unwrap_or_default();
         let mut own = String::new();
         for (name, place) in header.own.iter().filter(|(_, place)| !cell(record, *place).is_empty()) {
-            push_own_cell(&mut own, name, &sheet::verbatim(cell(record, *place)));
+            let text = sheet::verbatim(cell(record, *place));
+            if name == PACKED_NUMBERS {
+                for (name, number) in text.split(' ').filter_map(|word| word.split_once('=')) {
+                    push_own_cell(&mut own, name, number);
+                }
+            } else {
+                push_own_cell(&mut own, name, &text);
+            }
         }
         let row = Row {
             repetition,

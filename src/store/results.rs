@@ -71,6 +71,16 @@ impl Results {
         self.runs.entry(setting.clone()).or_default()
     }
 
+    /// Adds rows that were just made.
+    pub fn add_new(&mut self, entry: &Entry, rows: Rows) {
+        if entry.setting.algorithm.runs_program {
+            for (column, _) in rows.iter().flat_map(|row| row.own_cells()) {
+                self.own_columns.entry(column.to_owned()).or_default();
+            }
+        }
+        self.runs_mut(&entry.setting).put_all(rows);
+    }
+
     /// How many of the setting's first repetitions are known to be stored, though they were not read.
     pub fn unread_repetitions(&self, setting: &Setting) -> u32 {
         self.unread.get(setting).copied().unwrap_or(0)

@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use std::time::Duration;
 
+use crate::experiment::columns;
 use crate::experiment::metric::Quantity;
 use crate::queens;
-use crate::search::{Counts, Outcome, Status};
+use crate::search::{Counts, Key, Outcome, Status, key};
+use crate::support::names;
 
 /// The largest n whose boards are stored.
 pub const MAX_STORED_BOARD: usize = 64;
@@ -22,7 +24,7 @@ pub struct Row<'a> {
     pub board: &'a str,
     pub note: &'a str,
     pub trace: &'a str,
-    /// The cells that the user has added, as [`push_own_cell`] writes them.
+    /// The cells that the user or an external solver has added, as [`push_own_cell`] writes them.
     pub own: &'a str,
 }
 
@@ -31,6 +33,25 @@ pub struct Row<'a> {
 pub struct RowText {
     board: String,
     trace: String,
+    own: String,
+    /// The experiment's setting columns, whose names a solver's further numbers cannot have.
+    taken: Vec<Key>,
+}
+
+impl RowText {
+    pub fn beside(taken: Vec<Key>) -> Self {
+        Self { taken, ..Self::default() }
+    }
+
+    fn column_for(&self, name: &str) -> String {
+        let fixed = columns::of_every_run().chain([columns::TRACE, key::LABEL.name()]);
+        let mut taken = fixed.chain(self.taken.iter().map(Key::name));
+        if taken.any(|column| names::same(column, name)) {
+            format!("reported_{name}")
+        } else {
+            name.to_owned()
+        }
+    }
 }
 
 impl<'a> Row<'a> {
@@ -43,6 +64,11 @@ impl<'a> Row<'a> {
         for (nodes, conflicts) in &outcome.trace {
             let _ = write!(text.trace, " {nodes}:{conflicts}");
         }
+        text.own.clear();
+        for (name, number) in &outcome.numbers {
+            let column = text.column_for(name);
+            push_own_cell(&mut text.own, &column, &number.to_string());
+        }
         Self {
             repetition,
             seed,
@@ -52,7 +78,7 @@ impl<'a> Row<'a> {
             board: &text.board,
             note: &outcome.note,
             trace: text.trace.trim_start(),
-            own: "",
+            own: &text.own,
         }
     }
 
@@ -104,3 +130,7 @@ pub fn push_own_cell(own: &mut String, column: &str, cell: &str) {
         own.push(end);
     }
 }
+
+/// A journal's columns are fixed before a solver has named its further numbers. So there they share
+/// this one column, as `name=value` words.
+pub const PACKED_NUMBERS: &str = "nqbench_numbers";

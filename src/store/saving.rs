@@ -168,6 +168,7 @@ impl<'a> Store<'a> {
             has_trace: entries.iter().any(|entry| entry.trace),
             counters: Vec::new(),
             own: self.results.own_columns.keys().cloned().collect(),
+            packs_numbers: false,
         };
         let taken = [&layout.settings[..], &layout.own[..]].concat();
         for counter in Counter::added_later() {

@@ -52,6 +52,7 @@ impl<'a> Part<'a> {
 
     fn draft(&self, path: &Path) -> Result<(Draft, Contents)> {
         let columns = Columns {
+            packs_numbers: false,
             settings: self.settings.iter().map(ToString::to_string).collect(),
             has_trace: self.has_trace,
             counters: self

@@ -34,10 +34,14 @@ pub struct Sorter<'a> {
 
 impl<'a> Sorter<'a> {
     pub fn new(experiment: &'a Experiment, manifest: Option<&'a Manifest>) -> Self {
+        // Rows under a narrower fingerprint count for their solver as it is now, and are saved under its full one.
+        let narrower =
+            experiment.entries.iter().filter_map(|entry| Some((entry.sources.narrower.as_ref()?, entry)));
+        let current = experiment.entries.iter().map(|entry| (&entry.setting, entry));
         Self {
             experiment,
             manifest,
-            entries: experiment.entries.iter().map(|entry| (&entry.setting, entry)).collect(),
+            entries: narrower.chain(current).collect(),
             seeds: Seeds::new(experiment.seed),
             results: Results::default(),
             foreign_rows: 0,
@@ -173,7 +177,7 @@ impl<'a> Sorter<'a> {
 
     fn asks_for(&self, entry: &Entry, row: &Row) -> bool {
         // A run without a best board has an empty trace either way.
-        let trace_fits = row.counts.conflicts().is_none() || row.trace.is_empty() != entry.trace;
+        let trace_fits = row.counts.conflicts().is_none() || entry.accepts_trace(!row.trace.is_empty());
         row.repetition <= entry.repetitions && row.seed == self.seeds.of(row.repetition) && trace_fits
     }
 

@@ -6,10 +6,12 @@ use std::path::Path;
 use super::Row;
 use super::contents::{Contents, Written};
 use super::digest::Digest;
+use super::row::PACKED_NUMBERS;
 use crate::experiment::columns;
 use crate::search::Counter;
 use crate::support::error::Result;
 use crate::support::files::{self, Draft};
+use crate::support::names::joined;
 use crate::support::sheet;
 
 /// Lines are gathered until they have this many bytes, and then written at once.
@@ -23,6 +25,7 @@ pub struct Columns {
     /// The later counters, each with the name that it has here.
     pub counters: Vec<(Counter, String)>,
     pub own: Vec<String>,
+    pub packs_numbers: bool,
 }
 
 impl Columns {
@@ -32,6 +35,7 @@ impl Columns {
         names.extend(self.has_trace.then(|| columns::TRACE.to_owned()));
         names.extend(self.counters.iter().map(|(_, name)| name.clone()));
         names.extend(self.own.iter().cloned());
+        names.extend(self.packs_numbers.then(|| PACKED_NUMBERS.to_owned()));
         sheet::to_csv([names])
     }
 
@@ -72,6 +76,9 @@ impl Columns {
             line.push(b',');
             // The user's formulas stay formulas.
             sheet::push_cell(line, cell.map_or("", |(_, text)| text));
+        }
+        if self.packs_numbers {
+            push_text(line, &joined(row.own_cells().map(|(name, number)| format!("{name}={number}")), " "));
         }
         line.push(b'\n');
     }

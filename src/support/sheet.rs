@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use csv::{ByteRecord, Reader, ReaderBuilder, WriterBuilder};
 
 use super::error::{Error, Result, cannot};
-use super::names;
 
 /// How far into a file its header may stand.
 const HEADER_REACH: u64 = 1 << 16;
@@ -62,10 +61,6 @@ impl Sheet {
             }
         }
         Ok(())
-    }
-
-    pub fn column(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|cell| names::same(cell, name))
     }
 
     /// Reads the next row that holds data. Empty rows and repeats of the header hold none.

@@ -152,3 +152,22 @@ fn the_terminal_and_the_report_say_what_was_reproduced() {
         &["1 is reproduced exactly", "is 15 against a published 16, a difference of −1."],
     );
 }
+
+#[test]
+fn one_lucky_run_hides_nothing_and_a_crashed_solver_adds_nothing() {
+    let lab = Lab::with(
+        "n = 8\n[[grid]]\nalgorithm = 'hill_climbing'\nsideways = [0, 100]\nrepetitions = 100\n\
+         [[grid]]\nalgorithm = 'hill_climbing'\nsideways = 5",
+    );
+    lab.ok("run e.toml");
+    assert_has(
+        &lab.ok("compare e.toml"),
+        &["“sideways = 100”, with 93.0%, is clearly better than “sideways = 0”"],
+    );
+    let lab = Lab::with(
+        "n = 8\nrepetitions = 10\n[[grid]]\nalgorithm = ['min_conflicts', 'backtracking']\n\
+         [[grid]]\nalgorithm = 'external'\ncommand = ['false']",
+    );
+    lab.ends(1, "run e.toml --no-report");
+    assert!(!lab.ok("compare e.toml").contains("Friedman"));
+}

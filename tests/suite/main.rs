@@ -1,6 +1,7 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
 mod altered;
+mod answers;
 mod bad_input;
 mod browser;
 mod claims;
@@ -18,6 +19,7 @@ mod findings;
 mod histories;
 mod keeping;
 mod layers;
+mod pasted;
 mod promises;
 mod published;
 mod report;
@@ -25,6 +27,7 @@ mod saved_again;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+mod solvers;
 mod support;
 mod twins;
 mod verify;

@@ -24,7 +24,7 @@ pub static COUNT: Algorithm = Algorithm {
     parameters: &[FIXED],
     shows_frames: false,
     is_deterministic: |_| true,
-    goal: Goal::All,
+    goal: |_| Goal::All,
     build: |setting| {
         Box::new(Count { fixed: setting.squares(&FIXED), counter: SolutionCounter::new(setting.n) })
     },

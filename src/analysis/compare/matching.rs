@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Basis;
 use super::costs::{BLANK, CostTable, Trial};
-use crate::search::{Key, Value, key};
+use crate::search::{Key, Role, Value, key};
 use crate::stats;
 
 /// The combinations of the other parameters that every level has.
@@ -46,7 +46,8 @@ impl Matching {
         let mut scope = Scope::default();
         let mut matched: Vec<&[usize]> = Vec::new();
         let mut unshared: Vec<&Key> = Vec::new();
-        for (key, (_, codes)) in table.codes.iter().filter(|(key, _)| *key != factor) {
+        let others = || table.codes.iter().filter(|(key, _)| *key != factor && key.role != Role::Protocol);
+        for (key, (_, codes)) in others() {
             // A parameter is matched only where the levels share a real value of it, not a mere blank.
             let values: Vec<IndexSet<usize>> = levels.iter().map(|level| real_codes(codes, level)).collect();
             if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
@@ -86,7 +87,7 @@ impl Matching {
             .iter()
             .map(|level| level.iter().map(|&index| table.samples[index].index).collect())
             .collect();
-        for (key, (values, codes)) in table.codes.iter().filter(|(key, _)| *key != factor) {
+        for (key, (values, codes)) in others() {
             if used.iter().any(|level| real_codes(codes, level).len() > 1) {
                 scope.averaged.push(key.clone());
             } else if unshared.contains(&key)

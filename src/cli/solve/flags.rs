@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
+use crate::external::options::OPTIONS;
 use crate::report::reference;
 use crate::search::{Algorithm, Kind, Parameter, Registry};
 use crate::support::names;
@@ -42,7 +43,11 @@ fn subcommand(algorithm: &Algorithm) -> Command {
     if !algorithm.runs_program {
         return command.after_help(format!("Example:\n  nqbench solve {name} -n 8 --seed 1"));
     }
+    let option = |(name, help): (&'static str, &'static str)| {
+        Arg::new(name).long(name.replace('_', "-")).value_name("VALUE").help(help).help_heading("Parameters")
+    };
     command
+        .args(OPTIONS.map(option))
         .arg(
             Arg::new("set")
                 .long("set")
@@ -77,6 +82,9 @@ impl Typed {
         let mut values: Vec<(String, String)> = Vec::new();
         for parameter in algorithm.parameters_and_limits() {
             values.extend(self.texts(parameter.name).map(|text| (parameter.name.to_owned(), text.clone())));
+        }
+        for (name, _) in OPTIONS {
+            values.extend(self.texts(name).map(|text| (name.to_owned(), text.clone())));
         }
         for pair in self.texts("set") {
             let (key, text) = pair.split_once('=').ok_or(format!("--set {pair}: write it as KEY=VALUE"))?;

@@ -124,8 +124,8 @@ impl Args {
         if algorithm.runs_program {
             external::find_program(&external::arguments(&setting, None)[0], folder)
                 .map_err(Error::BadInput)?;
-            Fingerprints::default().add_to(&mut setting, folder);
+            Fingerprints::new(folder).add_to(&mut setting);
         }
-        Ok(Entry { trace: self.trace && algorithm.keeps_trace, ..Entry::new(setting) })
+        Ok(Entry { trace: self.trace, ..Entry::new(setting) })
     }
 }

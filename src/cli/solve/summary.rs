@@ -4,7 +4,7 @@ use crate::cli::chessboard;
 use crate::experiment::Entry;
 use crate::queens::pairs;
 use crate::search::{Counter, Outcome};
-use crate::support::names::one_line;
+use crate::support::names::{joined, one_line};
 use crate::support::numbers::{counted, duration, grouped, percent};
 
 /// A longer board is listed only by its start.
@@ -49,6 +49,8 @@ pub fn text(
         lines.extend(outcome.counts[counter].map(|count| (counter.name(), grouped(count))));
     }
     let time = duration(outcome.duration.as_nanos() as f64 / 1e3);
+    let further = outcome.numbers.iter().map(|(name, number)| format!("{name} = {number}"));
+    lines.push(("numbers", joined(further, ", ")));
     lines.extend([
         ("time", if ascii { time.replace('µ', "u") } else { time }),
         ("seed", seed.to_string()),

@@ -339,7 +339,11 @@ fn every_claim_about_random_experiments_follows_from_their_rows() {
         let _blame = Blame(&experiment);
         let lab = Lab::with(&experiment);
         let has_report = seed.is_multiple_of(REPORT_EVERY);
-        let output = finish(lab.start(if has_report { "run e.toml" } else { "run e.toml --no-report" }));
+        let output = finish(lab.start(if has_report {
+            "run e.toml --keep-going"
+        } else {
+            "run e.toml --keep-going --no-report"
+        }));
         assert!(output.code == Some(0) || output.stderr.contains("ended in an error"), "{}", output.stderr);
         let settings = plain::settings(lab.rows(RUNS));
         for metric in ["success", "ert"] {

@@ -1,0 +1,257 @@
+//! What each column of a published table means.
+
+use super::words::{microseconds_in, undecorated, words};
+use crate::experiment::metric::{self, Metric};
+use crate::search::Registry;
+use crate::search::key::{self, Key};
+use crate::support::names;
+
+const IGNORE: &str = "ignore";
+const IDLE_WORDS: [&str; 20] = [
+    "the",
+    "of",
+    "a",
+    "in",
+    "per",
+    "number",
+    "no",
+    "num",
+    "count",
+    "type",
+    "used",
+    "expanded",
+    "generated",
+    "visited",
+    "explored",
+    "execution",
+    "running",
+    "elapsed",
+    "cpu",
+    "found",
+];
+/// These may stand beside the name of a parameter, as in `Population size`.
+const IDLE_BESIDE_PARAMETER: [&str; 12] = [
+    "size", "list", "method", "operator", "rate", "factor", "function", "search", "moves", "initial",
+    "scheme", "length",
+];
+/// A header with one of these is a figure or a remark, and describes no setting.
+const NO_PARAMETER: [&str; 26] = [
+    "sd",
+    "std",
+    "stddev",
+    "deviation",
+    "variance",
+    "error",
+    "ci",
+    "best",
+    "worst",
+    "total",
+    "mean",
+    "avg",
+    "average",
+    "median",
+    "year",
+    "source",
+    "page",
+    "note",
+    "notes",
+    "comment",
+    "reference",
+    "author",
+    "time",
+    "memory",
+    "speedup",
+    "id",
+];
+
+#[derive(Clone, PartialEq)]
+pub enum Meaning {
+    Key(Key),
+    Runs,
+    Failures,
+    Successes,
+    Figure(&'static Metric),
+    /// The user said to ignore it.
+    Ignored,
+    /// The text says why, if there is more to say than that the header is unknown.
+    Unknown(String),
+}
+
+pub struct Column {
+    pub name: String,
+    pub meaning: Meaning,
+    /// Whether the meaning was worked out from ordinary words. If the cells do not fit, it is given up.
+    pub is_guess: bool,
+    /// What a number without a unit is to be multiplied by, if the header says.
+    pub scale: Option<f64>,
+}
+
+impl Meaning {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key.name()),
+            Self::Runs => Some("runs"),
+            Self::Failures => Some("failures"),
+            Self::Successes => Some("successes"),
+            Self::Figure(metric) => Some(metric.name()),
+            Self::Ignored | Self::Unknown(_) => None,
+        }
+    }
+
+    pub fn is_figure(&self) -> bool {
+        self.name().is_some() && !matches!(self, Self::Key(_))
+    }
+}
+
+impl Column {
+    pub fn may_be_parameter(&self) -> bool {
+        let is_figure = words(&self.name).iter().any(|word| NO_PARAMETER.contains(&word.as_str()));
+        self.meaning == Meaning::Unknown(String::new()) && !self.name.is_empty() && !is_figure
+    }
+}
+
+pub struct Vocabulary<'a> {
+    pub keys: Vec<Key>,
+    pub registry: &'a Registry,
+    /// The table's names for its columns, each with ours.
+    pub given: &'a [(String, String)],
+}
+
+impl Vocabulary<'_> {
+    pub fn columns(&self, header: &[String]) -> Vec<Column> {
+        let counts_failed_iterations = header.iter().any(|name| words(name) == ["failed", "iterations"]);
+        let mut columns: Vec<Column> =
+            header.iter().map(|name| self.column(name, counts_failed_iterations)).collect();
+        let meanings: Vec<Meaning> = columns.iter().map(|column| column.meaning.clone()).collect();
+        for column in columns.iter_mut().filter(|column| column.is_guess) {
+            if let Some(name) = column.meaning.name()
+                && meanings.iter().filter(|other| **other == column.meaning).count() > 1
+            {
+                column.meaning = Meaning::Unknown(format!("another column may be {name} too"));
+            }
+        }
+        columns
+    }
+
+    fn column(&self, name: &str, counts_failed_iterations: bool) -> Column {
+        let given = self.given.iter().find(|(theirs, _)| is_same_header(theirs, name));
+        let certain = given.and_then(|(_, ours)| self.given_meaning(ours).ok()).or_else(|| self.exact(name));
+        let words = words(name);
+        let percent = words.iter().any(|word| ["%", "percent", "percentage"].contains(&word.as_str()));
+        Column {
+            name: name.to_owned(),
+            is_guess: certain.is_none(),
+            scale: words.iter().find_map(|word| microseconds_in(word)).or(percent.then_some(0.01)),
+            meaning: certain
+                .or_else(|| self.guess(words, counts_failed_iterations))
+                .unwrap_or(Meaning::Unknown(String::new())),
+        }
+    }
+
+    fn exact(&self, name: &str) -> Option<Meaning> {
+        let keys = self.keys.iter().cloned().map(Meaning::Key);
+        let mut all =
+            keys.chain([Meaning::Runs, Meaning::Failures]).chain(metric::all().map(Meaning::Figure));
+        all.find(|meaning| meaning.name().is_some_and(|known| names::same(known, name)))
+    }
+
+    /// The meaning of a value under `columns`.
+    pub fn given_meaning(&self, ours: &str) -> Result<Meaning, String> {
+        let others = [(IGNORE, Meaning::Ignored), ("successes", Meaning::Successes)];
+        let other = others.into_iter().find(|(name, _)| names::same(name, ours)).map(|(_, meaning)| meaning);
+        self.exact(ours).or(other).or(metric::find(ours).ok().map(Meaning::Figure)).ok_or_else(|| {
+            let known: indexmap::IndexSet<&str> = self.known_names().chain(["successes", IGNORE]).collect();
+            names::unknown("column", ours, &Vec::from_iter(known)).replace('\n', "; ")
+        })
+    }
+
+    fn known_names(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().map(Key::name).chain(["runs", "failures"]).chain(metric::ORIGINAL.map(Metric::name))
+    }
+
+    fn guess(&self, mut words: Vec<String>, counts_failed_iterations: bool) -> Option<Meaning> {
+        words.retain(|word| !IDLE_WORDS.contains(&word.as_str()) && microseconds_in(word).is_none());
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let is_size = |word: &&str| ["n", "board", "size", "queens", "problem"].contains(word);
+        match words[..] {
+            [] => None,
+            _ if words.iter().all(is_size) && words != ["problem"] => Some(Meaning::Key(key::N.clone())),
+            ["method" | "solver" | "approach"] => Some(Meaning::Key(key::ALGORITHM.clone())),
+            ["iterations"] if counts_failed_iterations => Some(Meaning::Runs),
+            _ => self.parameter(&words).map(Meaning::Key).or_else(|| figure(&words)),
+        }
+    }
+
+    /// The parameter all of whose words are in the header, beside idle ones and an algorithm's name.
+    fn parameter(&self, header: &[&str]) -> Option<Key> {
+        let is_idle = |word: &str| {
+            let names_algorithm = self.registry.iter().any(|algorithm| algorithm.name == word);
+            names_algorithm || IDLE_BESIDE_PARAMETER.contains(&word)
+        };
+        let is_same = |ours: &str, theirs: &str| {
+            ours == theirs || (ours == "probability" && ["rate", "prob"].contains(&theirs))
+        };
+        let fits = |key: &&Key| {
+            let ours = || key.split('_');
+            ours().all(|word| header.iter().any(|theirs| is_same(word, theirs)))
+                && header.iter().all(|theirs| is_idle(theirs) || ours().any(|word| is_same(word, theirs)))
+        };
+        self.keys.iter().filter(fits).max_by_key(|key| key.len()).cloned()
+    }
+
+    /// A misspelt column would pass for one of the user's own, and its figures would go missing.
+    pub fn check_spelling(&self, columns: &[Column]) -> Result<(), String> {
+        let is_absent = |known: &&str| {
+            known.len() > 3 && columns.iter().all(|column| column.meaning.name() != Some(known))
+        };
+        for column in columns.iter().filter(|column| column.meaning == Meaning::Unknown(String::new())) {
+            let name = &column.name;
+            let is_near = |known: &&str| strsim::damerau_levenshtein(&names::canonical(name), known) == 1;
+            if let Some(meant) = self.known_names().filter(is_absent).find(is_near) {
+                return Err(format!(
+                    "unknown column `{name}`; call it `{meant}` if it is that, or give it a clearly different name"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn is_same_header(a: &str, b: &str) -> bool {
+    names::same(&undecorated(a), &undecorated(b))
+}
+
+fn figure(words: &[&str]) -> Option<Meaning> {
+    const MEAN: [&str; 3] = ["mean", "avg", "average"];
+    const RATE: [&str; 5] = ["rate", "%", "percent", "percentage", "ratio"];
+    let has = |among: &[&str]| words.iter().any(|word| among.contains(word));
+    let is_median = has(&["median"]);
+    let is_rate = has(&RATE);
+    let is_subject =
+        |word: &&str| !MEAN.contains(word) && !RATE.contains(word) && !["median", "run"].contains(word);
+    let subject: Vec<&str> = words.iter().copied().filter(is_subject).collect();
+    let metric = match subject[..] {
+        ["solved" | "success" | "successes" | "successful"]
+        | ["solved" | "successful", "runs" | "trials" | "iterations"] => {
+            return Some(if is_rate { Meaning::Figure(&metric::SUCCESS_RATE) } else { Meaning::Successes });
+        }
+        ["failed" | "failure" | "failures" | "fail" | "fails" | "unsolved"]
+        | ["failed", "runs" | "trials" | "iterations"] => {
+            return Some(if is_rate { Meaning::Figure(&metric::FAILURE_RATE) } else { Meaning::Failures });
+        }
+        _ if is_rate => return None,
+        ["runs" | "trials" | "repetitions"] | ["total", "runs"] => return Some(Meaning::Runs),
+        ["nodes" | "node"] if is_median => &metric::MEDIAN_NODES,
+        ["time" | "duration" | "runtime"] if is_median => &metric::MEDIAN_DURATION,
+        _ if is_median => return None,
+        ["nodes" | "node"] => &metric::MEAN_NODES,
+        ["time" | "duration" | "runtime"] => &metric::MEAN_DURATION,
+        ["steps"] => &metric::MEAN_STEPS,
+        ["iterations" | "moves"] if has(&MEAN) => &metric::MEAN_STEPS,
+        ["backtracks"] => &metric::MEAN_BACKTRACKS,
+        ["conflicts"] => &metric::MEAN_CONFLICTS,
+        ["solutions"] | ["total" | "all", "solutions"] => &metric::SOLUTIONS,
+        _ => return None,
+    };
+    Some(Meaning::Figure(metric))
+}

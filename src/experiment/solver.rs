@@ -1,0 +1,61 @@
+//! Reads the keys of a grid that describe an external solver.
+
+use toml::de::DeValue;
+
+use super::columns;
+use super::fields::{Field, Fields};
+use super::source::Diagnostic;
+use super::values::{Written, scalar};
+use crate::external::options::{self, ANSWER, OPTIONS, READ, STDIN};
+use crate::external::{self, COMMAND};
+use crate::support::names;
+
+fn items(field: &Field) -> Result<Vec<String>, Diagnostic> {
+    field.items().iter().map(scalar).collect()
+}
+
+/// The placeholders of the grid's command, if it has one.
+pub fn placeholders(fields: &Fields) -> Result<Vec<String>, Diagnostic> {
+    let arguments = fields.get(COMMAND.name).map(items).transpose()?;
+    Ok(external::placeholders(&arguments.unwrap_or_default()))
+}
+
+/// A key that the algorithm does not declare. It becomes a column, so it must not be one already.
+pub fn own_key(field: &Field, placeholders: &[String]) -> Result<String, Diagnostic> {
+    if columns::is_reserved(field.key) {
+        return Err(field.blame_key(format!(
+            "`{}` is the name of a result column\ngive the parameter another name",
+            field.key
+        )));
+    }
+    let name = names::canonical(field.key);
+    let option = OPTIONS.iter().find(|(option, _)| field.is(option) && !placeholders.contains(&name));
+    Ok(option.map_or(name, |(option, _)| (*option).to_owned()))
+}
+
+pub fn command(field: &Field) -> Result<Written, Diagnostic> {
+    if !matches!(field.value.get_ref(), DeValue::Array(_)) {
+        let example = r#"command = ["python3", "solver.py", "{n}", "{seed}"]"#;
+        return Err(field.blame(format!(
+            "`command` is a list of arguments, because no shell runs it\nfor example {example}"
+        )));
+    }
+    Ok(Written { text: external::join(&items(field)?), span: field.value.span() })
+}
+
+/// The one value of a key such as `ok_exit`, whose list is no axis of the grid.
+pub fn option(name: &str, field: &Field) -> Result<Written, Diagnostic> {
+    let text = match name {
+        STDIN => options::escaped(&scalar(field)?),
+        ANSWER => names::canonical(&scalar(field)?),
+        READ => {
+            let word = |pattern: &Field| Ok(format!("{}={}", pattern.key, scalar(pattern)?));
+            external::join(&field.table()?.all.iter().map(word).collect::<Result<Vec<_>, Diagnostic>>()?)
+        }
+        _ => external::join(&items(field)?),
+    };
+    if text.trim().is_empty() {
+        return Err(field.blame(format!("`{name}` is empty\ngive it a value, or remove the key")));
+    }
+    Ok(Written { text, span: field.value.span() })
+}

@@ -1,0 +1,74 @@
+//! Finds the number of solutions in the output of a program that counts them.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// The number of solutions for each n from 0, which is sequence A000170 of the OEIS.
+pub const KNOWN: [u64; 28] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2_680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+];
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?"));
+/// Board sizes, durations and the like, which may share the count's line.
+static OTHER_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?i)\d+ ?[x×] ?\d+|\d+(?::\d+)+|\w\(\d+\)",
+        r#"|\b(?:n|size|time|nodes|steps|threads|unique|fundamental)\b["' ]*(?:solutions)?[ :=]*[\d.]+"#,
+        r"|\d[\d.]*[ -]*(?:[mnuµ]?s|m?secs?|[a-z]*seconds?|queens?|nodes|steps|threads|unique|fundamental)\b"
+    ))
+});
+static ABOUT_COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)solution|count|\bways\b|total|found"));
+/// The count stands near the end, after any boards.
+const LINES_READ: usize = 200;
+
+/// The numbers that may be the count, all from one line, and that line's bytes.
+pub fn find(text: &str) -> Option<(Vec<u64>, Range<usize>)> {
+    let mut lines = Vec::new();
+    let mut end = text.len();
+    for line in text.rsplit('\n').take(LINES_READ) {
+        let span = end - line.len()..end;
+        end = span.start.saturating_sub(1);
+        let rest = OTHER_FIGURE.replace_all(line, " ");
+        let whole =
+            NUMBER.find_iter(&rest).filter_map(|number| number.as_str().replace(',', "").parse().ok());
+        let numbers: Vec<u64> = whole.collect();
+        if !numbers.is_empty() {
+            lines.push((ABOUT_COUNT.is_match(&rest), numbers, span));
+        }
+    }
+    let named = lines.iter().position(|(is_named, ..)| *is_named).unwrap_or(0);
+    lines.into_iter().nth(named).map(|(_, numbers, span)| (numbers, span))
+}

@@ -1,0 +1,74 @@
+//! The numbers that a solver reports beside its board.
+
+use std::time::Duration;
+
+use crate::search::{Counter, Counts, Run};
+use crate::support::names::{self, shortened};
+use crate::support::spelling;
+
+const MOST_FURTHER_NUMBERS: usize = 32;
+const LONGEST_NAME: usize = 64;
+
+#[derive(Default)]
+pub struct Figures {
+    pub claims_solution: bool,
+    /// Nodes and conflicts.
+    pub trace: Option<Vec<(f64, f64)>>,
+    counts: Counts,
+    duration: Option<Duration>,
+    further: Vec<(String, f64)>,
+}
+
+impl Figures {
+    /// A value that is no number is an error only under the names that nqbench itself uses.
+    pub fn add(&mut self, name: &str, text: &str) -> Result<(), String> {
+        let refusal = |wanted: &str| format!("the solver's {name}, {}, is not {wanted}", shortened(text, 40));
+        let whole = || spelling::whole(text).and_then(|count| u64::try_from(count).ok());
+        let real = text.parse::<f64>().ok().filter(|real| real.is_finite());
+        match name {
+            "nodes" | "steps" => {
+                let count = whole().ok_or_else(|| refusal("a whole number, 0 or more"))?;
+                self.counts[Counter::named(name)] = Some(count);
+            }
+            "backtracks" => self.counts[Counter::BACKTRACKS] = whole(),
+            "duration_us" => {
+                let duration =
+                    real.and_then(|microseconds| Duration::try_from_secs_f64(microseconds / 1e6).ok());
+                let storable = duration.filter(|duration| u64::try_from(duration.as_nanos()).is_ok());
+                self.duration = Some(storable.ok_or_else(|| refusal("a time"))?);
+            }
+            _ => {
+                let name = names::canonical(name);
+                self.further.retain(|(earlier, _)| *earlier != name);
+                if is_column_name(&name) && self.further.len() < MOST_FURTHER_NUMBERS {
+                    self.further.extend(real.map(|real| (name, real)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn record(self, run: &mut Run) {
+        for counter in [Counter::NODES, Counter::STEPS, Counter::BACKTRACKS] {
+            run.outcome.counts[counter] = self.counts[counter];
+        }
+        run.reported_duration = self.duration.or(run.reported_duration);
+        run.outcome.numbers = self.further;
+        run.outcome.trace.clear();
+        let mut points = self.trace.filter(|_| run.tracing).unwrap_or_default();
+        points.retain(|&(nodes, conflicts)| nodes >= 0.0 && conflicts >= 0.0);
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // A stored trace has only the improvements.
+        for (nodes, conflicts) in points {
+            if run.outcome.trace.last().is_none_or(|&(_, best)| (conflicts as u64) < best) {
+                run.outcome.trace.push((nodes as u64, conflicts as u64));
+            }
+        }
+    }
+}
+
+pub fn is_column_name(name: &str) -> bool {
+    name.len() <= LONGEST_NAME
+        && name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}

@@ -1,0 +1,98 @@
+//! The end of what a solver printed, as plain lines.
+
+use std::ops::Range;
+
+use crate::support::sheet;
+
+/// How solvers say that they found nothing, in their last few lines.
+const NOTHING_FOUND: [&str; 22] = [
+    "no solution",
+    "no solutions",
+    "no valid",
+    "solution not found",
+    "not solved",
+    "does not exist",
+    "doesn t exist",
+    "unsat",
+    "unsatisfiable",
+    "infeasible",
+    "impossible",
+    "not possible",
+    "not find a",
+    "couldn t find a",
+    "failed to find a",
+    "unable to find a",
+    "gave up",
+    "giving up",
+    "unsolvable",
+    "unsolved",
+    "0 solutions",
+    "not find solution",
+];
+/// How they say it with the very last word.
+const EMPTY_VALUES: [&str; 10] =
+    ["none", "null", "nil", "nothing", "false", "[]", "-1", "fail", "failed", "failure"];
+const LINES_OF_FAREWELL: usize = 5;
+
+pub struct Printed {
+    pub text: String,
+    /// How many lines came before the text, and were too many to keep.
+    lost_lines: usize,
+}
+
+impl Printed {
+    pub fn new(bytes: &[u8], lost_lines: usize) -> Self {
+        let text = match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => bytes.split_inclusive(|&byte| byte == b'\n').map(sheet::verbatim).collect::<String>(),
+        };
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { text: without_colours(&text), lost_lines }
+    }
+
+    /// The last line that is not blank, and where it starts.
+    pub fn last_line(&self) -> (usize, &str) {
+        let text = self.text.trim_end();
+        let start = text.rfind('\n').map_or(0, |place| place + 1);
+        (start, text[start..].trim_start())
+    }
+
+    /// How many numbers the last line has, if it is nothing but a list of them.
+    pub fn last_list_length(&self) -> Option<usize> {
+        let line = self.last_line().1;
+        let list = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(line);
+        let mut words = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        words.try_fold(0, |length, word| word.parse::<i64>().ok().map(|_| length + 1))
+    }
+
+    pub fn says_nothing_was_found(&self) -> bool {
+        let last_word = self.text.split_whitespace().next_back().unwrap_or_default().to_lowercase();
+        let says_so = |line: &str| {
+            let words = format!(" {} ", line.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
+            NOTHING_FOUND.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
+        };
+        EMPTY_VALUES.contains(&last_word.trim_end_matches(['.', '!']))
+            || self.text.trim_end().rsplit('\n').take(LINES_OF_FAREWELL).any(says_so)
+    }
+
+    /// `line 3`, or `lines 3 to 10`.
+    pub fn lines_of(&self, span: &Range<usize>) -> String {
+        let line_at = |place: usize| self.lost_lines + 1 + self.text[..place].matches('\n').count();
+        match (line_at(span.start), line_at(span.end)) {
+            (first, last) if first == last => format!("line {first}"),
+            (first, last) => format!("lines {first} to {last}"),
+        }
+    }
+}
+
+/// Drops a terminal's control sequences, which start with an escape and end with a letter.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split('\u{1b}');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let arguments_dropped = piece.trim_start_matches(|c: char| c.is_ascii_digit() || "[;?".contains(c));
+        plain +=
+            arguments_dropped.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(arguments_dropped);
+    }
+    plain
+}

@@ -1,0 +1,125 @@
+//! Makes the contents of a solver's files part of its setting. An edited solver is then another
+//! setting, whose rows cannot mix with the old ones.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
+
+use super::options::{self, DEPENDS, OPTIONS};
+use super::watch::{Sources, Watched};
+use super::{arguments, find_program, named_files};
+use crate::search::{Key, Mistake, Role, Setting, Value};
+
+/// The column that tells the versions of a solver apart.
+pub static FINGERPRINT: Key = Key::new("solver_hash", Role::Provenance);
+
+/// Hashes solvers' files, each once.
+pub struct Fingerprints {
+    folder: PathBuf,
+    programs: HashMap<String, Option<PathBuf>>,
+    contents: HashMap<String, Vec<PathBuf>>,
+    files: HashMap<PathBuf, Option<Arc<Watched>>>,
+}
+
+impl Fingerprints {
+    /// `folder` is where the solvers are started.
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            programs: HashMap::new(),
+            contents: HashMap::new(),
+            files: HashMap::new(),
+        }
+    }
+
+    pub fn add_to(&mut self, setting: &mut Setting) -> Sources {
+        let arguments = arguments(setting, None);
+        let (mut depends, left_out) = dependencies(setting);
+        let left_out: Vec<PathBuf> = left_out.iter().map(|path| self.folder.join(path)).collect();
+        let is_covered = |path: &PathBuf| !left_out.iter().any(|start| path.starts_with(start));
+
+        // Format 1 began by hashing only these files, and a solver that has no others keeps that hash.
+        let program = self
+            .programs
+            .entry(arguments[0].clone())
+            .or_insert_with_key(|name| find_program(name, &self.folder).ok())
+            .clone();
+        let plain = program.into_iter().chain(arguments[1..].iter().map(|word| self.folder.join(word)));
+        let plain: Vec<PathBuf> = plain.filter(is_covered).collect();
+        let mut files: Vec<Arc<Watched>> = plain.iter().filter_map(|path| self.file(path)).collect();
+        let mut hash = Sha256::new();
+        files.iter().for_each(|file| hash.update(file.hash));
+        let of_plain_files = text_of(hash.clone());
+        // The program and its script are not what it writes.
+        files.iter().take(2).for_each(|file| file.mark_as_input());
+
+        let mut further: IndexMap<PathBuf, bool> = IndexMap::new();
+        let declared = depends.len();
+        depends.extend(named_files::words(&arguments[1..]));
+        for (place, word) in depends.into_iter().enumerate() {
+            let paths =
+                self.contents.entry(word).or_insert_with_key(|word| named_files::under(word, &self.folder));
+            for path in paths.iter().filter(|path| is_covered(path) && !plain.contains(path)) {
+                further.entry(path.clone()).or_insert(place < declared);
+            }
+        }
+        for (path, is_declared) in further {
+            let Some(file) = self.file(&path) else { continue };
+            if is_declared {
+                file.mark_as_input();
+            }
+            hash.update(path.file_name().unwrap_or_default().as_encoded_bytes());
+            hash.update(file.hash);
+            files.push(file);
+        }
+
+        set_options_apart(setting);
+        setting.set(&FINGERPRINT, of_plain_files);
+        let narrower = setting.clone();
+        setting.set(&FINGERPRINT, text_of(hash));
+        Sources { files, narrower: Some(narrower).filter(|narrower| narrower != setting) }
+    }
+
+    fn file(&mut self, path: &Path) -> Option<Arc<Watched>> {
+        self.files.entry(path.to_owned()).or_insert_with(|| Watched::new(path).map(Arc::new)).clone()
+    }
+}
+
+/// The prefix keeps a spreadsheet from reading the digits as a number.
+fn text_of(hash: Sha256) -> Value {
+    Value::Text(format!("h{:.12x}", hash.finalize()).into())
+}
+
+/// The paths under `depends`, and those that a `!` leaves out.
+fn dependencies(setting: &Setting) -> (Vec<String>, Vec<String>) {
+    let words = options::words(setting, DEPENDS).unwrap_or_default();
+    let filled: Vec<String> = words.iter().map(|word| super::command::filled(word, setting, None)).collect();
+    let left_out = filled.iter().filter_map(|word| word.strip_prefix('!')).map(str::to_owned).collect();
+    (filled.into_iter().filter(|word| !word.starts_with('!')).collect(), left_out)
+}
+
+/// A misspelt dependency would leave its file unwatched.
+pub fn check_dependencies(setting: &Setting, folder: &Path) -> Result<(), Mistake> {
+    match dependencies(setting).0.iter().find(|path| !folder.join(path).exists()) {
+        None => Ok(()),
+        Some(path) => Err(Mistake::new(
+            DEPENDS,
+            format!(
+                "`depends` names `{path}`, which does not exist; give its path from {}",
+                folder.display()
+            ),
+        )),
+    }
+}
+
+/// Nobody compares solvers by how their output is read, so those keys are no factors.
+fn set_options_apart(setting: &mut Setting) {
+    for (name, _) in OPTIONS {
+        if let Some(value) = options::text(setting, name).and(setting.get(name).cloned()) {
+            setting.set(&Key::new(name, Role::Protocol), value);
+        }
+    }
+}

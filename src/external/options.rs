@@ -1,0 +1,120 @@
+//! The keys that say how to run a solver and how to read it. They are not the solver's parameters.
+
+use regex_lite::{Regex, RegexBuilder};
+
+use super::answer::{Form, KNOWN_COUNTS, is_column_name};
+use super::command;
+use crate::search::{Choice, Mistake, Setting};
+use crate::support::names;
+
+pub const STDIN: &str = "stdin";
+pub const OK_EXIT: &str = "ok_exit";
+pub const ANSWER: &str = "answer";
+pub const READ: &str = "read";
+pub const DEPENDS: &str = "depends";
+
+/// Each with its help. In a setting, a list is shell words, and a line break of `stdin` is `\n`.
+pub const OPTIONS: [(&str, &str); 5] = [
+    (STDIN, "Text for the solver's standard input, with placeholders, and \\n for a line break"),
+    (OK_EXIT, "The exit statuses that are no error, such as '0 10' [default: 0]"),
+    (ANSWER, "The answer's form: any, list, pairs, squares, grid, matrix, dimacs, json or count"),
+    (READ, "Patterns that take the board or numbers out of the output, as quoted NAME=PATTERN words"),
+    (DEPENDS, "More files and folders that the solver consists of"),
+];
+
+/// Whether a key is one of these. A command that uses the name as a placeholder keeps it as its own.
+pub fn is_option(key: &str, placeholders: &[String]) -> bool {
+    OPTIONS.iter().any(|(name, _)| *name == key) && !placeholders.iter().any(|name| name == key)
+}
+
+pub fn text(setting: &Setting, name: &str) -> Option<String> {
+    let value = setting.get(name)?;
+    is_option(name, &command::placeholders(&command::template(setting))).then(|| value.to_string())
+}
+
+/// Text as the value of `stdin`, on one line.
+pub fn escaped(text: &str) -> String {
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    text.replace('\\', r"\\").replace('\n', r"\n")
+}
+
+pub fn words(setting: &Setting, name: &str) -> Result<Vec<String>, Mistake> {
+    let refusal = || Mistake::new(name, format!("`{name}` has a quote that never closes\nclose it"));
+    shlex::split(&text(setting, name).unwrap_or_default()).ok_or_else(refusal)
+}
+
+pub struct Options {
+    /// Its placeholders are not yet filled.
+    pub stdin: Option<String>,
+    pub ok_exit: Vec<i32>,
+    pub form: Form,
+    patterns: Vec<(String, Regex)>,
+}
+
+impl Options {
+    pub fn of(setting: &Setting) -> Result<Self, Mistake> {
+        let unescaped =
+            |text: String| names::joined(text.split(r"\\").map(|part| part.replace(r"\n", "\n")), "\\");
+        let form = text(setting, ANSWER).map_or(Ok(Form::Any), |name| Form::parse(ANSWER, &name));
+        let form = form.map_err(|message| Mistake::new(ANSWER, message))?;
+        if form == Form::Count && setting.n >= KNOWN_COUNTS.len() {
+            let largest = KNOWN_COUNTS.len() - 1;
+            return Err(Mistake::new(
+                "n",
+                format!(
+                    "nobody knows the number of solutions for this n\na count can be checked up to n = {largest}"
+                ),
+            ));
+        }
+        let mut ok_exit: Vec<i32> =
+            words(setting, OK_EXIT)?.iter().map(|word| exit_status(word)).collect::<Result<_, _>>()?;
+        if ok_exit.is_empty() {
+            ok_exit.push(0);
+        }
+        words(setting, DEPENDS)?;
+        Ok(Self {
+            stdin: text(setting, STDIN).map(|text| unescaped(text) + "\n"),
+            ok_exit,
+            form,
+            patterns: words(setting, READ)?
+                .iter()
+                .map(|word| pattern(word, form))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn pattern(&self, name: &str) -> Option<&Regex> {
+        self.patterns.iter().find(|(known, _)| known == name).map(|(_, pattern)| pattern)
+    }
+
+    pub fn pattern_names(&self) -> impl Iterator<Item = &str> {
+        self.patterns.iter().map(|(name, _)| name.as_str())
+    }
+}
+
+fn exit_status(word: &str) -> Result<i32, Mistake> {
+    let refusal = format!("`{OK_EXIT}` cannot be `{word}`\nit takes exit statuses, such as [0, 10]");
+    word.parse().map_err(|_| Mistake::new(OK_EXIT, refusal))
+}
+
+fn pattern(word: &str, form: Form) -> Result<(String, Regex), Mistake> {
+    let refuse = |message: String| Mistake::new(READ, message);
+    let example = r"for example read = { nodes = 'steps: (\d+)' }";
+    let (name, text) =
+        word.split_once('=').ok_or_else(|| refuse(format!("`read` takes names with patterns\n{example}")))?;
+    let name = names::canonical(name);
+    let is_answer_of_other_kind = name == if form == Form::Count { "board" } else { "solutions" };
+    if is_answer_of_other_kind {
+        return Err(refuse(format!(
+            "`{name}` cannot be read with this `answer`\nanswer = \"count\" reads `solutions`, and every other form reads `board`"
+        )));
+    }
+    if !is_column_name(&name) {
+        return Err(refuse(format!("`{name}` cannot name a column\nuse letters, digits and `_`")));
+    }
+    let pattern = RegexBuilder::new(text).multi_line(true).size_limit(1 << 16).build();
+    let pattern = pattern.map_err(|error| {
+        refuse(format!("the pattern for `{name}` is not a regular expression: {error}\n{example}"))
+    })?;
+    Ok((name, pattern))
+}

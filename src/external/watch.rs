@@ -1,0 +1,85 @@
+//! Notices when a solver's files change while it is being run.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sha2::{Digest, Sha256};
+
+use crate::search::Setting;
+use crate::support::files;
+
+/// What a solver's fingerprint covers.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub(super) files: Vec<Arc<Watched>>,
+    /// The same setting with a hash of only the program and its plain file arguments, if that differs.
+    /// The first release stored its rows under it.
+    pub narrower: Option<Setting>,
+}
+
+impl Sources {
+    /// A file that is no longer what was hashed. Ask before each run and after it.
+    pub fn edited(&self, is_after_run: bool) -> Option<&Path> {
+        self.files.iter().find(|file| file.is_edited(is_after_run)).map(|file| file.path.as_path())
+    }
+}
+
+#[derive(Debug)]
+pub struct Watched {
+    path: PathBuf,
+    pub hash: [u8; 32],
+    version: Option<String>,
+    standing: Mutex<Standing>,
+}
+
+/// A command may name a file that it writes. Such a file shows itself by changing in the first run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Standing {
+    Untried,
+    InFirstRun,
+    Input,
+    Output,
+}
+
+impl Watched {
+    pub fn new(path: &Path) -> Option<Self> {
+        let version = files::version(path);
+        Some(Self {
+            path: path.to_owned(),
+            hash: hash_of(path)?,
+            version,
+            standing: Mutex::new(Standing::Untried),
+        })
+    }
+
+    pub fn mark_as_input(&self) {
+        *self.standing() = Standing::Input;
+    }
+
+    fn standing(&self) -> MutexGuard<'_, Standing> {
+        self.standing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_edited(&self, is_after_run: bool) -> bool {
+        let mut standing = self.standing();
+        if *standing == Standing::Output {
+            return false;
+        }
+        let was_written = files::version(&self.path) != self.version;
+        *standing = match *standing {
+            Standing::Untried if !was_written => Standing::InFirstRun,
+            Standing::InFirstRun if was_written => Standing::Output,
+            Standing::InFirstRun if is_after_run => Standing::Input,
+            unchanged => unchanged,
+        };
+        was_written && *standing != Standing::Output && hash_of(&self.path) != Some(self.hash)
+    }
+}
+
+fn hash_of(path: &Path) -> Option<[u8; 32]> {
+    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+    let mut hash = Sha256::new();
+    std::io::copy(&mut file, &mut hash).ok()?;
+    Some(hash.finalize().into())
+}
