@@ -12,7 +12,6 @@ fn beside_width_16(published: &str, table: &str) -> (String, String) {
     (output.stdout.lines().last().unwrap().to_owned(), output.stderr)
 }
 
-/// The fixture is the table in the README of Hazeman27/8-queens.
 #[test]
 fn the_beam_table_as_pasted_gives_the_same_comparison_as_its_csv() {
     let lab = Lab::new();
@@ -69,4 +68,23 @@ fn no_column_or_row_is_dropped_or_misplaced_in_silence() {
         &said,
         &["(line 2), because the experiment has no such setting", "no algorithm “beam with restarts”"],
     );
+}
+
+#[test]
+fn merged_cells_headings_and_powers_are_read_as_a_person_would() {
+    let table = |rows: &str| format!("Table 3: in thousands\n\n| n | Width | Nodes |\n|---|---|---|\n{rows}");
+    for (rows, is_ours) in [
+        ("| 8 | 8 | 1 |\n| | 16 | 7777 |", true),
+        ("| 20 | 8 | 1 |\n| | 16 | 7777 |", false),
+        ("| **Global heuristic** | | |\n| 8 | 16 | 7777 |", true),
+        ("| **Local heuristic** | | |\n| 8 | 16 | 7777 |", false),
+        ("| With restarts | | |\n| 8 | 16 | 7777 |", false),
+        ("| 8 | 16 | 7.777 × 10³ |\n| 8 | 8 | 0.5 |", true),
+    ] {
+        let (row, said) = beside_width_16("'t'", &table(rows));
+        assert_eq!(row.contains("7,777"), is_ours, "{rows}\n{said}");
+        assert_has(&said, &["“Table 3: in thousands”"]);
+    }
+    let latex = "n & Width & Nodes \\\\\n\\multirow{2}{*}{8} & 8 & 1 \\\\\n & 16 & $10^{4}$ \\\\\n";
+    assert_has(&beside_width_16("'t'", latex).0, &["10,000"]);
 }

@@ -4,6 +4,7 @@ mod cells;
 mod columns;
 mod pasted;
 mod rows;
+mod table;
 mod words;
 
 use std::path::PathBuf;

@@ -1,12 +1,21 @@
 //! Turns tables that were made for people into tab-separated ones. Every line keeps its number.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 use crate::support::names::joined;
+
+/// All of `\multirow{2}{*}{8}` but its last argument.
+static SPANNING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\\multi(?:row|column)\{[^}]*\}\{[^}]*\}").expect("the pattern is valid"));
 
 /// `None` if the text has no Markdown or LaTeX table.
 pub fn from_markup(text: &str) -> Result<Option<String>, String> {
     let is_rule = |line: &str| line.contains("-") && line.chars().all(|c| "-=:|+ \t".contains(c));
     let is_markdown_row = |line: &str| line.contains('|') && !is_rule(line);
-    let is_latex_row = |line: &str| line.contains('&') && line.contains(r"\\");
+    let is_latex_row =
+        |line: &str| (line.contains('&') || line.contains(r"\multicolumn")) && line.contains(r"\\");
     let lines: Vec<&str> = text.lines().collect();
     if lines.windows(2).any(|two| is_markdown_row(two[0]) && is_rule(two[1])) {
         let blocks = lines.split(|line| !is_markdown_row(line) && !is_rule(line));
@@ -25,11 +34,15 @@ pub fn from_markup(text: &str) -> Result<Option<String>, String> {
 }
 
 /// Columns that are lined up with spaces, as text copied from a terminal or a PDF is.
+/// A blank cell leaves no trace there, so a line with fewer cells than the others is not read.
 pub fn from_aligned(text: &str) -> String {
+    let cells = |line: &str| -> Vec<String> {
+        line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
+    };
+    let width = text.lines().map(|line| cells(line).len()).max().unwrap_or(0);
+    let is_rule = |line: &str| line.chars().all(|c| "-= ".contains(c));
     with_tabs(text, |line| {
-        let cells = line.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
-        let is_rule = line.chars().all(|c| "-= ".contains(c));
-        if is_rule { Vec::new() } else { cells.map(str::to_owned).collect() }
+        Some(cells(line)).filter(|cells| cells.len() == width && !is_rule(line)).unwrap_or_default()
     })
 }
 
@@ -57,7 +70,8 @@ fn latex_cells(line: &str) -> Vec<String> {
         (r"\mu", "µ"),
     ];
     let row = line.split(r"\\").next().unwrap_or_default();
-    let row = SPELLINGS.iter().fold(row.to_owned(), |row, (latex, plain)| row.replace(latex, plain));
+    let row = SPANNING.replace_all(row, "").into_owned();
+    let row = SPELLINGS.iter().fold(row, |row, (latex, plain)| row.replace(latex, plain));
     let mut pieces = row.split('\\');
     let start = pieces.next().unwrap_or_default().to_owned();
     let without_commands =

@@ -1,39 +1,19 @@
-//! Gives each setting the published row that describes it, and says what became of the rest of the table.
+//! Gives each setting the published row that describes it, and says what became of the other rows.
 
-use std::collections::HashSet;
-use std::io::Cursor;
-
-use csv::ByteRecord;
 use indexmap::IndexMap;
 
-use super::cells::{Numbers, Tally, is_blank};
-use super::columns::{Column, Meaning, Vocabulary, is_same_header};
-use super::{Published, Reference, pasted, words};
+use super::cells::{Tally, is_blank};
+use super::columns::{Column, Meaning, Vocabulary};
+use super::table::{Row, Table};
+use super::{Published, Reference, words};
 use crate::experiment::{Entry, Filter, keys_of};
 use crate::search::key::{self, Key};
-use crate::search::{Parameter, Registry};
+use crate::search::{Kind, Parameter, Registry};
 use crate::support::error::{Error, Result};
 use crate::support::names::{self, listed};
 use crate::support::numbers::counted;
-use crate::support::sheet::{self, Sheet};
 
 const MOST_LINES_NAMED: usize = 8;
-const NO_HEADER: &str = "found no header row; it needs parameter columns such as `n`, and figures such as \
-    `mean_nodes` or `runs` and `failures`; say what its columns are with \
-    published = { file = \"…\", columns = { \"Their name\" = \"n\" } }";
-
-struct Row {
-    line: u64,
-    cells: Vec<String>,
-}
-
-struct Table<'a> {
-    columns: Vec<Column>,
-    numbers: Numbers,
-    registry: &'a Registry,
-    /// One entry of each algorithm, to read parameters with.
-    readers: Vec<Entry>,
-}
 
 /// Returns notes on how the table was understood.
 pub fn attach(
@@ -84,94 +64,12 @@ pub fn attach(
         ));
     }
     if entries.iter().all(|entry| entry.published.is_none()) {
-        notes.push("no row of the published file matches a setting of this experiment".to_owned());
+        notes.push("no row of the published file matches a setting of this experiment with a figure that can be used".to_owned());
     }
     Ok(notes)
 }
 
-fn open(reference: &Reference, text: &str, vocabulary: &Vocabulary) -> Result<Sheet> {
-    let refuse = |problem: String| Error::BadInput(format!("{}: {problem}", reference.path.display()));
-    for (_, ours) in &reference.columns {
-        vocabulary.given_meaning(ours).map_err(|problem| refuse(format!("under `columns`: {problem}")))?;
-    }
-    let is_header = |cells: &[String]| {
-        let columns = vocabulary.columns(cells);
-        columns.iter().any(|column| matches!(column.meaning, Meaning::Key(_)))
-            && columns.iter().any(|column| column.meaning.is_figure())
-    };
-    let sheet_of = |text: String| Sheet::new(&reference.path, Cursor::new(text), is_header);
-    let sheet = match sheet_of(pasted::from_markup(text).map_err(refuse)?.unwrap_or_else(|| text.to_owned()))?
-    {
-        Some(sheet) => sheet,
-        None => sheet_of(pasted::from_aligned(text))?.ok_or_else(|| refuse(NO_HEADER.to_owned()))?,
-    };
-    sheet.check_names(names::same)?;
-    for (theirs, _) in &reference.columns {
-        if !sheet.header.iter().any(|name| is_same_header(name, theirs)) {
-            return Err(refuse(format!(
-                "under `columns`: {}",
-                names::unknown("header", theirs, &sheet.header).replace('\n', "; ")
-            )));
-        }
-    }
-    Ok(sheet)
-}
-
-impl<'a> Table<'a> {
-    fn read(
-        reference: &Reference,
-        text: &str,
-        vocabulary: &Vocabulary<'a>,
-        entries: &[Entry],
-    ) -> Result<(Self, Vec<Row>)> {
-        let mut sheet = open(reference, text, vocabulary)?;
-        let columns = vocabulary.columns(&sheet.header);
-        vocabulary
-            .check_spelling(&columns)
-            .map_err(|problem| Error::BadInput(format!("{}: {problem}", reference.path.display())))?;
-        let mut rows = Vec::new();
-        let mut record = ByteRecord::new();
-        while sheet.next(&mut record)? {
-            sheet.check_width(&record).map_err(|problem| sheet.error(&record, problem))?;
-            let mut cells: Vec<String> = record.iter().map(|cell| sheet::text(cell).into_owned()).collect();
-            cells.resize(columns.len(), String::new());
-            rows.push(Row { line: sheet::line(&record), cells });
-        }
-        let understood = rows
-            .iter()
-            .flat_map(|row| row.cells.iter().zip(&columns))
-            .filter(|(_, column)| column.meaning.name().is_some());
-        let numbers = Numbers::of(understood.map(|(cell, _)| cell), sheet.delimiter);
-        let mut algorithms = HashSet::new();
-        let readers =
-            entries.iter().filter(|entry| algorithms.insert(entry.setting.algorithm)).cloned().collect();
-        let mut table = Self { columns, numbers, registry: vocabulary.registry, readers };
-        for place in 0..table.columns.len() {
-            if let Some(reason) = table.objection(place, &rows) {
-                table.columns[place].meaning = Meaning::Unknown(reason);
-            }
-        }
-        Ok((table, rows))
-    }
-
-    /// Why a column's cells do not bear out the guess at its meaning.
-    fn objection(&self, place: usize, rows: &[Row]) -> Option<String> {
-        let column = Some(&self.columns[place]).filter(|column| column.is_guess)?;
-        let mut cells = rows.iter().map(|row| &row.cells[place]).filter(|cell| !is_blank(cell));
-        if let Meaning::Key(key) = &column.meaning {
-            let fits = cells.any(|cell| self.allow(&mut Filter::default(), key, cell).is_ok());
-            return (!fits).then(String::new);
-        }
-        let has_runs = self.columns.iter().any(|column| column.meaning == Meaning::Runs);
-        cells.filter(|_| column.meaning.is_figure()).find_map(|cell| {
-            let mut tally = Tally::default();
-            let problem = tally.add(cell, column, self.numbers).err();
-            problem
-                .or((tally.lacks_runs() && !has_runs)
-                    .then(|| "no column gives the number of runs".to_owned()))
-        })
-    }
-
+impl Table<'_> {
     fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (&'r String, &'r Column)> {
         row.cells.iter().zip(&self.columns).filter(|(cell, _)| !is_blank(cell))
     }
@@ -199,24 +97,27 @@ impl<'a> Table<'a> {
             }
             return Err(in_column(column, &problem));
         }
+        if let Some(heading) = &row.heading {
+            let [key] = &self.keys_with_value(heading)[..] else {
+                return Ok(Err(format!(
+                    "the heading “{heading}” may describe other settings; make it a column, or remove it"
+                )));
+            };
+            if !filter.constrains(key) {
+                self.allow(&mut filter, key, heading)?;
+            }
+        }
         Ok(Ok(filter))
     }
 
-    /// Takes the cell as it stands if it can, and otherwise in ordinary words.
-    fn allow(&self, filter: &mut Filter, key: &Key, cell: &str) -> Result<(), String> {
-        let mut attempt = |text: &str| {
-            if *key == key::ALGORITHM {
-                self.registry.find(text)?;
-            }
-            filter.allow(key, &self.numbers.plain(text)?, &self.readers)
-        };
-        let Err(problem) = attempt(cell) else { return Ok(()) };
-        let in_words = if *key == key::N { words::plain_size(cell) } else { words::plain_choice(cell) };
-        // Without its marks, `0.5-0.9` would read as one number.
-        let is_sound = *key == key::N || !cell.contains(|c: char| c.is_ascii_digit());
-        attempt(&words::undecorated(cell))
-            .or_else(|refusal| if is_sound { attempt(&in_words) } else { Err(refusal) })
-            .map_err(|_| problem)
+    /// The keys that a heading could give the value of: the algorithm, the size, or a choice.
+    fn keys_with_value(&self, heading: &str) -> Vec<Key> {
+        let parameters = self.readers.iter().flat_map(|entry| entry.setting.algorithm.parameters);
+        let choices =
+            parameters.filter(|parameter| matches!(parameter.kind, Kind::Choice(_))).map(Parameter::key);
+        let keys: indexmap::IndexSet<Key> =
+            [key::ALGORITHM.clone(), key::N.clone()].into_iter().chain(choices).collect();
+        keys.into_iter().filter(|key| self.allow(&mut Filter::default(), key, heading).is_ok()).collect()
     }
 
     /// Of the entries that match a row, the places of those that keep the most defaults where it is silent.
@@ -238,32 +139,6 @@ impl<'a> Table<'a> {
         let fewest = places.iter().map(departures).min().ok_or("the experiment has no such setting")?;
         places.retain(|place| departures(place) == fewest);
         Ok(places)
-    }
-
-    fn notes(&self) -> Vec<String> {
-        let renamed = self.columns.iter().filter_map(|column| {
-            let ours = column.meaning.name().filter(|ours| !names::same(ours, &column.name))?;
-            Some(format!("“{}” as {ours}", column.name))
-        });
-        let renamed: Vec<String> = renamed.collect();
-        let mut notes = Vec::new();
-        notes.extend(
-            (!renamed.is_empty())
-                .then(|| format!("in the published table, nqbench reads {}", listed(renamed))),
-        );
-        let unknown = self.columns.iter().filter(|column| !column.name.is_empty()).filter_map(|column| {
-            match &column.meaning {
-                Meaning::Unknown(reason) if reason.is_empty() => Some(format!("“{}”", column.name)),
-                Meaning::Unknown(reason) => Some(format!("“{}” ({reason})", column.name)),
-                _ => None,
-            }
-        });
-        let unknown: Vec<String> = unknown.collect();
-        notes.extend((!unknown.is_empty()).then(|| format!(
-            "in the published table, nqbench does not use {}; to name a column, write published = {{ file = \"…\", columns = {{ \"Their name\" = \"ours\" }} }}, with \"ignore\" for one that does not matter",
-            listed(unknown)
-        )));
-        notes
     }
 }
 

@@ -1,8 +1,9 @@
 //! Headers and values in ordinary words.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 /// Footnote marks, emphasis and tags.
 static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -10,8 +11,29 @@ static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+static POWER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:([\d.]+) *[x×·] *)?(2|10)(?:\^(-?\d+)|([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))").expect("the pattern is valid")
+});
+
+/// Powers of ten are written out, and powers of two become no number, so that neither passes for a footnote.
+fn without_power(cell: &str) -> Cow<'_, str> {
+    POWER.replace(cell.trim(), |parts: &Captures| {
+        let lowered = |c: char| {
+            "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+                .chars()
+                .zip("0123456789-".chars())
+                .find(|(raised, _)| *raised == c)
+                .map_or(c, |(_, plain)| plain)
+        };
+        let exponent: String =
+            parts.get(3).or(parts.get(4)).map_or("", |part| part.as_str()).chars().map(lowered).collect();
+        let factor = parts.get(1).map_or("1", |part| part.as_str());
+        if &parts[2] == "10" { format!("{factor}e{exponent}") } else { format!("2 to the power {exponent}") }
+    })
+}
+
 pub fn undecorated(cell: &str) -> String {
-    DECORATION.replace_all(cell, " ").trim().to_owned()
+    DECORATION.replace_all(&without_power(cell), " ").trim().to_owned()
 }
 
 /// In lower case. A percent sign is a word too.
