@@ -16,11 +16,14 @@ pub const DEPENDS: &str = "depends";
 /// Each with its help. In a setting, a list is shell words, and a line break of `stdin` is `\n`.
 pub const OPTIONS: [(&str, &str); 5] = [
     (STDIN, "Text for the solver's standard input, with placeholders, and \\n for a line break"),
-    (OK_EXIT, "The exit statuses that are no error, such as '0 10' [default: 0]"),
+    (OK_EXIT, "An exit status that is no error; may be repeated [default: 0]"),
     (ANSWER, "The answer's form: any, list, pairs, squares, grid, matrix, dimacs, json or count"),
-    (READ, "Patterns that take the board or numbers out of the output, as quoted NAME=PATTERN words"),
-    (DEPENDS, "More files and folders that the solver consists of"),
+    (READ, "NAME=PATTERN takes the board or a number out of the output; may be repeated"),
+    (DEPENDS, "A further file or folder of the solver; may be repeated"),
 ];
+
+/// Those that have several values.
+pub const LISTS: [&str; 3] = [OK_EXIT, READ, DEPENDS];
 
 /// Whether a key is one of these. A command that uses the name as a placeholder keeps it as its own.
 pub fn is_option(key: &str, placeholders: &[String]) -> bool {

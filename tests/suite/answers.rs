@@ -60,6 +60,13 @@ fn wrong_answers_fail_and_doubtful_ones_are_errors() {
     for (flags, printed, status, note) in [
         ("", "Solution does not exist", "failed", ""),
         ("", "result: None", "failed", ""),
+        ("", "[1, 3, 0, 2]\nNone", "solved", ""),
+        ("", "Total solutions: 0", "failed", ""),
+        ("", "[-1]", "failed", ""),
+        ("", "Yours: [0, 1, 2, 3]\nExpected: [1, 3, 0, 2]", "error", "two ways"),
+        ("", "Start: [0, 1, 2, 3]\nEnd: [1, 3, 0, 2]", "solved", ""),
+        ("", "Example: [1, 3, 0, 2]\nNo solution found", "error", "two ways"),
+        ("", "Solution: [1, 3, 0, 2]\nQueens per row:\n[1, 1, 1, 1]", "error", "two ways"),
         ("", "s UNSATISFIABLE", "failed", ""),
         ("", "[-1, -1, -1, -1]", "failed", "unplaced"),
         ("", "Q Q . .\n. . . .\n. . Q .\n. . . Q\n", "failed", ""),
@@ -99,6 +106,10 @@ fn a_count_is_checked_against_the_known_one() {
         (3, "no solution", "no_solution"),
         (8, "Solutions: 91\nTime: 92 ms", "failed"),
         (8, "92 12", "error"),
+        (8, "92\n15", "error"),
+        (8, "Expected solutions: 92\nGot: 90", "failed"),
+        (8, "Solutions: 92\nTime to find all solutions: 3", "solved"),
+        (1, "Solutions: 1", "solved"),
     ] {
         assert_eq!(judged(n, "--answer count", printed)["status"], status, "{printed}");
     }
@@ -136,4 +147,13 @@ fn counters_traces_and_further_numbers_reach_the_rows_through_shards_too() {
     lab.ok("verify e.toml --external");
     let said = lab.ok("solve external -n 4 --command 'cat printed.txt' --read 'steps=moves:.(\\d)'");
     assert_has(&said, &["a JSON answer on line 3", "steps = 1 on line 2"]);
+}
+
+#[test]
+fn a_stray_number_is_no_board_of_one_queen() {
+    for (printed, status) in
+        [("[0]", "solved"), ("Solution: 1", "solved"), ("Q", "solved"), ("To do: exercise 1", "error")]
+    {
+        assert_eq!(judged(1, "", printed)["status"], status, "{printed}");
+    }
 }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
-use crate::external::options::OPTIONS;
+use crate::external::{
+    self,
+    options::{LISTS, OPTIONS},
+};
 use crate::report::reference;
 use crate::search::{Algorithm, Kind, Parameter, Registry};
 use crate::support::names;
@@ -44,7 +47,12 @@ fn subcommand(algorithm: &Algorithm) -> Command {
         return command.after_help(format!("Example:\n  nqbench solve {name} -n 8 --seed 1"));
     }
     let option = |(name, help): (&'static str, &'static str)| {
-        Arg::new(name).long(name.replace('_', "-")).value_name("VALUE").help(help).help_heading("Parameters")
+        Arg::new(name)
+            .long(name.replace('_', "-"))
+            .value_name("VALUE")
+            .help(help)
+            .action(ArgAction::Append)
+            .help_heading("Parameters")
     };
     command
         .args(OPTIONS.map(option))
@@ -84,7 +92,13 @@ impl Typed {
             values.extend(self.texts(parameter.name).map(|text| (parameter.name.to_owned(), text.clone())));
         }
         for (name, _) in OPTIONS {
-            values.extend(self.texts(name).map(|text| (name.to_owned(), text.clone())));
+            let texts: Vec<String> = self.texts(name).cloned().collect();
+            let value = if LISTS.contains(&name) {
+                external::join(&texts)
+            } else {
+                texts.last().cloned().unwrap_or_default()
+            };
+            values.extend((!value.is_empty()).then(|| (name.to_owned(), value)));
         }
         for pair in self.texts("set") {
             let (key, text) = pair.split_once('=').ok_or(format!("--set {pair}: write it as KEY=VALUE"))?;

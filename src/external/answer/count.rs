@@ -51,10 +51,19 @@ static OTHER_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static ABOUT_COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)solution|count|\bways\b|total|found"));
+static ABOUT_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:time|took|elapsed)\b"));
 /// The count stands near the end, after any boards.
 const LINES_READ: usize = 200;
 
-/// The numbers that may be the count, all from one line, and that line's bytes.
+struct Line {
+    numbers: Vec<u64>,
+    span: Range<usize>,
+    /// Whether it speaks of solutions or a total.
+    is_named: bool,
+    is_about_time: bool,
+}
+
+/// The numbers that may be the count, and the bytes of their lines.
 pub fn find(text: &str) -> Option<(Vec<u64>, Range<usize>)> {
     let mut lines = Vec::new();
     let mut end = text.len();
@@ -65,10 +74,24 @@ pub fn find(text: &str) -> Option<(Vec<u64>, Range<usize>)> {
         let whole =
             NUMBER.find_iter(&rest).filter_map(|number| number.as_str().replace(',', "").parse().ok());
         let numbers: Vec<u64> = whole.collect();
-        if !numbers.is_empty() {
-            lines.push((ABOUT_COUNT.is_match(&rest), numbers, span));
+        // What a self-test expects is not what the solver counted.
+        let is_expectation = line.trim_start().to_lowercase().starts_with("expected") && numbers.len() == 1;
+        if !numbers.is_empty() && !is_expectation {
+            let is_named = ABOUT_COUNT.is_match(&rest);
+            lines.push(Line { numbers, span, is_named, is_about_time: ABOUT_TIME.is_match(&rest) });
         }
     }
-    let named = lines.iter().position(|(is_named, ..)| *is_named).unwrap_or(0);
-    lines.into_iter().nth(named).map(|(_, numbers, span)| (numbers, span))
+    // The sort is stable, so the last of the likeliest lines comes first.
+    lines.sort_by_key(|line| (!line.is_named, line.is_about_time));
+    let mut lines = lines.into_iter();
+    let likeliest = lines.next()?;
+    // Nothing tells two bare numbers apart, such as a count and its milliseconds.
+    let rival =
+        lines.next().filter(|line| !likeliest.is_named && !line.is_about_time && line.numbers.len() == 1);
+    Some(match rival {
+        Some(earlier) => {
+            ([earlier.numbers, likeliest.numbers].concat(), earlier.span.start..likeliest.span.end)
+        }
+        None => (likeliest.numbers, likeliest.span),
+    })
 }

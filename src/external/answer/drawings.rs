@@ -62,7 +62,7 @@ fn is_symbol(symbol: char) -> bool {
 
 /// The squares of one row, or of whole boards that are written as lists on one line.
 fn cells(line: &str, n: usize) -> Option<Vec<char>> {
-    if line.len() < n {
+    if line.len() < n || (line.contains("+-") && is_rule(line)) {
         return None;
     }
     if let Some(cells) = between_walls(line, n) {

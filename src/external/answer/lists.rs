@@ -65,7 +65,13 @@ fn ends_line(text: &str, numbers: &[Number]) -> bool {
 /// The list of a single queen has no separator to know it by.
 fn lone_numbers(text: &str, numbers: &[Number]) -> Vec<Range<usize>> {
     let all = (0..numbers.len()).map(|place| place..place + 1);
-    all.filter(|lone| ends_line(text, &numbers[lone.clone()])).collect()
+    let is_list = |lone: &Range<usize>| {
+        let before = text[..span(&numbers[lone.clone()]).start].trim_end_matches(' ');
+        let follows_label = ["olution:", "oard:"].iter().any(|label| before.ends_with(label));
+        (before.is_empty() || before.ends_with(['\n', '[', '(']) || follows_label)
+            && ends_line(text, &numbers[lone.clone()])
+    };
+    all.filter(is_list).collect()
 }
 
 fn is_binary(numbers: &[Number]) -> bool {

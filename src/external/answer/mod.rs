@@ -100,10 +100,15 @@ impl Judge<'_> {
 
     fn last_board(&mut self, figures: &mut Figures, run: &mut Run) -> Result<Conclusion, String> {
         let all = self.boards(run.n);
-        let last_line = self.printed.last_list_length().map(|_| self.printed.last_line().0);
-        match boards::choose(&all, self.options.form, last_line) {
+        match boards::choose(&all, self.options.form, self.printed) {
             Choice::One(found) => self.take(found, figures, run),
-            Choice::Doubtful(solution, later) => Err(self.doubt(solution, later)),
+            Choice::Doubtful(solution, other) => Err(self.doubt(solution, other)),
+            Choice::Denied(solution, denial) => Err(format!(
+                "the output can be read in two ways: {} is a solution, but `{}` follows; if the board is the answer, add answer = \"{}\"",
+                self.describe(solution),
+                shortened(&one_line(denial), 80),
+                solution.form.name()
+            )),
             Choice::None if self.printed.says_nothing_was_found() => {
                 self.readings.push("that the solver found nothing".to_owned());
                 Ok(NO_BOARD)
@@ -139,26 +144,26 @@ impl Judge<'_> {
         format!("{} on {}", found.form.in_words(), self.printed.lines_of(&found.span))
     }
 
-    fn doubt(&self, solution: &Found, later: &Found) -> String {
+    fn doubt(&self, solution: &Found, other: &Found) -> String {
         let shown = |found: &Found| match &found.placement {
             Placement::Board(board) => {
                 format!("{} ({})", self.describe(found), shortened(&joined(board.iter().take(40), " "), 60))
             }
             _ => self.describe(found),
         };
-        let remedy = if solution.form == later.form {
+        let remedy = if solution.form == other.form {
             "pick the answer with a pattern, such as read = { board = 'Solution: (.*)' }".to_owned()
         } else {
             format!(
                 "say which is the answer, with answer = \"{}\" or \"{}\"",
                 solution.form.name(),
-                later.form.name()
+                other.form.name()
             )
         };
         format!(
             "the output can be read in two ways: {} is a solution, but {} is none; {remedy}",
             shown(solution),
-            shown(later)
+            shown(other)
         )
     }
 

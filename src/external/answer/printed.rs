@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::support::names::joined;
 use crate::support::sheet;
 
 /// How solvers say that they found nothing, in their last few lines.
-const NOTHING_FOUND: [&str; 22] = [
+const NOTHING_FOUND: [&str; 24] = [
     "no solution",
     "no solutions",
     "no valid",
@@ -27,11 +28,15 @@ const NOTHING_FOUND: [&str; 22] = [
     "unsolvable",
     "unsolved",
     "0 solutions",
+    "solutions 0",
+    "solutions found 0",
     "not find solution",
 ];
 /// How they say it with the very last word.
-const EMPTY_VALUES: [&str; 10] =
-    ["none", "null", "nil", "nothing", "false", "[]", "-1", "fail", "failed", "failure"];
+const EMPTY_VALUES: [&str; 11] =
+    ["none", "null", "nil", "nothing", "false", "[]", "-1", "[-1]", "fail", "failed", "failure"];
+/// A solution under such a label may not be the solver's own.
+const BORROWED: [&str; 6] = ["expected", "example", "reference", "known", "correct", "tried"];
 const LINES_OF_FAREWELL: usize = 5;
 
 pub struct Printed {
@@ -67,12 +72,25 @@ impl Printed {
 
     pub fn says_nothing_was_found(&self) -> bool {
         let last_word = self.text.split_whitespace().next_back().unwrap_or_default().to_lowercase();
-        let says_so = |line: &str| {
-            let words = format!(" {} ", line.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
-            NOTHING_FOUND.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
-        };
-        EMPTY_VALUES.contains(&last_word.trim_end_matches(['.', '!']))
-            || self.text.trim_end().rsplit('\n').take(LINES_OF_FAREWELL).any(says_so)
+        EMPTY_VALUES.contains(&last_word.trim_end_matches(['.', '!'])) || self.denial_after(0).is_some()
+    }
+
+    /// One of the last lines after this place, if it says that nothing was found.
+    pub fn denial_after(&self, place: usize) -> Option<&str> {
+        let last_lines = self.text[place..].trim_end().rsplit('\n');
+        last_lines.take(LINES_OF_FAREWELL).find(|line| has_phrase(line, &NOTHING_FOUND))
+    }
+
+    /// The text before this place on its line. If there is none, a line above that ends with a colon.
+    pub fn label_before(&self, place: usize) -> &str {
+        let before = self.text[..place].trim_end_matches([' ', '\t', '[', '(']);
+        let is_first_on_line = before.ends_with('\n');
+        let line = before.trim_end().rsplit('\n').next().unwrap_or_default();
+        if is_first_on_line && !line.ends_with(':') { "" } else { line }
+    }
+
+    pub fn is_labelled_as_borrowed(&self, place: usize) -> bool {
+        has_phrase(self.label_before(place), &BORROWED)
     }
 
     /// `line 3`, or `lines 3 to 10`.
@@ -83,6 +101,12 @@ impl Printed {
             (first, last) => format!("lines {first} to {last}"),
         }
     }
+}
+
+fn has_phrase(line: &str, phrases: &[&str]) -> bool {
+    let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = format!(" {} ", joined(words, " ").to_lowercase());
+    phrases.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
 }
 
 /// Drops a terminal's control sequences, which start with an escape and end with a letter.
