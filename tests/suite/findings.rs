@@ -171,3 +171,12 @@ fn one_lucky_run_hides_nothing_and_a_crashed_solver_adds_nothing() {
     lab.ends(1, "run e.toml --no-report");
     assert!(!lab.ok("compare e.toml").contains("Friedman"));
 }
+
+#[test]
+fn a_larger_budget_is_advised_only_where_a_solution_exists() {
+    for (n, is_advised) in [(3, false), (30, true)] {
+        let lab = Lab::with(&format!("n = {n}\nmax_nodes = 50\n[[grid]]\nalgorithm = ['tabu', 'annealing']"));
+        lab.ok("run e.toml --no-report");
+        assert_eq!(lab.ok("compare e.toml").contains("under 5%"), is_advised);
+    }
+}

@@ -61,7 +61,11 @@ pub fn find<'s, 'a>(
     let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
     let is_rare = |sample: &&Sample| {
         let summary = &sample.summary;
-        (summary.successes() > 0 || none_solved) && !summary.only_crashed() && summary.success_rate() < FLOOR
+        // Boards of two and three queens have no solution, which no budget changes.
+        let needs_more_budget = none_solved && !(2..=3).contains(&sample.entry.setting.n);
+        (summary.successes() > 0 || needs_more_budget)
+            && !summary.only_crashed()
+            && summary.success_rate() < FLOOR
     };
     let rare: Vec<&Sample> = samples.iter().copied().filter(is_rare).collect();
     if rare.len() > 1 {
