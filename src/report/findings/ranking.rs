@@ -276,8 +276,15 @@ pub fn in_brief(ranking: &Ranking) -> (String, String) {
         (Verdict::NotCompared, "could not be compared with"),
     ];
     let mut clauses: Vec<String> = kinds.into_iter().filter_map(clause).collect();
-    let unsolved: Vec<&Sample> =
-        others.iter().filter(|place| !place.ever_solved()).map(|place| place.sample).collect();
+    let (crashed, unsolved): (Vec<&Sample>, Vec<&Sample>) = others
+        .iter()
+        .filter(|place| !place.ever_solved())
+        .map(|place| place.sample)
+        .partition(|sample| sample.summary.only_crashed());
+    clauses.extend(
+        (!crashed.is_empty())
+            .then(|| format!("{} only crashed, which allows no comparison", settings(crashed))),
+    );
     clauses.extend((!unsolved.is_empty()).then(|| format!("{} never solved", settings(unsolved))));
     clauses.extend(others.is_empty().then(|| "the only setting".to_owned()));
     (format!("{} ({})", leader.sample.short_name, amount(ranking.basis, leader.value)), clauses.join("; "))
