@@ -63,6 +63,7 @@ fn wrong_answers_fail_and_doubtful_ones_are_errors() {
         ("", "[1, 3, 0, 2]\nNone", "solved", ""),
         ("", "Total solutions: 0", "failed", ""),
         ("", "[-1]", "failed", ""),
+        ("", "Solution: [1,3,0,2]\nSolution: [0,0,2]", "error", "two ways"),
         ("", "Yours: [0, 1, 2, 3]\nExpected: [1, 3, 0, 2]", "error", "two ways"),
         ("", "Start: [0, 1, 2, 3]\nEnd: [1, 3, 0, 2]", "solved", ""),
         ("", "Example: [1, 3, 0, 2]\nNo solution found", "error", "two ways"),

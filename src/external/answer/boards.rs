@@ -56,7 +56,7 @@ pub enum Choice<'f> {
     One(&'f Found),
     /// The first is a solution, and the other one is none.
     Doubtful(&'f Found, &'f Found),
-    /// The solver printed a solution, and then this line, which says that it found none.
+    /// The solver printed a solution, and then this line, which seems to take it back.
     Denied(&'f Found, &'f str),
 }
 
@@ -73,7 +73,7 @@ pub fn choose<'f>(all: &'f [Found], form: Form, printed: &'f Printed) -> Choice<
         return Choice::One(last);
     }
     if last.is_solution() {
-        if let Some(denial) = printed.denial_after(last.span.end) {
+        if let Some(denial) = printed.denial_after(last.span.end).or(printed.sequel_of(&last.span)) {
             return Choice::Denied(last, denial);
         }
         let is_borrowed = printed.is_labelled_as_borrowed(last.span.start) && !is_last_line(last);

@@ -89,6 +89,13 @@ impl Printed {
         if is_first_on_line && !line.ends_with(':') { "" } else { line }
     }
 
+    /// A later line that has the same label as this span, and a list of its own.
+    pub fn sequel_of(&self, span: &Range<usize>) -> Option<&str> {
+        let label = Some(self.label_before(span.start)).filter(|label| !label.is_empty())?;
+        let has_list = |rest: &str| rest.trim_start().starts_with('[');
+        self.text[span.end..].lines().skip(1).find(|line| line.strip_prefix(label).is_some_and(has_list))
+    }
+
     pub fn is_labelled_as_borrowed(&self, place: usize) -> bool {
         has_phrase(self.label_before(place), &BORROWED)
     }
