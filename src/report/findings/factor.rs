@@ -156,18 +156,20 @@ fn identical_pairs(factor: &Factor) -> Option<String> {
         .map(|(a, b, _)| listed([name(a), name(b)]))
         .collect();
     let count = factor.levels.len();
-    let which = match identical.len() {
-        0 => return None,
-        all if all == count * (count - 1) / 2 => {
+    let mut also = String::new();
+    let first = match &identical[..] {
+        [] => return None,
+        all if all.len() == count * (count - 1) / 2 => {
             words::named_or_counted((0..count).map(name).collect(), "value")
         }
-        1..=2 => identical.join(", and so did "),
-        many => format!("the two sides of {} pairs", grouped(many)),
+        [only] => only.clone(),
+        [first, second] => {
+            also = format!(", and so did {second}");
+            first.clone()
+        }
+        many => format!("the two sides of {} pairs", grouped(many.len())),
     };
-    let (first, rest) = which
-        .split_once(", and so did ")
-        .map_or((&*which, String::new()), |(first, rest)| (first, format!(", and so did {rest}")));
-    Some(format!("Durations aside, {first} gave identical runs on every seed{rest}."))
+    Some(format!("Durations aside, {first} gave identical runs on every seed{also}."))
 }
 
 fn contested(names: [String; 2], pair: &Pair) -> Option<String> {

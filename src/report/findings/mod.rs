@@ -30,7 +30,7 @@ pub fn document(comparisons: &[Comparison], notes: Vec<String>) -> Document {
     let mut document = Document::default();
     document.0.extend(share_a_size(comparisons).then(|| Block::Paragraph(APART.to_owned())));
     for tables in tables_of(comparisons, usize::MAX) {
-        add_verdict(&mut document, tables.comparison, usize::MAX, true);
+        add_verdict(&mut document, tables.comparison, Extent::Whole);
         document.0.extend(tables.all().into_iter().map(Block::Table));
     }
     document.notes(notes);
@@ -68,9 +68,7 @@ pub(super) fn add_overview(document: &mut Document, comparisons: &[Comparison]) 
         return;
     }
     for comparison in comparisons {
-        // A lone factor's values are the settings themselves, which the rankings have covered.
-        let has_several = comparison.leading_factors().count() > 1;
-        add_verdict(document, comparison, MOST_INTERACTIONS_IN_REPORT, has_several);
+        add_verdict(document, comparison, Extent::Report);
     }
 }
 
@@ -103,19 +101,26 @@ fn share_a_size(comparisons: &[Comparison]) -> bool {
     comparisons.windows(2).any(|two| two[0].n() == two[1].n())
 }
 
-fn add_verdict(
-    document: &mut Document,
-    comparison: &Comparison,
-    most_interactions: usize,
-    with_factors: bool,
-) {
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    /// Everything, as `nqbench compare` prints it.
+    Whole,
+    /// Only what adds to the rankings.
+    Report,
+}
+
+fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent) {
+    let is_report = extent == Extent::Report;
+    let most_interactions = if is_report { MOST_INTERACTIONS_IN_REPORT } else { usize::MAX };
+    // A lone factor's values are the settings themselves, which the rankings have covered.
+    let with_factors = !is_report || comparison.leading_factors().count() > 1;
     document.push(Block::Heading(3, heading(comparison)));
     document.0.extend(ranking::meaning_of_solved(comparison, true).map(Block::Paragraph));
     document.0.extend(ranking::paragraphs(comparison).into_iter().map(Block::Paragraph));
     let mut items = Vec::new();
     // Where every run was solved, a report has nothing to say of success, parameter by parameter.
     let all_solved = comparison.samples.iter().all(|sample| sample.summary.failures == 0);
-    let is_report = most_interactions < usize::MAX;
+
     let is_telling =
         |found: &&Factor| with_factors && !(is_report && all_solved && found.basis == Basis::Solved);
     for found in comparison.leading_factors().filter(is_telling) {
