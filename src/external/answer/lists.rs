@@ -67,6 +67,7 @@ fn lone_numbers(text: &str, numbers: &[Number]) -> Vec<Range<usize>> {
     let all = (0..numbers.len()).map(|place| place..place + 1);
     let is_list = |lone: &Range<usize>| {
         let before = text[..span(&numbers[lone.clone()]).start].trim_end_matches(' ');
+        // These are `Solution:` and `Board:`, with or without the capital.
         let follows_label = ["olution:", "oard:"].iter().any(|label| before.ends_with(label));
         (before.is_empty() || before.ends_with(['\n', '[', '(']) || follows_label)
             && ends_line(text, &numbers[lone.clone()])
