@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Published;
 use crate::external::Sources;
 use crate::search::key::{self, Key, Role};
-use crate::search::{MAX_NODES, Setting, Value};
+use crate::search::{Formula, MAX_NODES, Setting, Value};
 use crate::support::names;
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,9 @@ pub struct Entry {
     pub has_given_limit: bool,
     pub part: Part,
     pub published: Option<Published>,
+    /// The keys that settings are not grouped by the value of. A formula stands in for the value that it
+    /// gives, because it is the same choice at every n. A value that is no factor has no level at all.
+    pub stand_ins: Vec<(Key, Option<Value>)>,
     /// The files of an external solver.
     pub sources: Sources,
     /// Whether the setting has the fingerprint of stored rows, and not that of the solver as it is now.
@@ -44,6 +47,7 @@ impl Entry {
             has_given_limit: false,
             part: Part::Contender,
             published: None,
+            stand_ins: Vec::new(),
             sources: Sources::default(),
             has_former_solver: false,
         }
@@ -75,10 +79,17 @@ impl Entry {
 
     /// The value to group by. A setting without a label goes by its algorithm.
     pub fn level(&self, key: &Key) -> Option<Value> {
+        if let Some(level) = self.stand_in(key) {
+            return level.clone();
+        }
         match self.get(key) {
             None if key.role == Role::Label => self.get(&key::ALGORITHM),
             value => value,
         }
+    }
+
+    pub fn stand_in(&self, key: &Key) -> Option<&Option<Value>> {
+        self.stand_ins.iter().find(|(other, _)| other == key).map(|(_, level)| level)
     }
 
     /// The cells of these setting columns.
@@ -95,7 +106,10 @@ impl Entry {
             }
             _ if *key == key::N => Setting::parse_n(text).map(|n| Some(Value::Integer(n as i64))),
             (Role::Label, _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),
-            (_, Some(parameter)) => parameter.parse(text),
+            (_, Some(parameter)) => match Formula::read(parameter, text) {
+                Some(formula) => Ok(Some(Value::Text(formula.to_string().into()))),
+                None => parameter.parse(text),
+            },
             (_, None) => Ok(Some(Value::untyped(text.trim()))),
         }
     }

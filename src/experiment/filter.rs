@@ -55,7 +55,12 @@ impl Filter {
     }
 
     pub fn matches(&self, entry: &Entry) -> bool {
-        self.wanted.iter().all(|(key, values)| entry.level(key).is_some_and(|value| values.contains(&value)))
+        let has_one_of = |key: &Key, values: &HashSet<Value>| {
+            let Some(level) = entry.level(key) else { return false };
+            // A formula's setting answers both to the formula and to the number that it gives.
+            values.contains(&level) || entry.get(key).is_some_and(|value| values.contains(&value))
+        };
+        self.wanted.iter().all(|(key, values)| has_one_of(key, values))
     }
 
     pub fn constrains(&self, key: &Key) -> bool {

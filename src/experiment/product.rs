@@ -9,7 +9,7 @@ use super::fields::{Field, Fields};
 use super::source::Diagnostic;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
 use super::{Entry, Filter, limits};
-use crate::search::{Algorithm, MAX_NODES, Mistake, Setting};
+use crate::search::{Algorithm, Formula, Key, MAX_NODES, Mistake, Setting, Value};
 use crate::support::numbers::grouped;
 
 /// One key of a product, with all its values.
@@ -40,6 +40,7 @@ struct Plan {
     repetitions: u32,
     trace: bool,
     has_given_limit: bool,
+    stand_ins: Vec<(Key, Option<Value>)>,
     /// Whether a grid with `baseline = true` has it, and whether one without does.
     is_baseline: bool,
     is_contender: bool,
@@ -52,6 +53,7 @@ impl Entries {
             repetitions: plan.repetitions,
             trace: plan.trace,
             has_given_limit: plan.has_given_limit,
+            stand_ins: plan.stand_ins,
             part: match (plan.is_baseline, plan.is_contender) {
                 (false, _) => Part::Contender,
                 (true, false) => Part::Baseline,
@@ -85,6 +87,16 @@ impl Product<'_> {
         Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
     }
 
+    /// The formulas among these values, for the parameters that the setting uses.
+    fn formulas(&self, choice: &[&Written], setting: &Setting) -> Vec<(Key, Option<Value>)> {
+        let formula_of = |(axis, value): (&Axis, &&Written)| {
+            let parameter = self.algorithm.parameter(&axis.name).filter(|known| setting.uses(known))?;
+            let formula = Formula::read(parameter, &value.text)?;
+            Some((parameter.key(), Some(Value::Text(formula.to_string().into()))))
+        };
+        self.axes.iter().zip(choice).filter_map(formula_of).collect()
+    }
+
     fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Diagnostic {
         let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
             return Diagnostic::new(self.fields.span.clone(), message);
@@ -110,6 +122,7 @@ impl Product<'_> {
             repetitions: repetitions as u32,
             has_given_limit: self.fields.get(MAX_NODES.name).is_some(),
             trace: self.fields.flag("trace")?.unwrap_or(false),
+            stand_ins: Vec::new(),
         })
     }
 
@@ -118,12 +131,14 @@ impl Product<'_> {
     pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Diagnostic> {
         let (wanted, mut kept) = (self.plan()?, 0);
         for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
-            let entry = Entry::new(self.setting(&choice)?);
+            let mut entry = Entry::new(self.setting(&choice)?);
+            entry.stand_ins = self.formulas(&choice, &entry.setting);
             if exclusions.iter().any(|filter| filter.matches(&entry)) {
                 continue;
             }
             entry.setting.check().map_err(|mistake| self.locate(mistake, &choice))?;
-            let plan = entries.by_setting.entry(entry.setting).or_default();
+            let first_plan = Plan { stand_ins: entry.stand_ins, ..Plan::default() };
+            let plan = entries.by_setting.entry(entry.setting).or_insert(first_plan);
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
             plan.repetitions = plan.repetitions.max(wanted.repetitions);
             plan.trace |= wanted.trace;

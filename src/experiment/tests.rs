@@ -83,3 +83,11 @@ proptest! {
         prop_assert_eq!((0..n.len()).map(|i| format!("{} {} {}", n[i], width[i], ties[i])).collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+fn a_formula_gives_each_size_its_own_value() {
+    let text = "[[grid]]\nalgorithm = 'genetic'\nn = [8, 10]\npopulation = ['4 * n', 'n^1.5']\nmax_nodes = '40*n^2'\ntimeout = '2ms * n'";
+    assert_eq!(column(text, "population"), ["32", "23", "40", "32"]);
+    assert_eq!(column(text, "max_nodes"), ["2560", "2560", "4000", "4000"]);
+    assert_eq!(column(text, "timeout"), ["16ms", "16ms", "20ms", "20ms"]);
+}

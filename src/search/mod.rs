@@ -3,6 +3,7 @@
 mod counter;
 mod ending;
 mod film;
+mod formula;
 pub mod key;
 mod outcome;
 mod parameter;
@@ -16,6 +17,7 @@ mod value;
 pub use counter::{Counter, Counts};
 pub use ending::{Conclusion, Ending, Halt};
 pub use film::{Detail, Film, Frame};
+pub use formula::Formula;
 pub use key::{Key, Role};
 pub use outcome::{Outcome, Status};
 pub(crate) use parameter::choices;

@@ -53,7 +53,7 @@ impl Setting {
         for parameter in algorithm.parameters_and_limits() {
             let value = match text_of(parameter.name) {
                 Some(text) => {
-                    parameter.parse(text).map_err(|message| Mistake::new(parameter.name, message))?
+                    parameter.parse_at(text, n).map_err(|message| Mistake::new(parameter.name, message))?
                 }
                 None if parameter.name == MAX_NODES.name => setting.default_max_nodes(),
                 None => parameter.default(),
