@@ -10,10 +10,19 @@ use crate::search::{Key, Kind, Role, Value, key};
 use crate::experiment::{Entry, keys_of};
 use crate::external::COMMAND;
 use crate::search::key::SETTING;
-use crate::support::names::one_line;
+use crate::support::names::{joined, one_line};
 
 /// An entry's value of a key, for grouping. `None` means that the key does not apply to it.
 pub fn entry_level(entry: &Entry, key: &Key) -> Option<Value> {
+    if key.role == Role::Joint {
+        let parts = key.parts();
+        let named = parts.iter().filter_map(|key| Some(part(entry, key, &entry_level(entry, key)?, parts)));
+        let name = joined(named, ", ");
+        return (!name.is_empty()).then(|| Value::Text(name.into()));
+    }
+    if let Some(level) = entry.stand_in(key) {
+        return level.clone();
+    }
     let is_unset =
         || entry.setting.algorithm.parameter(key).is_some_and(|parameter| entry.setting.uses(parameter));
     match entry.level(key) {
@@ -129,5 +138,5 @@ fn part(entry: &Entry, key: &Key, level: &Value, varied: &[Key]) -> String {
         matches!(kind, Some(Kind::Choice(choices)) if choices.iter().any(|spellings| spellings[0] == choice))
     };
     let is_clear = !offers(key, "random") && varied.iter().filter(|key| offers(key, &text)).count() == 1;
-    if is_clear || key.name() == COMMAND.name { text } else { format!("{key} = {text}") }
+    if is_clear || key.is_naming() || key.name() == COMMAND.name { text } else { format!("{key} = {text}") }
 }

@@ -5,10 +5,10 @@ use super::options::{Out, TableFormat, choice, whole};
 use super::output::{print_json, print_table, say};
 use crate::analysis::compare::{self, Criterion, Request};
 use crate::analysis::{Sample, Study, about_study, check_budget, factors};
-use crate::experiment::{Entry, Filter, factor};
+use crate::experiment::{Entry, Filter, joint_factor};
 use crate::report::{Format, findings};
-use crate::search::Registry;
 use crate::search::key::SETTING;
+use crate::search::{Key, Registry, Role};
 use crate::support::error::{Error, Result};
 use crate::support::names::joined;
 
@@ -19,9 +19,9 @@ use crate::support::names::joined;
 pub struct Args {
     /// The experiment file
     file: PathBuf,
-    /// Compare the levels of one varied parameter, or of algorithm, label, n or setting
-    #[arg(long, value_name = "PARAM")]
-    by: Option<String>,
+    /// Compare the values of one varied parameter, or of algorithm, label, n or setting; several, with commas between them, are compared in their combinations
+    #[arg(long, value_name = "PARAM", value_delimiter = ',')]
+    by: Vec<String>,
     /// What makes a setting better: solving more often, a lower expected cost of a solution (ert), or winning seed by seed on nodes or duration
     #[arg(long, default_value = "success", ignore_case = true, value_parser = choice::<Criterion>())]
     metric: Criterion,
@@ -41,11 +41,7 @@ impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let project = self.out.open_as_stored(&self.file, None, registry)?;
         let entries = &project.experiment.entries;
-        let by = self
-            .by
-            .as_ref()
-            .map(|name| factor(name, entries).map_err(|problem| Error::BadInput(format!("--by: {problem}"))))
-            .transpose()?;
+        let by = self.factor(entries)?;
         let filter = self.filter(entries)?;
         let results = project.stored()?;
         let study = Study::new(&project.experiment, &results, self.budget);
@@ -90,6 +86,21 @@ impl Args {
             || findings::records(&comparisons),
             || findings::document(&comparisons, notes),
         )
+    }
+
+    fn factor(&self, entries: &[Entry]) -> Result<Option<Key>> {
+        if self.by.is_empty() {
+            return Ok(None);
+        }
+        let refuse = |problem: String| Error::BadInput(format!("--by: {problem}"));
+        let factor = joint_factor(&self.by, entries).map_err(refuse)?;
+        let of_problem = factor.parts().iter().find(|part| part.role == Role::Problem);
+        match of_problem.filter(|_| factor.role == Role::Joint) {
+            Some(part) => Err(refuse(format!(
+                "`{part}` is part of the problem, so it cannot be combined with other factors; leave it out, and each problem is compared apart"
+            ))),
+            None => Ok(Some(factor)),
+        }
     }
 
     fn check_budget(&self, samples: &[&Sample]) -> Result<()> {

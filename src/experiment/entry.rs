@@ -153,7 +153,7 @@ pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
         Role::Limit => 2,
         Role::Protocol => 3,
         Role::Provenance => 4,
-        Role::Label => 5,
+        Role::Label | Role::Joint => 5,
     });
     keys.into_iter().cloned().collect()
 }

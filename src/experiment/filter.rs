@@ -81,9 +81,22 @@ fn existing_key(typed: &str, entries: &[Entry]) -> Result<Key, String> {
 }
 
 /// A name to group settings by: a setting column, or `setting` for each on its own.
-pub fn factor(typed: &str, entries: &[Entry]) -> Result<Key, String> {
+fn factor(typed: &str, entries: &[Entry]) -> Result<Key, String> {
     if names::same(typed, &SETTING) {
         return Ok(SETTING.clone());
     }
     existing_key(typed, entries).map_err(|refusal| format!("{refusal}, {SETTING}"))
+}
+
+/// One factor from one or more names. Its levels are the combinations of theirs.
+pub fn joint_factor(typed: &[impl AsRef<str>], entries: &[Entry]) -> Result<Key, String> {
+    let parts: IndexSet<Key> =
+        typed.iter().map(|name| factor(name.as_ref(), entries)).collect::<Result<_, _>>()?;
+    if parts.is_empty() {
+        return Err("the list of factors is empty\nname one, or remove the key".to_owned());
+    }
+    if parts.len() > 1 && parts.contains(&SETTING) {
+        return Err(format!("`{SETTING}` tells all settings apart already\nuse it alone"));
+    }
+    Ok(Key::joint(Vec::from_iter(parts)))
 }

@@ -4,7 +4,7 @@ use super::fields::{Field, Fields};
 use super::metric::{self, Metric, Quantity};
 use super::source::Diagnostic;
 use super::values::values;
-use super::{Entry, Filter, factor, limits};
+use super::{Entry, Filter, joint_factor, limits};
 use crate::search::{Choice, Key, choices};
 use crate::support::names;
 
@@ -91,12 +91,7 @@ pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Diagno
 fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Diagnostic> {
     table.allow_only(&KEYS, "plot key")?;
     let kind = table.get("kind").map_or(Ok(PlotKind::Bar), kind)?;
-    let read_factor = |key: &str| {
-        table
-            .get(key)
-            .map(|field| factor(&field.text()?, entries).map_err(|message| field.blame(message)))
-            .transpose()
-    };
+    let read_factor = |key: &str| table.get(key).map(|field| factor(field, entries)).transpose();
     let name = table.get("name").map_or(Ok(format!("{}-{number}", kind.name())), file_name)?;
     let mut plot = PlotSpec::new(&name, kind, metric_of(table, kind)?);
     (plot.series, plot.facet) = (read_factor("series")?, read_factor("facet")?);
@@ -122,6 +117,12 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
     (plot.log_x, plot.log_y, plot.title) = (table.flag("log_x")?, table.flag("log_y")?, table.text("title")?);
     [plot.width, plot.height] = size(table)?;
     Ok(plot)
+}
+
+/// A factor is one name, or a list of names that are taken together.
+pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
+    let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
+    joint_factor(&names, entries).map_err(|message| field.blame(message))
 }
 
 fn kind(field: &Field) -> Result<PlotKind, Diagnostic> {

@@ -6,7 +6,7 @@ use super::{Experiment, Seeds};
 
 fn column(text: &str, key: &str) -> Vec<String> {
     let experiment = Experiment::from_text(text.to_owned());
-    let key = super::factor(key, &experiment.entries).unwrap();
+    let key = super::joint_factor(&[key], &experiment.entries).unwrap();
     experiment
         .entries
         .iter()

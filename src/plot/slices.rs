@@ -65,13 +65,14 @@ impl<'s, 'a> Slices<'s, 'a> {
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
         let several_sizes = factors::by(&samples, &key::N).len() > 1;
+        let x_and_series = || [&x, &series].into_iter().flatten().flat_map(Key::parts);
         // Board sizes are never pooled unless the figure has no place left for them.
         let facet = spec.facet.clone().or_else(|| {
-            (several_sizes && ![&x, &series].contains(&&Some(key::N.clone()))).then(|| key::N.clone())
+            (several_sizes && !x_and_series().any(|part| *part == key::N)).then(|| key::N.clone())
         });
         let used: Vec<&Key> = [&x, &series, &facet].into_iter().flatten().collect();
 
-        let names_algorithms = used.iter().any(|factor| factor.is_naming());
+        let names_algorithms = used.iter().flat_map(|factor| factor.parts()).any(Key::is_naming);
         let stands_apart = |sample: &&Sample| {
             sample.entry.stands_apart() && (spec.kind == PlotKind::Ranking || !names_algorithms)
         };
@@ -108,7 +109,7 @@ impl<'s, 'a> Slices<'s, 'a> {
             None => vec![(None, samples.clone())],
         };
         // Without an axis of their own, different problems would share a curve or a ranking.
-        let shows_problem = [&x, &series].into_iter().flatten().any(|key| key.role == Role::Problem);
+        let shows_problem = x_and_series().any(|key| key.role == Role::Problem);
         let must_split = spec.kind == PlotKind::Ranking || !(has_x || shows_problem);
         let groups = if must_split { split_by_problem(groups, &mut notes) } else { groups };
         notes.insert(0, scope(&samples, &all, &used));
@@ -208,9 +209,9 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
         [key::ALGORITHM.clone(), key::N.clone()].into_iter().chain(factors::varied(all)).collect();
     let constant = |key: &Key| {
         let levels = factors::by(samples, key);
-        let (level, pool) = levels
-            .first()
-            .filter(|_| levels.len() == 1 && (*key == key::ALGORITHM || !used.contains(&key)))?;
+        let (level, pool) = levels.first().filter(|_| {
+            levels.len() == 1 && (*key == key::ALGORITHM || !used.iter().any(|factor| factor.covers(key)))
+        })?;
         let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
         (pool.len() == samples.len() && !has_own_name).then(|| panel_title(key, level))
     };

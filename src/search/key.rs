@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::support::names::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -20,6 +23,8 @@ pub enum Role {
     Provenance,
     /// It is a name for people, and changes no run.
     Label,
+    /// It is no column, but several keys taken as one factor.
+    Joint,
 }
 
 /// Two keys of the same name are one column, so only the name is compared.
@@ -27,6 +32,7 @@ pub enum Role {
 pub struct Key {
     name: Cow<'static, str>,
     pub role: Role,
+    parts: Option<Arc<[Key]>>,
 }
 
 pub static ALGORITHM: Key = Key::new("algorithm", Role::Algorithm);
@@ -37,12 +43,29 @@ pub static SETTING: Key = Key::new("setting", Role::Label);
 
 impl Key {
     pub const fn new(name: &'static str, role: Role) -> Self {
-        Self { name: Cow::Borrowed(name), role }
+        Self { name: Cow::Borrowed(name), role, parts: None }
     }
 
     /// A parameter that the user has made up for an external solver.
     pub fn undeclared(name: &str) -> Self {
-        Self { name: Cow::Owned(name.to_owned()), role: Role::Parameter }
+        Self { name: Cow::Owned(name.to_owned()), role: Role::Parameter, parts: None }
+    }
+
+    /// One factor whose levels are the combinations of these keys' levels.
+    pub fn joint(parts: Vec<Self>) -> Self {
+        if let [only] = &parts[..] {
+            return only.clone();
+        }
+        Self { name: Cow::Owned(joined(&parts, " × ")), role: Role::Joint, parts: Some(parts.into()) }
+    }
+
+    /// The keys that a joint factor is made of, or else the key itself.
+    pub fn parts(&self) -> &[Self] {
+        self.parts.as_deref().unwrap_or(std::slice::from_ref(self))
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        self.parts().contains(other)
     }
 
     pub fn name(&self) -> &str {
@@ -51,7 +74,7 @@ impl Key {
 
     /// Whether its values are names, which need no `key =` before them.
     pub fn is_naming(&self) -> bool {
-        matches!(self.role, Role::Algorithm | Role::Label)
+        matches!(self.role, Role::Algorithm | Role::Label | Role::Joint)
     }
 
     /// Whether the user chooses its value for an algorithm, as for `n`, `width` or `timeout`.

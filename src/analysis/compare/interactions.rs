@@ -44,7 +44,7 @@ pub fn find(table: &CostTable, factor: &Factor, varied: &[Key]) -> Vec<Interacti
     let is_small = |key: &Key| table.by(&table.everyone(), key).len() <= MOST_LEVELS;
     let others: Vec<&Key> = varied
         .iter()
-        .filter(|other| **other != factor.key && is_small(other) && groups.len() <= MOST_LEVELS)
+        .filter(|other| !factor.key.covers(other) && is_small(other) && groups.len() <= MOST_LEVELS)
         .collect();
     let questions: Vec<(usize, usize, &Key)> =
         factor.family.pairs().flat_map(|(a, b, _)| others.iter().map(move |other| (a, b, *other))).collect();

@@ -46,13 +46,14 @@ impl Matching {
         let mut scope = Scope::default();
         let mut matched: Vec<&[usize]> = Vec::new();
         let mut unshared: Vec<&Key> = Vec::new();
-        let others = || table.codes.iter().filter(|(key, _)| *key != factor && key.role != Role::Protocol);
+        let others =
+            || table.codes.iter().filter(|(key, _)| !factor.covers(key) && key.role != Role::Protocol);
         for (key, (_, codes)) in others() {
             // A parameter is matched only where the levels share a real value of it, not a mere blank.
             let values: Vec<IndexSet<usize>> = levels.iter().map(|level| real_codes(codes, level)).collect();
             if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
                 matched.push(codes);
-            } else if factor.is_naming() {
+            } else if factor.parts().iter().any(Key::is_naming) {
                 // An algorithm or a label stands for all the parameters that come with it.
             } else if values.iter().any(IndexSet::is_empty) {
                 unshared.push(key);

@@ -74,8 +74,13 @@ fn axis_title(factor: &Key) -> &str {
 
 /// The title for a metric against some factors.
 fn title(subject: &str, factors: &[&Option<Key>]) -> String {
-    let mut named: Vec<&Key> =
-        factors.iter().copied().flatten().filter(|factor| **factor != key::LABEL).collect();
+    let mut named: Vec<&Key> = factors
+        .iter()
+        .copied()
+        .flatten()
+        .flat_map(Key::parts)
+        .filter(|factor| **factor != key::LABEL)
+        .collect();
     named.dedup();
     if named.len() > 1 {
         named.retain(|factor| **factor != SETTING);

@@ -4,7 +4,7 @@ use super::words::{self, MOST_NAMED, amount, level, level_in_full};
 use crate::analysis::compare::{
     Basis, Comparison, Factor, Interaction, MOST_LEVELS_PAIRED, Pair, Pattern, Scope, Verdict,
 };
-use crate::search::{Key, Value};
+use crate::search::{Key, Role, Value};
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
 
@@ -73,6 +73,7 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
 fn noun(key: &Key) -> String {
     match key.name() {
         "label" => "group".to_owned(),
+        _ if key.role == Role::Joint => "combination".to_owned(),
         _ if key.is_naming() => key.to_string(),
         _ => format!("value of {key}"),
     }
@@ -80,7 +81,7 @@ fn noun(key: &Key) -> String {
 
 fn figures(factor: &Factor, [a, b]: [usize; 2], pair: &Pair, is_next_best: bool) -> String {
     let key = &factor.key;
-    let with = if key.is_naming() { "of" } else { "with" };
+    let with = if key.is_naming() && key.role != Role::Joint { "of" } else { "with" };
     let first = level_in_full(key, &factor.levels[a].value);
     let second = level(key, &factor.levels[b].value) + if is_next_best { ", the next best" } else { "" };
     let [ours, theirs] = pair.values.map(|value| amount(pair.basis, value));
