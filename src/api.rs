@@ -8,10 +8,10 @@ use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
 use crate::runner::{Job, Puzzle, Searcher};
 use crate::search::{Counter, Setting, Status};
-use crate::store::{Folders, Results, load_experiment};
+use crate::store::{Claim, Folders, Results, Solver, adopt_former_solvers, adopt_winners, load_experiment};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
-use crate::{report, standard_registry};
+use crate::{report, standard_registry, tuning};
 
 /// One setting's main figures, as in `summary.csv`.
 #[derive(Clone, Debug)]
@@ -39,15 +39,15 @@ impl Experiment {
     /// Does what `nqbench run` does, with `out` as the folder that holds `results/` and `plots/`.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
         let folders = Folders::new(out.as_ref(), &self.name);
-        let job = Job {
-            experiment: self,
-            folders: &folders,
-            threads: None,
-            cancel: &Cancel::default(),
-            keep_going: false,
-        };
-        let (saved, _) = job.run(false, &mut ())?;
-        let study = Study::new(self, &saved.results, None);
+        let cancel = Cancel::default();
+        let job =
+            Job { experiment: self, folders: &folders, threads: None, cancel: &cancel, keep_going: false };
+        job.check_programs()?;
+        let claim = Claim::take(&folders, false)?;
+        tuning::tune(&Job { experiment: &self.with_winners(&folders)?, ..job }, None, &mut ())?;
+        let experiment = self.with_winners(&folders)?;
+        let (saved, _) = Job { experiment: &experiment, ..job }.run(claim, &mut ())?;
+        let study = Study::new(&experiment, &saved.results, None);
         report::write_summary(&study, &folders, &saved.ticket)?;
         report::write_report(&study, &folders, &saved.ticket)?;
         Ok(summaries(&study))
@@ -55,7 +55,24 @@ impl Experiment {
 
     /// Summarises the runs that are stored under `out`. It runs nothing and writes nothing.
     pub fn summaries(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
-        Ok(summaries(&Study::new(self, &Results::load(self, &Folders::new(out.as_ref(), &self.name))?, None)))
+        let folders = Folders::new(out.as_ref(), &self.name);
+        let experiment = self.as_stored(&folders)?;
+        let results = Results::load(&experiment, &folders)?;
+        Ok(summaries(&Study::new(&experiment, &results, None)))
+    }
+
+    fn with_winners(&self, folders: &Folders) -> Result<Self, Error> {
+        let mut experiment = self.clone();
+        adopt_winners(&mut experiment, folders, Solver::AsItIsNow)?;
+        Ok(experiment)
+    }
+
+    /// The experiment as its stored runs have it, whatever has become of its solvers.
+    fn as_stored(&self, folders: &Folders) -> Result<Self, Error> {
+        let mut experiment = self.clone();
+        adopt_winners(&mut experiment, folders, Solver::AnyVersion)?;
+        adopt_former_solvers(&mut experiment, folders)?;
+        Ok(experiment)
     }
 }
 

@@ -111,7 +111,7 @@ fn the_runner_takes_settings_that_the_grid_does_not_have() {
         cancel: &Cancel::default(),
         keep_going: false,
     };
-    let mut runner = Runner::open(&job, false).unwrap();
+    let mut runner = Runner::open(&job, crate::store::Claim::take(job.folders, false).unwrap()).unwrap();
     for repetitions in [vec![3], vec![1, 2]] {
         runner.run(&[Request { entry: &other.entries[0], repetitions, has_worked: false }], &mut ()).unwrap();
     }

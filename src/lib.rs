@@ -25,6 +25,7 @@ mod search;
 mod stats;
 mod store;
 mod support;
+mod tuning;
 mod viewer;
 
 pub use api::{Outcome, Summary, count, solve};

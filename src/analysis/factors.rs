@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Sample;
 use crate::search::{Key, Kind, Role, Value, key};
 
-use crate::experiment::{Entry, keys_of};
+use crate::experiment::{Entry, factors_of};
 use crate::external::COMMAND;
 use crate::search::key::SETTING;
 use crate::support::names::{joined, one_line};
@@ -69,7 +69,7 @@ pub fn varied_parameters(entries: &[&Entry]) -> Vec<Key> {
             entries.iter().filter_map(|entry| Some((entry.setting.algorithm, entry_level(entry, key)?)));
         levels.any(|(algorithm, level)| *first.entry(algorithm).or_insert_with(|| level.clone()) != level)
     };
-    let keys = keys_of(entries.iter().copied()).into_iter();
+    let keys = factors_of(entries.iter().copied()).into_iter();
     // How a solver is read tells settings apart only if they have the same command.
     let splits_a_solver = |key: &Key| {
         let mut first = HashMap::new();
@@ -80,6 +80,7 @@ pub fn varied_parameters(entries: &[&Entry]) -> Vec<Key> {
     };
     let is_factor = |key: &Key| match key.role {
         Role::Protocol => splits_a_solver(key),
+        Role::Tuning => is_varied(key),
         _ => key.is_chosen() && *key != key::N && is_varied(key),
     };
     keys.filter(is_factor).collect()

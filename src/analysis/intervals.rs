@@ -23,6 +23,24 @@ pub fn mean(values: &[f64], setting: &Setting) -> Option<Estimate> {
     Some(marked(estimate, values.len() < fewest_runs(setting)))
 }
 
+/// The mean of costs in which each failure counts as `penalty`. A few failures decide such a mean, so
+/// the interval leaves room for as many as Wilson's bound on their share allows.
+pub fn penalised_mean(costs: &[f64], penalty: f64, setting: &Setting) -> Option<Estimate> {
+    let mut estimate = mean(costs, setting)?;
+    let failures = costs.iter().filter(|&&cost| cost >= penalty).count();
+    let solved: Vec<f64> = costs.iter().copied().filter(|&cost| cost < penalty).collect();
+    let usual_cost = stats::mean(&solved).map_or(0.0, |mean| mean.value);
+    let (fewest, most) = stats::wilson(failures as u64, costs.len() as u64)?.interval?;
+    let with_share = |share: f64| share * penalty + (1.0 - share) * usual_cost;
+    if let Some((low, high)) = &mut estimate.interval
+        && !setting.is_deterministic()
+    {
+        *low = low.min(with_share(fewest));
+        *high = high.max(with_share(most)).min(penalty);
+    }
+    Some(estimate)
+}
+
 /// What all runs cost, for each one that was solved. `limit` is the most that a failure can cost.
 pub fn expected_cost(solved: &[f64], failed: &[f64], limit: Option<f64>, setting: &Setting) -> Estimate {
     let units = solved.iter().map(|&cost| (cost, 1.0)).chain(failed.iter().map(|&cost| (cost, 0.0)));

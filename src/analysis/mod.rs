@@ -11,6 +11,7 @@ mod notes;
 mod pooled;
 pub mod reproduction;
 mod summary;
+pub mod tuned;
 
 use rayon::prelude::*;
 

@@ -8,7 +8,7 @@ use super::Exit;
 use crate::experiment::Experiment;
 use crate::report::{Format, experiment_command};
 use crate::search::{Choice, Registry};
-use crate::store::{Folders, Results, adopt_former_solvers, load_experiment};
+use crate::store::{Folders, Results, Solver, adopt_former_solvers, adopt_winners, load_experiment};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
 use crate::support::spelling;
@@ -77,27 +77,35 @@ pub struct Project {
 }
 
 impl Out {
-    pub fn open(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
+    /// The experiment alone, before any cell has its stored winner.
+    fn read(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
         let experiment = load_experiment(file, frozen, registry)?;
         Ok(Project { folders: Folders::new(&self.out, &experiment.name), experiment })
     }
 
+    pub fn open(&self, file: &Path, registry: &Registry) -> Result<Project> {
+        let mut project = self.read(file, None, registry)?;
+        project.adopt_winners()?;
+        Ok(project)
+    }
+
     /// For a command that only reads the stored runs, whatever has become of their solvers.
     pub fn open_as_stored(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
-        let mut project = self.open(file, frozen, registry)?;
+        let mut project = self.read(file, frozen, registry)?;
+        adopt_winners(&mut project.experiment, &project.folders, Solver::AnyVersion)?;
         adopt_former_solvers(&mut project.experiment, &project.folders)?;
         Ok(project)
     }
 
     /// Reads and checks every file before any work starts.
-    pub fn open_all(
+    pub fn read_all(
         &self,
         files: &[PathBuf],
         frozen: Option<&Path>,
         registry: &Registry,
     ) -> Result<Vec<Project>> {
         let projects: Vec<Project> =
-            files.iter().map(|file| self.open(file, frozen, registry)).collect::<Result<_>>()?;
+            files.iter().map(|file| self.read(file, frozen, registry)).collect::<Result<_>>()?;
         for (index, Project { experiment, .. }) in projects.iter().enumerate() {
             if let Some(twin) = projects[..index]
                 .iter()
@@ -115,6 +123,10 @@ impl Out {
 }
 
 impl Project {
+    pub fn adopt_winners(&mut self) -> Result<()> {
+        adopt_winners(&mut self.experiment, &self.folders, Solver::AsItIsNow)
+    }
+
     pub fn command(&self, command: &str) -> String {
         experiment_command(command, &self.experiment, &self.folders)
     }

@@ -6,7 +6,9 @@ use super::output::{print_table, say};
 use super::signals::Interrupt;
 use crate::analysis::reproduction::checks;
 use crate::analysis::{Study, about_study};
-use crate::report::{Block, Document, Format, reproduction, statuses, summary, write_report, write_summary};
+use crate::report::{
+    Block, Document, Format, reproduction, statuses, summary, tuning, write_report, write_summary,
+};
 use crate::search::{Registry, Status};
 use crate::store::{Results, Ticket};
 use crate::support::error::Error;
@@ -34,7 +36,7 @@ impl Args {
         let interrupt = Interrupt::watch();
         let publisher = Publisher { table: self.table, no_report: false, quiet: self.quiet };
         let mut errors = Vec::new();
-        for project in self.out.open_all(&self.files, None, registry)? {
+        for project in self.out.read_all(&self.files, None, registry)? {
             if !project.folders.results.is_dir() {
                 project.require_runs(Results::default())?;
             }
@@ -77,7 +79,7 @@ impl Publisher {
         mut written: Vec<PathBuf>,
     ) -> Exit<Option<String>> {
         let study = Study::new(experiment, results, None);
-        written.push(write_summary(&study, folders, ticket)?);
+        written.extend(write_summary(&study, folders, ticket)?);
         if !self.no_report {
             written.extend(write_report(&study, folders, ticket)?);
         }
@@ -87,11 +89,14 @@ impl Publisher {
             || Document(vec![Block::Table(summary::table(&study, true))]),
         )?;
         if !self.quiet {
-            if let Some(table) = statuses::table(&study) {
+            for table in tuning::tables(&study).into_iter().chain(statuses::table(&study)) {
                 say(format_args!("\n{}", Document(vec![Block::Table(table)]).render(Format::Text)));
             }
             reproduction::verdict(&checks(&study)).iter().for_each(say);
-            about_study(&study).iter().for_each(|note| say(format_args!("note: {}", one_line(note))));
+            [about_study(&study), tuning::warnings(&study)]
+                .concat()
+                .iter()
+                .for_each(|note| say(format_args!("note: {}", one_line(note))));
             written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));
         }
         let with_errors = study.samples.iter().find(|sample| sample.summary.errors > 0);

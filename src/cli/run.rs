@@ -7,13 +7,15 @@ use super::output::{Bar, print_table};
 use super::report::{Publisher, fail_on_errors};
 use super::signals::Interrupt;
 use crate::analysis::Study;
+use crate::experiment::Entry;
 use crate::report::{plan, write_summary};
 use crate::runner::{Job, Missing, ShardDone, thread_pool};
 use crate::search::Registry;
-use crate::store::{Results, Saved, Shard};
+use crate::store::{Claim, Results, Saved, Shard};
 use crate::support::files;
 use crate::support::names::one_line;
 use crate::support::numbers::{counted, duration, grouped};
+use crate::tuning;
 
 /// Run what is missing of an experiment, and write its results, figures and report
 #[derive(clap::Args)]
@@ -48,13 +50,13 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let projects = self.out.open_all(&self.files, self.frozen.frozen.as_deref(), registry)?;
+        let mut projects = self.out.read_all(&self.files, self.frozen.frozen.as_deref(), registry)?;
         if self.dry_run {
-            return projects.iter().try_for_each(|project| self.show_plan(project));
+            return projects.iter_mut().try_for_each(|project| self.show_plan(project));
         }
         projects.iter().try_for_each(|project| self.job(project, &interrupt).check_programs())?;
         let mut errors = Vec::new();
-        for project in &projects {
+        for project in &mut projects {
             let shard = self
                 .shard
                 .map(|Shard { index, count }| format!(" --shard {index}/{count}"))
@@ -82,7 +84,27 @@ impl Args {
         }
     }
 
-    fn show_plan(&self, Project { experiment, folders }: &Project) -> Exit {
+    /// Gives every cell that is to be run here its winner.
+    fn tune(&self, project: &mut Project, interrupt: &Interrupt) -> Exit {
+        project.adopt_winners()?;
+        let name = &project.experiment.name;
+        let started = Instant::now();
+        let mut bar = Bar::new(&format!("tuning {name}"), "runs", !self.output.quiet);
+        let new_runs = tuning::tune(&self.job(project, interrupt), self.shard, &mut bar)?;
+        drop(bar);
+        if new_runs > 0 {
+            let took = duration(started.elapsed().as_secs_f64() * 1e6);
+            self.output.tell(format!("{name}: {} in {took}", counted(new_runs, "tuning run")));
+        }
+        project.adopt_winners()?;
+        if project.experiment.entries.iter().any(Entry::awaits_tuning) { interrupt.check() } else { Ok(()) }
+    }
+
+    fn show_plan(&self, project: &mut Project) -> Exit {
+        if !self.fresh {
+            project.adopt_winners()?;
+        }
+        let Project { experiment, folders } = &*project;
         let results = if self.fresh { Results::default() } else { Results::load(experiment, folders)? };
         let missing = Missing::find(experiment, &results, self.shard);
         experiment.notes.iter().for_each(|note| self.output.tell(format_args!("note: {}", one_line(note))));
@@ -95,15 +117,17 @@ impl Args {
     }
 
     /// Returns messages about the `error` rows and the settings that were stopped.
-    fn run_whole(&self, project: &Project, interrupt: &Interrupt) -> Exit<Vec<String>> {
-        let Project { experiment, folders } = project;
+    fn run_whole(&self, project: &mut Project, interrupt: &Interrupt) -> Exit<Vec<String>> {
         if !self.output.no_report {
-            files::prepare_folder(&folders.plots)?;
+            files::prepare_folder(&project.folders.plots)?;
         }
+        let claim = Claim::take(&project.folders, self.fresh)?;
+        self.tune(project, interrupt)?;
+        let Project { experiment, folders } = &*project;
         let started = Instant::now();
         let mut bar = Bar::new(&experiment.name, "runs", !self.output.quiet);
         let (Saved { results, ticket, notices }, new_runs) =
-            self.job(project, interrupt).run(self.fresh, &mut bar)?;
+            self.job(project, interrupt).run(claim, &mut bar)?;
         let stops = bar.into_stops();
         let took = duration(started.elapsed().as_secs_f64() * 1e6);
         let stored = grouped(results.stored());
@@ -123,7 +147,8 @@ impl Args {
         Ok(errors.into_iter().chain(stops).collect())
     }
 
-    fn run_shard(&self, project: &Project, shard: Shard, interrupt: &Interrupt) -> Exit<Vec<String>> {
+    fn run_shard(&self, project: &mut Project, shard: Shard, interrupt: &Interrupt) -> Exit<Vec<String>> {
+        self.tune(project, interrupt)?;
         let experiment = &project.experiment;
         let mut bar = Bar::new(&experiment.name, "runs", !self.output.quiet);
         let ShardDone { new_runs, unfinished, path } =

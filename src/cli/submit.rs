@@ -58,7 +58,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, None, registry)?;
+        let project = self.out.open(&self.file, registry)?;
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
         let job = Job {
             experiment: &project.experiment,

@@ -35,7 +35,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, None, registry)?;
+        let project = self.out.open(&self.file, registry)?;
         let (experiment, folders) = (&project.experiment, &project.folders);
         let results = project.require_runs(Results::load_as_is(experiment, folders)?)?;
         let job = Job {

@@ -2,7 +2,7 @@
 
 use crate::experiment::Experiment;
 use crate::runner::{Missing, Request};
-use crate::store::{Folders, Results, Saved, Store};
+use crate::store::{Claim, Folders, Results, Saved, Store};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{counted, grouped};
 
@@ -19,7 +19,7 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Saved> {
     if !folders.results.is_dir() {
         return Err(nothing());
     }
-    let store = Store::open(experiment, folders, false)?;
+    let store = Store::open(experiment, folders, Claim::take(folders, false)?)?;
     if let Some(shard) = store.results.shards.iter().find(|shard| shard.foreign + shard.outdated > 0) {
         let cause = match shard.outdated {
             0 => format!(

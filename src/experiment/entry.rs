@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Published;
+use super::tune::Tuning;
 use crate::external::Sources;
 use crate::search::key::{self, Key, Role};
 use crate::search::{Formula, MAX_NODES, Setting, Value};
@@ -18,6 +19,7 @@ pub struct Entry {
     pub has_given_limit: bool,
     pub part: Part,
     pub published: Option<Published>,
+    pub tuning: Option<Box<Tuning>>,
     /// The keys that settings are not grouped by the value of. A formula stands in for the value that it
     /// gives, because it is the same choice at every n. A value that is no factor has no level at all.
     pub stand_ins: Vec<(Key, Option<Value>)>,
@@ -47,6 +49,7 @@ impl Entry {
             has_given_limit: false,
             part: Part::Contender,
             published: None,
+            tuning: None,
             stand_ins: Vec::new(),
             sources: Sources::default(),
             has_former_solver: false,
@@ -72,9 +75,19 @@ impl Entry {
         match key.role {
             Role::Algorithm => Some(Value::Text(self.setting.algorithm.name.into())),
             Role::Label => self.label.clone().map(|label| Value::Text(label.into())),
+            Role::Tuning => {
+                let name = self.tuning.as_ref().map_or("untuned", |tuning| &tuning.name);
+                Some(Value::Text(name.to_owned().into()))
+            }
             _ if *key == key::N => Some(Value::Integer(self.setting.n as i64)),
+            _ if self.is_undecided(key) => None,
             _ => self.setting.get(key).cloned(),
         }
+    }
+
+    /// Whether the tuner has yet to choose this value.
+    fn is_undecided(&self, key: &Key) -> bool {
+        self.awaits_tuning() && self.stand_in(key) == Some(&None)
     }
 
     /// The value to group by. A setting without a label goes by its algorithm.
@@ -105,7 +118,7 @@ impl Entry {
                 Ok(names::same(name, text).then(|| Value::Text(name.into())))
             }
             _ if *key == key::N => Setting::parse_n(text).map(|n| Some(Value::Integer(n as i64))),
-            (Role::Label, _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),
+            (Role::Label | Role::Tuning, _) => Ok(Some(Value::Text(text.trim().to_owned().into()))),
             (_, Some(parameter)) => match Formula::read(parameter, text) {
                 Some(formula) => Ok(Some(Value::Text(formula.to_string().into()))),
                 None => parameter.parse(text),
@@ -125,9 +138,9 @@ impl Entry {
     /// The values that are not defaults.
     pub fn chosen(&self) -> impl Iterator<Item = (&Key, &Value)> {
         let default = |key: &str| self.setting.algorithm.parameter(key).and_then(|known| known.default());
-        self.setting
-            .values()
-            .filter(move |(key, value)| !self.is_incidental(key) && default(key).as_ref() != Some(value))
+        self.setting.values().filter(move |(key, value)| {
+            !self.is_incidental(key) && !self.is_undecided(key) && default(key).as_ref() != Some(value)
+        })
     }
 
     /// The setting in a few words, for messages.
@@ -153,7 +166,16 @@ pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
         Role::Limit => 2,
         Role::Protocol => 3,
         Role::Provenance => 4,
-        Role::Label | Role::Joint => 5,
+        Role::Label | Role::Tuning | Role::Joint => 5,
     });
     keys.into_iter().cloned().collect()
+}
+
+/// The keys that these entries can be grouped by: their columns, and `tuning` if some are tuned.
+pub fn factors_of<'a>(entries: impl IntoIterator<Item = &'a Entry> + Clone) -> Vec<Key> {
+    let mut keys = keys_of(entries.clone());
+    if entries.into_iter().any(|entry| entry.tuning.is_some()) && !keys.contains(&key::TUNING) {
+        keys.push(key::TUNING.clone());
+    }
+    keys
 }

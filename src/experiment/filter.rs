@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Entry, keys_of};
+use super::{Entry, factors_of};
 use crate::search::Value;
 use crate::search::key::{self, Key, SETTING};
 use crate::support::names;
@@ -70,14 +70,21 @@ impl Filter {
 
 /// The setting column that `typed` names.
 fn existing_key(typed: &str, entries: &[Entry]) -> Result<Key, String> {
-    let mut keys = keys_of(entries);
+    let mut keys = factors_of(entries);
     if !keys.contains(&key::LABEL) {
         keys.push(key::LABEL.clone());
     }
-    keys.iter()
+    let key = keys
+        .iter()
         .find(|key| names::same(key, typed))
-        .cloned()
-        .ok_or_else(|| names::unknown("parameter", typed, &keys))
+        .ok_or_else(|| names::unknown("parameter", typed, &keys))?;
+    let is_hidden = entries.iter().any(|entry| entry.stand_in(key) == Some(&None));
+    if is_hidden && entries.iter().all(|entry| entry.level(key).is_none()) {
+        return Err(format!(
+            "`{key}` is tuned or ignored, so its value belongs to its cell and is no factor\nname a key of the grid itself"
+        ));
+    }
+    Ok(key.clone())
 }
 
 /// A name to group settings by: a setting column, or `setting` for each on its own.
@@ -85,7 +92,10 @@ fn factor(typed: &str, entries: &[Entry]) -> Result<Key, String> {
     if names::same(typed, &SETTING) {
         return Ok(SETTING.clone());
     }
-    existing_key(typed, entries).map_err(|refusal| format!("{refusal}, {SETTING}"))
+    let with_setting = |refusal: String| {
+        if refusal.starts_with("unknown") { format!("{refusal}, {SETTING}") } else { refusal }
+    };
+    existing_key(typed, entries).map_err(with_setting)
 }
 
 /// One factor from one or more names. Its levels are the combinations of theirs.

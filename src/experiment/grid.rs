@@ -8,6 +8,7 @@ use super::fields::{Field, Fields};
 use super::product::{Axis, Entries, Product};
 use super::solver::{self, placeholders};
 use super::source::Diagnostic;
+use super::tune::read::{Request, TUNE, TUNE_RUNS};
 use super::values::{Written, values};
 use super::{Entry, Filter, limits};
 use crate::external::COMMAND;
@@ -20,7 +21,7 @@ use crate::support::numbers::grouped;
 /// The keys of a grid that are not axes of its product.
 const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "cases", "exclude"];
 /// More of them, which give way to an external solver's placeholder of the same name.
-const LATER_CONTROLS: [&str; 1] = ["baseline"];
+const LATER_CONTROLS: [&str; 3] = ["baseline", TUNE, TUNE_RUNS];
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
@@ -56,7 +57,8 @@ pub fn with_placement_hint(mut diagnostic: Diagnostic, source: &str, registry: &
     if CONTROLS.iter().chain(&LATER_CONTROLS).any(|control| names::same(control, key))
         || registry.iter().any(|known| known.parameter(key).is_some())
     {
-        diagnostic.message += &format!("\n`{key}` belongs under a [[grid]] line");
+        let place = if key == TUNE { "under a [[grid]], as [grid.tune]" } else { "under a [[grid]] line" };
+        diagnostic.message += &format!("\n`{key}` belongs {place}");
     }
     diagnostic
 }
@@ -85,6 +87,7 @@ fn products_of<'a>(
                 algorithm,
                 placeholders: placeholders(&fields)?,
                 axes: axes(algorithm, &algorithms, &fields)?,
+                tune: Request::read(algorithm, &algorithms, &fields)?,
                 fields: fields.clone(),
             };
             *size = size.saturating_add(product.size());

@@ -16,11 +16,12 @@ mod solver;
 mod source;
 #[cfg(test)]
 mod tests;
+pub mod tune;
 mod values;
 
 use std::path::{Path, PathBuf};
 
-pub use entry::{Entry, keys_of};
+pub use entry::{Entry, factors_of, keys_of};
 pub use file::{ExperimentFile, PublishedText};
 pub use filter::{Filter, joint_factor};
 pub use plot::{PlotKind, PlotSpec};
@@ -55,6 +56,7 @@ choices! {
 }
 
 /// An experiment file, read and checked.
+#[derive(Clone)]
 pub struct Experiment {
     pub(crate) name: String,
     /// The file that the user named, which may be a manifest, and where the experiment file itself stands.
@@ -92,7 +94,7 @@ impl Experiment {
         }
         let mut fingerprints = Fingerprints::new(experiment.folder());
         for entry in experiment.entries.iter_mut().filter(|entry| entry.setting.algorithm.runs_program) {
-            entry.sources = fingerprints.add_to(&mut entry.setting);
+            entry.take_fingerprint(&mut fingerprints);
         }
         Ok(experiment)
     }
@@ -117,6 +119,7 @@ impl Experiment {
             .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text, registry))?;
         let mut entries = grid::expand(&top, registry)?;
         mark_baselines(&mut entries);
+        tune::number_rival_tunings(&mut entries);
         let title = top.text("title")?.filter(|title| !title.trim().is_empty());
         let experiment = Self {
             name: file.name.clone(),

@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 use super::entry::Part;
 use super::fields::{Field, Fields};
 use super::source::Diagnostic;
+use super::tune::Tuning;
+use super::tune::read::Request;
 use super::values::{DECIMAL_COMMA_HINT, Written, scalar};
 use super::{Entry, Filter, limits};
 use crate::search::{Algorithm, Formula, Key, MAX_NODES, Mistake, Setting, Value};
@@ -26,6 +28,7 @@ pub struct Product<'a> {
     /// The keys that the grid's command uses as placeholders, and that therefore mean nothing else.
     pub placeholders: Vec<String>,
     pub axes: Vec<Axis<'a>>,
+    pub tune: Option<Request<'a>>,
 }
 
 #[derive(Default)]
@@ -41,6 +44,7 @@ struct Plan {
     trace: bool,
     has_given_limit: bool,
     stand_ins: Vec<(Key, Option<Value>)>,
+    tuning: Option<Box<Tuning>>,
     /// Whether a grid with `baseline = true` has it, and whether one without does.
     is_baseline: bool,
     is_contender: bool,
@@ -54,6 +58,7 @@ impl Entries {
             trace: plan.trace,
             has_given_limit: plan.has_given_limit,
             stand_ins: plan.stand_ins,
+            tuning: plan.tuning,
             part: match (plan.is_baseline, plan.is_contender) {
                 (false, _) => Part::Contender,
                 (true, false) => Part::Baseline,
@@ -85,6 +90,24 @@ impl Product<'_> {
         let given: Vec<(&str, &str)> =
             self.axes.iter().zip(choice).map(|(axis, value)| (&*axis.name, &*value.text)).collect();
         Setting::unchecked(self.algorithm, &given).map_err(|mistake| self.locate(mistake, choice))
+    }
+
+    /// Checks an entry as a whole. If it is to be tuned, the entry of its cell takes its place.
+    fn checked(&self, untuned: Entry, choice: &[&Written]) -> Result<Entry, Diagnostic> {
+        let given =
+            || self.axes.iter().zip(choice).map(|(axis, value)| (axis.name.clone(), value.text.clone()));
+        if let Some(request) = &self.tune
+            && let Some(cell) = request.cell(&untuned.setting, given().collect())?
+        {
+            let mut entry = cell.into_entry().map_err(|mistake| match request.field(&mistake.key) {
+                Some(field) => field.blame(mistake.message),
+                None => self.locate(mistake, choice),
+            })?;
+            entry.stand_ins.splice(0..0, untuned.stand_ins);
+            return Ok(entry);
+        }
+        untuned.setting.check().map_err(|mistake| self.locate(mistake, choice))?;
+        Ok(untuned)
     }
 
     /// The formulas among these values, for the parameters that the setting uses.
@@ -122,7 +145,7 @@ impl Product<'_> {
             repetitions: repetitions as u32,
             has_given_limit: self.fields.get(MAX_NODES.name).is_some(),
             trace: self.fields.flag("trace")?.unwrap_or(false),
-            stand_ins: Vec::new(),
+            ..Plan::default()
         })
     }
 
@@ -136,8 +159,8 @@ impl Product<'_> {
             if exclusions.iter().any(|filter| filter.matches(&entry)) {
                 continue;
             }
-            entry.setting.check().map_err(|mistake| self.locate(mistake, &choice))?;
-            let first_plan = Plan { stand_ins: entry.stand_ins, ..Plan::default() };
+            let entry = self.checked(entry, &choice)?;
+            let first_plan = Plan { stand_ins: entry.stand_ins, tuning: entry.tuning, ..Plan::default() };
             let plan = entries.by_setting.entry(entry.setting).or_insert(first_plan);
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
             plan.repetitions = plan.repetitions.max(wanted.repetitions);

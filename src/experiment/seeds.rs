@@ -14,6 +14,11 @@ impl Seeds {
         Self(std::array::from_fn(|_| (keys.next_u64() >> 33) as u32))
     }
 
+    /// A seed that no repetition has, because an experiment has far fewer than 2³⁰ runs.
+    pub fn for_tuning(&self, number: u32) -> u32 {
+        self.of((1 << 30) + number)
+    }
+
     #[inline]
     pub fn of(&self, repetition: u32) -> u32 {
         // A xor, an odd multiplier and a shifted xor can each be undone within 31 bits.

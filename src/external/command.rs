@@ -2,6 +2,7 @@
 
 use super::FINGERPRINT;
 use super::options::{self, DEPENDS, Options, STDIN};
+use crate::search::key::TUNING_ID;
 use crate::search::{Kind, Mistake, Parameter, Role, Setting, Value};
 use crate::support::names;
 
@@ -85,7 +86,10 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
         [STDIN, DEPENDS].iter().filter_map(|name| options::text(setting, name)).collect();
     let used = [in_command.clone(), placeholders(&texts)].concat();
     let is_own = |key: &str| {
-        ![COMMAND.name, FINGERPRINT.name()].contains(&key) && !options::is_option(key, &in_command)
+        let is_tuning_id = key == TUNING_ID.name() && !used.iter().any(|name| name == key);
+        ![COMMAND.name, FINGERPRINT.name()].contains(&key)
+            && !is_tuning_id
+            && !options::is_option(key, &in_command)
     };
     let keys = || setting.values().filter(|(key, _)| is_own(key));
     let allowed: Vec<&str> = ["n", "seed"].into_iter().chain(keys().map(|(key, _)| key.name())).collect();

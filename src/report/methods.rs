@@ -12,7 +12,7 @@ use crate::experiment::{Entry, Experiment, keys_of};
 use crate::external::COMMAND;
 use crate::search::{Key, MAX_NODES, key};
 use crate::store::Folders;
-use crate::support::names::{listed, shell_word};
+use crate::support::names::{joined, listed, shell_word};
 use crate::support::numbers::{counted, grouped};
 
 /// A longer list of values is given by its ends. The experiment file below it has them all.
@@ -34,9 +34,18 @@ pub fn add(document: &mut Document, study: &Study, folders: &Folders, comparison
         ));
     }
     document.push(Block::Heading(2, "Methods".to_owned()));
-    document.push(Block::Paragraph(
-        [settings(study), seeds(study), statistics(comparisons), machines(study)].join(" "),
-    ));
+    document.push(Block::Paragraph(joined(
+        [
+            Some(settings(study)),
+            super::tuning::method(study),
+            Some(seeds(study)),
+            Some(statistics(comparisons)),
+            Some(machines(study)),
+        ]
+        .into_iter()
+        .flatten(),
+        " ",
+    )));
     document.push(Block::Paragraph(
         "This command reproduces the results, durations aside, from the experiment file below it.".to_owned(),
     ));
@@ -81,7 +90,8 @@ fn settings(study: &Study) -> String {
     let samples: Vec<&Sample> = study.samples.iter().collect();
     let families = factors::by(&samples, &key::ALGORITHM).into_iter().map(|(algorithm, members)| {
         let keys = keys_of(members.iter().map(|sample| sample.entry)).into_iter().filter(Key::is_chosen);
-        let values = keys.map(|key| {
+        let has_levels = |key: &Key| members.iter().any(|sample| factors::level(sample, key).is_some());
+        let values = keys.filter(has_levels).map(|key| {
             let levels: Vec<String> =
                 factors::by(&members, &key).keys().map(|level| level.to_string()).collect();
             let formula = members[0]

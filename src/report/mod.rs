@@ -11,6 +11,7 @@ pub mod reference;
 pub mod reproduction;
 pub mod statuses;
 pub mod summary;
+pub mod tuning;
 
 use std::path::PathBuf;
 
@@ -29,13 +30,21 @@ use crate::store::{Folders, Output, Ticket};
 use crate::support::error::Result;
 use crate::support::files;
 
-pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<PathBuf> {
-    let csv = summary::records(study).csv();
+/// Writes `summary.csv`, and `tuning.csv` if cells were tuned. Returns their paths.
+pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Vec<PathBuf>> {
+    let mut tables = vec![(folders.summary(), summary::records(study))];
+    let tuned = tuning::records(study);
+    // A table of cells that the file no longer has would mislead. The folder shows that it is ours.
+    let has_stale_table = tuned.is_none() && folders.tuning().is_dir();
+    tables.extend(tuned.map(|records| (folders.tuning_table(), records)));
     ticket.publish(Output::Summary, || {
-        files::remove_drafts(&folders.results, &files::name_of(&folders.summary()))?;
-        files::replace_with(&folders.summary(), csv)
+        for (path, records) in &tables {
+            files::remove_drafts(&folders.results, &files::name_of(path))?;
+            files::replace_with(path, records.csv())?;
+        }
+        if has_stale_table { files::remove(&folders.tuning_table()) } else { Ok(()) }
     })?;
-    Ok(folders.summary())
+    Ok(tables.into_iter().map(|(path, _)| path).collect())
 }
 
 /// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
@@ -71,6 +80,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     document.0.extend(statuses::table(study).map(Block::Table));
     document.0.extend(statuses::further_numbers(study).map(Block::Table));
     document.0.extend(reproduction::table(&checks).map(Block::Table));
+    tuning::add_section(&mut document, study);
     findings::add_evidence(&mut document, &comparisons);
     methods::add(&mut document, study, folders, &comparisons);
 

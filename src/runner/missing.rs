@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Request;
-use crate::experiment::Experiment;
+use crate::experiment::{Entry, Experiment};
 use crate::search::Status;
 use crate::store::{Results, Shard};
 
@@ -16,18 +16,23 @@ impl<'a> Missing<'a> {
     pub fn find(experiment: &'a Experiment, results: &Results, shard: Option<Shard>) -> Self {
         let shard = shard.unwrap_or(Shard::WHOLE);
         let mut requests = Vec::new();
-        // The experiment's runs are numbered from 0, entry by entry.
-        let mut first_run = 0;
-        for entry in &experiment.entries {
+        for (entry, deal) in experiment.entries.iter().zip(deals(&experiment.entries)) {
             let runs = results.runs(&entry.setting);
             let unread = results.unread_repetitions(&entry.setting);
             let is_missing = |&repetition: &u32| {
                 repetition > unread && runs.get(repetition).is_none_or(|row| row.status == Status::Error)
             };
-            let repetitions = shard.repetitions(first_run, entry.repetitions).filter(is_missing).collect();
+            let repetitions = match deal {
+                Deal::InTurn { first_run } => {
+                    shard.repetitions(first_run, entry.repetitions).filter(is_missing).collect()
+                }
+                Deal::Whole { cell } if shard.has(cell) => {
+                    (1..=entry.repetitions).filter(is_missing).collect()
+                }
+                Deal::Whole { .. } => Vec::new(),
+            };
             let has_worked = unread > 0 || runs.iter().any(|row| row.status != Status::Error);
             requests.push(Request { entry, repetitions, has_worked });
-            first_run += u64::from(entry.repetitions);
         }
         Self { requests }
     }
@@ -48,12 +53,42 @@ impl<'a> Missing<'a> {
     /// Which of `count` shards have work left.
     pub fn shards(&self, count: u32) -> BTreeSet<u32> {
         let mut shards = BTreeSet::new();
-        let mut first_run = 0;
-        for request in &self.requests {
-            let runs = request.repetitions.iter().map(|repetition| first_run + u64::from(repetition - 1));
-            shards.extend(runs.map(|run| Shard::index_of(run, count)));
-            first_run += u64::from(request.entry.repetitions);
+        let entries = self.requests.iter().map(|request| request.entry);
+        for (request, deal) in self.requests.iter().zip(deals(entries)) {
+            let number_of = |repetition: &u32| match deal {
+                Deal::InTurn { first_run } => first_run + u64::from(repetition - 1),
+                Deal::Whole { cell } => cell,
+            };
+            shards.extend(
+                request.repetitions.iter().map(|repetition| Shard::index_of(number_of(repetition), count)),
+            );
         }
         shards
     }
+}
+
+/// How an entry's runs are shared out among shards.
+#[derive(Clone, Copy)]
+enum Deal {
+    /// The experiment's runs are numbered from 0, entry by entry.
+    InTurn { first_run: u64 },
+    /// Tuned cells are numbered from 0 too. One shard tunes a cell and does all its runs, so that no
+    /// shard has to wait for another.
+    Whole { cell: u64 },
+}
+
+fn deals<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Deal> {
+    let mut deals = Vec::new();
+    let mut first_run = 0;
+    let mut cell = 0;
+    for entry in entries {
+        if entry.tuning.is_some() {
+            deals.push(Deal::Whole { cell });
+            cell += 1;
+        } else {
+            deals.push(Deal::InTurn { first_run });
+            first_run += u64::from(entry.repetitions);
+        }
+    }
+    deals
 }

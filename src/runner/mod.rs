@@ -20,7 +20,7 @@ pub use searcher::{Searcher, is_searching};
 
 use crate::experiment::{Entry, Experiment};
 use crate::external;
-use crate::store::{Digest, Folders, Machine, Results, Saved, Shard, Store};
+use crate::store::{Claim, Digest, Folders, Machine, Results, Saved, Shard, Store};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 
@@ -66,11 +66,9 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// With `fresh`, it first sets all that is stored aside.
-    pub fn open(job: &'a Job<'a>, fresh: bool) -> Result<Self> {
-        job.check_programs()?;
+    pub fn open(job: &'a Job<'a>, claim: Claim) -> Result<Self> {
         let pool = thread_pool(job.threads)?;
-        Ok(Self { job, pool, store: Store::open(job.experiment, job.folders, fresh)? })
+        Ok(Self { job, pool, store: Store::open(job.experiment, job.folders, claim)? })
     }
 
     pub fn results(&self) -> &Results {
@@ -113,8 +111,8 @@ pub struct ShardDone {
 
 impl Job<'_> {
     /// Does the experiment's missing runs, and writes `runs.csv`. Also returns how many runs were new.
-    pub fn run(&self, fresh: bool, progress: &mut dyn Progress) -> Result<(Saved, u64)> {
-        let mut runner = Runner::open(self, fresh)?;
+    pub fn run(&self, claim: Claim, progress: &mut dyn Progress) -> Result<(Saved, u64)> {
+        let mut runner = Runner::open(self, claim)?;
         let missing = Missing::find(self.experiment, runner.results(), None);
         let new_runs = runner.run(&missing.requests, progress)?;
         drop(missing);
@@ -123,7 +121,6 @@ impl Job<'_> {
 
     /// Does one shard's missing runs, in files of its own.
     pub fn run_shard(&self, shard: Shard, progress: &mut dyn Progress) -> Result<ShardDone> {
-        self.check_programs()?;
         let mut results = Results::load_for_shard(self.experiment, self.folders, shard)?;
         results.check_extendable(self.experiment, self.folders)?;
         let missing = Missing::find(self.experiment, &results, Some(shard));

@@ -23,6 +23,8 @@ pub enum Role {
     Provenance,
     /// It is a name for people, and changes no run.
     Label,
+    /// It is no column, but says whether a setting's values were tuned.
+    Tuning,
     /// It is no column, but several keys taken as one factor.
     Joint,
 }
@@ -40,6 +42,10 @@ pub static N: Key = Key::new("n", Role::Problem);
 pub static LABEL: Key = Key::new("label", Role::Label);
 /// This is no column. As a factor, it gives each setting a level of its own.
 pub static SETTING: Key = Key::new("setting", Role::Label);
+
+/// The column that names the cell whose tuning chose a setting's values.
+pub static TUNING_ID: Key = Key::new("tuning_id", Role::Provenance);
+pub static TUNING: Key = Key::new("tuning", Role::Tuning);
 
 impl Key {
     pub const fn new(name: &'static str, role: Role) -> Self {
@@ -74,7 +80,7 @@ impl Key {
 
     /// Whether its values are names, which need no `key =` before them.
     pub fn is_naming(&self) -> bool {
-        matches!(self.role, Role::Algorithm | Role::Label | Role::Joint)
+        matches!(self.role, Role::Algorithm | Role::Label | Role::Tuning | Role::Joint)
     }
 
     /// Whether the user chooses its value for an algorithm, as for `n`, `width` or `timeout`.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::key::TUNING_ID;
 use super::{Algorithm, Choice, Key, Kind, MAX_NODES, Parameter, Problem, TIMEOUT, Value};
 use crate::queens::{Square, parse_squares};
 use crate::support::error::Error;
@@ -66,7 +67,7 @@ impl Setting {
         let is_declared =
             |key: &str| key == "n" || algorithm.parameters_and_limits().any(|known| known.name == key);
         for &(key, text) in given.iter().filter(|(key, _)| !is_declared(key)) {
-            if !algorithm.takes_any_key {
+            if !algorithm.takes_any_key && key != TUNING_ID.name() {
                 let allowed: Vec<&str> = algorithm.parameters_and_limits().map(|known| known.name).collect();
                 return Err(Mistake::new(
                     key,

@@ -48,6 +48,15 @@ impl Folders {
         self.results.join("retired")
     }
 
+    /// Each tuned cell's winner, and the runs so far of a tuning that was broken off.
+    pub fn tuning(&self) -> PathBuf {
+        self.results.join("tuning")
+    }
+
+    pub fn tuning_table(&self) -> PathBuf {
+        self.results.join("tuning.csv")
+    }
+
     pub fn shards(&self) -> PathBuf {
         self.results.join("shards")
     }

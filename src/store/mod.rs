@@ -31,6 +31,7 @@ mod shards;
 mod sorter;
 #[cfg(test)]
 mod tests;
+mod winners;
 mod writer;
 
 pub use digest::Digest;
@@ -44,5 +45,6 @@ pub use origin::load_experiment;
 pub use results::Results;
 pub use row::{MAX_STORED_BOARD, Row, RowText};
 pub use rows::{Rows, Runs};
-pub use saving::{Saved, Store};
+pub use saving::{Claim, Saved, Store};
 pub use shards::Shard;
+pub use winners::{Solver, adopt_winners, save_winner, winner_path};

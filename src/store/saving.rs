@@ -23,8 +23,24 @@ pub struct Store<'a> {
     folders: &'a Folders,
     pub manifest: Manifest,
     pub results: Results,
+    claim: Claim,
+}
+
+/// The sole right to change a results folder. It lasts until it is dropped.
+pub struct Claim {
     notices: Vec<String>,
     _lock: File,
+}
+
+impl Claim {
+    /// With `fresh`, it first sets all that is stored aside.
+    pub fn take(folders: &Folders, fresh: bool) -> Result<Self> {
+        files::prepare_folder(&folders.results)?;
+        let lock = lock_rows(folders)?;
+        let retired = if fresh { retire_everything(folders)? } else { None };
+        let notice = retired.map(|folder| format!("set the earlier results aside in {}", folder.display()));
+        Ok(Self { notices: Vec::from_iter(notice), _lock: lock })
+    }
 }
 
 pub struct Saved {
@@ -35,18 +51,11 @@ pub struct Saved {
 }
 
 impl<'a> Store<'a> {
-    /// Locks and reads the results. With `fresh`, it first sets all that is stored aside.
-    pub fn open(experiment: &'a Experiment, folders: &'a Folders, fresh: bool) -> Result<Self> {
-        files::prepare_folder(&folders.results)?;
-        let lock = lock_rows(folders)?;
-        let retired = if fresh { retire_everything(folders)? } else { None };
-        let notices = Vec::from_iter(
-            retired.map(|folder| format!("set the earlier results aside in {}", folder.display())),
-        );
+    pub fn open(experiment: &'a Experiment, folders: &'a Folders, claim: Claim) -> Result<Self> {
         let results = Results::load(experiment, folders)?;
         results.check_extendable(experiment, folders)?;
         let manifest = Manifest::new(experiment, folders, results.manifest.as_ref());
-        Ok(Self { experiment, folders, manifest, results, notices, _lock: lock })
+        Ok(Self { experiment, folders, manifest, results, claim })
     }
 
     /// Starts a journal for rows of these entries, which `machine` will make.
@@ -83,7 +92,7 @@ impl<'a> Store<'a> {
         self.tidy_up()?;
         self.announce_spare_rows();
         self.results.manifest = Some(self.manifest);
-        Ok(Saved { results: self.results, ticket: Ticket::take(self.folders)?, notices: self.notices })
+        Ok(Saved { results: self.results, ticket: Ticket::take(self.folders)?, notices: self.claim.notices })
     }
 
     /// Outdated rows must be gone before the manifest names the new revisions.
@@ -104,7 +113,7 @@ impl<'a> Store<'a> {
         self.sync_retired(&folder)?;
         self.write_rows()?;
         self.manifest.revisions = new_revisions;
-        self.notices.push(format!(
+        self.claim.notices.push(format!(
             "set {} of another revision aside in {}",
             counted(rows, "row"),
             folder.display()
@@ -197,7 +206,7 @@ impl<'a> Store<'a> {
         files::create_folder(&folder)?;
         Draft::write(&copy, |file| std::io::copy(&mut File::open(path)?, file).map(drop))?.commit()?;
         self.sync_retired(&folder)?;
-        self.notices.push(format!(
+        self.claim.notices.push(format!(
             "kept a copy of {} as {}, because it has {what}; only that copy has it now",
             path.display(),
             copy.display()
@@ -232,13 +241,13 @@ impl<'a> Store<'a> {
         let folder = folder.display();
         if self.results.newly_spare_rows > 0 {
             let rows = counted(self.results.newly_spare_rows, "row");
-            self.notices.push(format!(
+            self.claim.notices.push(format!(
                 "kept {rows} that the file no longer asks for in {folder}; undoing the edit brings them back"
             ));
         }
         if self.results.unknown_rows > 0 {
             let rows = counted(std::mem::take(&mut self.results.unknown_rows), "row");
-            self.notices.push(format!("kept {rows} of algorithms that this nqbench does not know in {folder}; one that knows them can use them again"));
+            self.claim.notices.push(format!("kept {rows} of algorithms that this nqbench does not know in {folder}; one that knows them can use them again"));
         }
     }
 }
@@ -253,6 +262,8 @@ fn retire_everything(folders: &Folders) -> Result<Option<PathBuf>> {
         folders.journals(),
         folders.spare(),
         folders.shards(),
+        folders.tuning(),
+        folders.tuning_table(),
         folders.manifest(),
     ];
     for path in stored.iter().filter(|path| path.exists()) {

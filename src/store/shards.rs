@@ -35,6 +35,10 @@ impl Shard {
         (run % u64::from(count)) as u32
     }
 
+    pub fn has(self, run: u64) -> bool {
+        Self::index_of(run, self.count) == self.index
+    }
+
     /// This shard's part of a setting's repetitions, the first of which is run number `first_run`.
     pub fn repetitions(self, first_run: u64, repetitions: u32) -> impl Iterator<Item = u32> {
         let skipped = (self.index + self.count - Self::index_of(first_run, self.count)) % self.count;

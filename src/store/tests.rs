@@ -32,7 +32,7 @@ proptest! {
             let row = Row { repetition, seed, nanoseconds, board: "1 3 0 2", note: &note, ..Row::default() };
             rows.push(Row { status: Status::ALL[status], counts: Counts(counts), ..row });
         }
-        let mut store = Store::open(&experiment, &folders, false).unwrap();
+        let mut store = Store::open(&experiment, &folders, super::Claim::take(&folders, false).unwrap()).unwrap();
         for entry in &experiment.entries {
             rows.iter().for_each(|row| store.results.runs_mut(&entry.setting).put(row));
         }
@@ -62,7 +62,10 @@ fn a_save_that_is_killed_before_its_rename_leaves_the_old_contents_in_force() {
     let grid = |label: &str| Experiment::from_text(format!("[[grid]]\nalgorithm = 'beam'\nn = 8\n{label}"));
     let folder = tempfile::tempdir().unwrap();
     let folders = Folders::new(folder.path(), "test");
-    Store::open(&grid("label = 'old'"), &folders, false).unwrap().save().unwrap();
+    Store::open(&grid("label = 'old'"), &folders, super::Claim::take(&folders, false).unwrap())
+        .unwrap()
+        .save()
+        .unwrap();
     let mut manifest = super::Manifest::read(&folders.manifest()).unwrap().unwrap();
     let old = manifest.runs.replace(super::contents::Contents::default());
     manifest.replaced = Some(super::manifest::Replaced { draft: "draft".to_owned(), contents: old });

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Basis;
 use crate::analysis::{Sample, factors};
-use crate::experiment::keys_of;
+use crate::experiment::factors_of;
 use crate::search::{Key, Role, Value};
 use crate::stats;
 
@@ -37,7 +37,7 @@ impl<'s, 'a> CostTable<'s, 'a> {
     pub fn new(samples: Vec<&'s Sample<'a>>, basis: Basis) -> Self {
         let trials: Vec<Vec<Trial>> = samples.iter().map(|sample| trials_of(sample, basis)).collect();
         let mut codes = IndexMap::new();
-        for key in keys_of(samples.iter().map(|sample| sample.entry)) {
+        for key in factors_of(samples.iter().map(|sample| sample.entry)) {
             if !matches!(key.role, Role::Label | Role::Provenance) {
                 let mut values: IndexSet<Option<Value>> = IndexSet::from([None]);
                 let places =

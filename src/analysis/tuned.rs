@@ -1,0 +1,99 @@
+//! What a tuning was worth, on the seeds that it never saw.
+
+use super::{Sample, Study, intervals};
+use crate::experiment::metric::Quantity;
+use crate::experiment::tune::{Dimension, PENALTY, Tuning, Winner};
+use crate::search::Setting;
+use crate::stats::{self, ALPHA, Estimate};
+use crate::store::Row;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gain {
+    Clear,
+    /// The tuned values cost less than the defaults, but by no more than chance could give.
+    Unclear,
+    Nothing,
+}
+
+pub struct Tuned<'s, 'a> {
+    pub sample: &'s Sample<'a>,
+    pub tuning: &'a Tuning,
+    pub winner: &'a Winner,
+    /// The winner's mean cost over the repetitions.
+    pub fresh: Option<Estimate>,
+    /// The defaults' mean cost over the repetitions that both have, and how many those are.
+    pub default_score: Option<f64>,
+    pub default_runs: usize,
+    pub gain: Option<Gain>,
+    /// The parameters that ended at an end of their range, where the range could have gone further.
+    pub at_edge: Vec<(&'a Dimension, f64)>,
+}
+
+/// The cells that have a winner.
+pub fn cells<'s, 'a>(study: &'s Study<'a>) -> Vec<Tuned<'s, 'a>> {
+    study.samples.iter().filter_map(Tuned::of).collect()
+}
+
+impl<'s, 'a> Tuned<'s, 'a> {
+    fn of(sample: &'s Sample<'a>) -> Option<Self> {
+        let setting = &sample.entry.setting;
+        let tuning = sample.entry.tuning.as_deref()?;
+        let winner = tuning.winner.as_ref()?;
+        let mut costs = Vec::new();
+        let mut default_costs = Vec::new();
+        let mut savings = Vec::new();
+        // The stored rows count, because the defaults' costs cannot be cut at a smaller budget.
+        for row in sample.runs.iter() {
+            let Some(cost) = cost_of(&row, setting, winner) else { continue };
+            costs.push(cost);
+            if let Some(&default_cost) = winner.default_costs.get(row.repetition as usize - 1) {
+                default_costs.push(default_cost);
+                savings.push(default_cost - cost);
+            }
+        }
+        Some(Self {
+            sample,
+            tuning,
+            winner,
+            fresh: intervals::penalised_mean(&costs, failure_cost(setting, winner), setting),
+            default_score: stats::mean(&default_costs).map(|mean| mean.value),
+            default_runs: default_costs.len(),
+            gain: (!savings.is_empty()).then(|| gain(&savings)),
+            at_edge: tuning
+                .cell
+                .dimensions
+                .iter()
+                .filter_map(|dimension| open_edge(dimension, setting))
+                .collect(),
+        })
+    }
+}
+
+fn failure_cost(setting: &Setting, winner: &Winner) -> f64 {
+    let timeout = setting.timeout().unwrap_or_default().as_micros() as f64;
+    PENALTY * if winner.is_by_time { timeout } else { setting.max_nodes().unwrap_or(0) as f64 }
+}
+
+fn cost_of(row: &Row, setting: &Setting, winner: &Winner) -> Option<f64> {
+    if row.status.is_failure() {
+        return Some(failure_cost(setting, winner));
+    }
+    row.get(if winner.is_by_time { Quantity::Duration } else { Quantity::NODES })
+}
+
+fn gain(savings: &[f64]) -> Gain {
+    if savings.iter().sum::<f64>() <= 0.0 {
+        Gain::Nothing
+    } else if stats::sign_flip_test(savings) < ALPHA {
+        Gain::Clear
+    } else {
+        Gain::Unclear
+    }
+}
+
+/// A probability of 1 is at the edge too, but no wider range could do better.
+fn open_edge<'a>(dimension: &'a Dimension, setting: &Setting) -> Option<(&'a Dimension, f64)> {
+    let (end, beyond) = dimension.edge_at(setting.get(&dimension.key)?)?;
+    let parameter = setting.algorithm.parameter(&dimension.key);
+    parameter.is_none_or(|known| known.parse(&beyond.to_string()).is_ok()).then_some((dimension, end))
+}

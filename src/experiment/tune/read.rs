@@ -1,0 +1,233 @@
+//! Reads a grid's `tune` table and its `tune_runs`.
+
+use indexmap::IndexSet;
+use toml::de::DeValue;
+
+use super::dimension::Range;
+use super::{Cell, Dimension};
+use crate::experiment::fields::{Field, Fields};
+use crate::experiment::source::Diagnostic;
+use crate::experiment::values::{scalar, values};
+use crate::experiment::{limits, solver};
+use crate::external::options::{STDIN, is_option};
+use crate::external::{self, COMMAND};
+use crate::search::key::TUNING_ID;
+use crate::search::{Algorithm, Key, Kind, Parameter, Role, Setting, Value};
+use crate::support::names;
+
+pub const TUNE: &str = "tune";
+pub const TUNE_RUNS: &str = "tune_runs";
+const DEFAULT_RUNS: u64 = 2000;
+
+/// The part of a `tune` table that is for one algorithm.
+pub struct Request<'a> {
+    pub table: Field<'a>,
+    keys: Vec<(Key, Field<'a>)>,
+    runs: u64,
+}
+
+impl<'a> Request<'a> {
+    /// `None` if the grid tunes nothing. `in_grid` are all the grid's algorithms.
+    pub fn read(
+        algorithm: &Algorithm,
+        in_grid: &IndexSet<&'static Algorithm>,
+        grid: &Fields<'a>,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let placeholders = solver::placeholders(grid)?;
+        let control = |name: &str| grid.get(name).filter(|_| !placeholders.iter().any(|used| used == name));
+        let Some(table) = control(TUNE) else {
+            let refusal =
+                "this grid has nothing to tune\nadd a [grid.tune] table below it, or remove the key";
+            return control(TUNE_RUNS).map_or(Ok(None), |field| Err(field.blame_key(refusal)));
+        };
+        let example = "for example [grid.tune], and below it population = { from = 4, to = 200 }";
+        let fields = table.table().map_err(|_| table.blame(format!("`tune` takes one table\n{example}")))?;
+        if fields.all.is_empty() {
+            return Err(table.blame_key(format!("`tune` names no parameter\n{example}")));
+        }
+        if let Some(field) = grid.get(&TUNING_ID) {
+            return Err(field.blame_key(format!(
+                "a tuned grid needs the column `{TUNING_ID}`\ngive the parameter another name"
+            )));
+        }
+        let mut keys = Vec::new();
+        for field in &fields.all {
+            check_tunable(field, in_grid, grid, &placeholders)?;
+            let is_undeclared = in_grid.iter().all(|other| other.parameter(field.key).is_none());
+            match algorithm.parameter(field.key) {
+                Some(parameter) => keys.push((parameter.key(), field.clone())),
+                None if algorithm.takes_any_key
+                    && (is_undeclared || placeholders.iter().any(|name| field.is(name))) =>
+                {
+                    keys.push((Key::undeclared(&solver::own_key(field, &placeholders)?), field.clone()));
+                }
+                None => {}
+            }
+        }
+        keys.sort_by(|a, b| a.0.cmp(&b.0));
+        let runs = control(TUNE_RUNS).map_or(Ok(DEFAULT_RUNS), |field| field.integer(limits::TUNE_RUNS))?;
+        Ok(Some(Self { table: table.clone(), keys, runs }))
+    }
+
+    /// The cell for one combination of the grid's values, of which `untuned` is the setting. `None` if
+    /// none of the tuned parameters matters there.
+    pub fn cell(&self, untuned: &Setting, given: Vec<(String, String)>) -> Result<Option<Cell>, Diagnostic> {
+        let algorithm = untuned.algorithm;
+        let mut dimensions = Vec::new();
+        for (key, field) in &self.keys {
+            let range = range(field, algorithm.parameter(key), untuned.n)?;
+            dimensions.push(Dimension { key: key.clone(), range });
+        }
+        let can_matter = |dimension: &&Dimension| {
+            let Some(parameter) = algorithm.parameter(&dimension.key) else { return true };
+            let Some((other, wanted)) = parameter.only_with else { return true };
+            match dimensions.iter().find(|dimension| dimension.key.name() == other) {
+                Some(choice) => {
+                    wanted.iter().any(|&name| choice.place_of(&Value::Text(name.into())).is_some())
+                }
+                None => untuned.uses(parameter),
+            }
+        };
+        let dimensions: Vec<Dimension> = dimensions.iter().filter(can_matter).cloned().collect();
+        if dimensions.is_empty() {
+            return Ok(None);
+        }
+        if untuned.max_nodes().is_none() && untuned.timeout().is_none() {
+            return Err(self.table.blame_key(
+                "tuning needs a limit, which says what a failed run costs\ngive the grid `max_nodes`, or `timeout` for a solver that counts no nodes",
+            ));
+        }
+        Ok(Some(Cell { algorithm, given, dimensions, runs: self.runs }))
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field<'a>> {
+        self.keys.iter().find(|(key, _)| key.name() == name).map(|(_, field)| field)
+    }
+}
+
+fn check_tunable(
+    field: &Field,
+    in_grid: &IndexSet<&'static Algorithm>,
+    grid: &Fields,
+    placeholders: &[String],
+) -> Result<(), Diagnostic> {
+    let key = field.key;
+
+    let is_tunable =
+        |parameter: &&Parameter| parameter.role == Role::Parameter && parameter.name != COMMAND.name;
+    let in_stdin = external::placeholders(&Vec::from_iter(grid.text(STDIN)?));
+    let used = || placeholders.iter().chain(&in_stdin);
+    let is_placeholder = used().any(|name| field.is(name));
+    let is_fixed = match in_grid.iter().find_map(|algorithm| algorithm.parameter(key)) {
+        Some(parameter) => !is_tunable(&parameter),
+        None => field.is("n") || field.is("seed") || is_option(&names::canonical(key), placeholders),
+    };
+    if is_fixed {
+        return Err(field.blame_key(format!(
+            "`{key}` cannot be tuned, because it is no parameter of the search\nmove it above the [grid.tune] line"
+        )));
+    }
+    let is_known = is_placeholder || in_grid.iter().any(|algorithm| algorithm.parameter(key).is_some());
+    if is_known && grid.get(key).is_some() {
+        return Err(field.blame_key(format!(
+            "`{key}` is both in the grid and in `tune`\nkeep it in the grid to compare its values, or in `tune` to have one chosen"
+        )));
+    }
+    if is_known {
+        return Ok(());
+    }
+    let declared = in_grid.iter().flat_map(|algorithm| algorithm.parameters).filter(is_tunable);
+    let own = used().map(String::as_str).filter(|name| !["n", "seed"].contains(name));
+    let allowed: IndexSet<&str> = declared.map(|parameter| parameter.name).chain(own).collect();
+
+    let refusal = names::unknown("parameter to tune", key, &Vec::from_iter(allowed));
+    Err(field.blame_key(format!(
+        "{refusal}\nevery key below [grid.tune] belongs to it, so put the grid's own keys above it"
+    )))
+}
+
+/// An external solver's placeholder has no `parameter`.
+fn range(field: &Field, parameter: Option<&Parameter>, n: usize) -> Result<Range, Diagnostic> {
+    let is_table = matches!(field.value.get_ref(), DeValue::Table(_));
+    let table = is_table.then(|| field.table()).transpose()?;
+    match table {
+        Some(table) if table.get("step").is_none() && table.get("times").is_none() => {
+            numbers(field, &table, parameter, n)
+        }
+        _ => list(field, parameter, n),
+    }
+}
+
+fn value_of(text: &str, parameter: Option<&Parameter>, n: usize) -> Result<Value, String> {
+    let Some(parameter) = parameter else { return Ok(Value::untyped(text.trim())) };
+    parameter.parse_at(text, n)?.ok_or_else(|| "this value is empty\nremove it".to_owned())
+}
+
+fn list(field: &Field, parameter: Option<&Parameter>, n: usize) -> Result<Range, Diagnostic> {
+    let written = values(field)?;
+    if written.len() < 2 {
+        return Err(field.blame(format!(
+            "one value leaves nothing to choose\ngive `{}` a list or a range, or move it above the [grid.tune] line",
+            field.key
+        )));
+    }
+    let mut list: IndexSet<Value> = IndexSet::new();
+    for item in written {
+        list.insert(
+            value_of(&item.text, parameter, n).map_err(|message| Diagnostic::new(item.span, message))?,
+        );
+    }
+    let place = |value: &Value| value.number().unwrap_or(f64::INFINITY);
+    list.sort_by(|a, b| place(a).total_cmp(&place(b)));
+    Ok(Range::List(Vec::from_iter(list)))
+}
+
+fn numbers(
+    field: &Field,
+    table: &Fields,
+    parameter: Option<&Parameter>,
+    n: usize,
+) -> Result<Range, Diagnostic> {
+    table.allow_only(&["from", "to", "log", "step", "times"], "range key")?;
+    if let Some(parameter) =
+        parameter.filter(|known| !matches!(known.kind, Kind::Integer { .. } | Kind::Real { .. }))
+    {
+        return Err(field.blame(format!(
+            "`{}` is no number, so it has no range\nlist some of {}",
+            field.key,
+            parameter.allowed()
+        )));
+    }
+    let (Some(from), Some(to)) = (table.get("from"), table.get("to")) else {
+        return Err(
+            field.blame("a range needs `from` and `to`\nfor example { from = 4, to = 200, log = true }")
+        );
+    };
+    let is_whole = match parameter {
+        Some(parameter) => matches!(parameter.kind, Kind::Integer { .. }),
+        None => [from, to].iter().all(|end| matches!(end.value.get_ref(), DeValue::Integer(_))),
+    };
+    let number = |end: &Field| {
+        let value = value_of(&scalar(end)?, parameter, n).map_err(|message| end.blame(message))?;
+        let number = value.number().or_else(|| value.to_string().parse().ok());
+        let number = number.filter(|number: &f64| number.abs() < 1e15);
+        number.ok_or_else(|| {
+            end.blame(format!("`{}` must be a number below 10^15\nwrite one, or list the values", end.key))
+        })
+    };
+    let low = number(from)?;
+    let high = number(to)?;
+    let is_log = table.flag("log")?.unwrap_or(false);
+    if low >= high {
+        return Err(field.blame(format!("this range runs from {low} to {high}, and so leaves nothing to choose\nmake `from` smaller than `to`")));
+    }
+    if is_log && low <= 0.0 {
+        return Err(from.blame("a logarithmic range must start above 0\nraise `from`, or remove `log`"));
+    }
+    if parameter.is_none() && is_whole && high - low == 1.0 {
+        return Err(field.blame(format!(
+            "this could mean two whole numbers, or all numbers between them\nwrite [{low}, {high}], or {{ from = {low}.0, to = {high}.0 }}"
+        )));
+    }
+    Ok(Range::Numbers { from: low, to: high, is_log, is_whole })
+}

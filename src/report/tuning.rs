@@ -1,0 +1,194 @@
+//! What the tuner chose for each cell, and what that was worth.
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value as Json, json};
+
+use super::document::{Block, Cell, Document, Table};
+use super::records::{self, Records, number};
+use super::summary::{ROUGH_KEY, by_setting, with_interval};
+use crate::analysis::tuned::{self, Gain, Tuned};
+use crate::analysis::{Sample, Study};
+use crate::experiment::columns;
+use crate::search::Key;
+use crate::support::names::{joined, listed};
+use crate::support::numbers::{counted, duration, grouped, rounded};
+
+/// A warning names this many cells, and counts them if there are more.
+const MOST_NAMED: usize = 3;
+
+type Column = (&'static str, fn(&Tuned) -> Json);
+
+/// The columns of `tuning.csv` that follow the setting.
+const COLUMNS: [Column; 13] = [
+    ("tuned", |cell| json!(joined(cell.winner.values.keys(), " "))),
+    ("tuning_runs", |cell| json!(cell.winner.runs)),
+    ("unit", |cell| json!(if cell.winner.is_by_time { "us" } else { "nodes" })),
+    ("tuning_score", |cell| number(Some(cell.winner.score))),
+    ("tuning_seeds", |cell| json!(cell.winner.seeds)),
+    ("fresh_score", |cell| number(cell.fresh.map(|fresh| fresh.value))),
+    ("fresh_score_low", |cell| number(cell.fresh.and_then(|fresh| Some(fresh.interval?.0)))),
+    ("fresh_score_high", |cell| number(cell.fresh.and_then(|fresh| Some(fresh.interval?.1)))),
+    ("fresh_seeds", |cell| json!(cell.sample.summary.runs)),
+    ("default_score", |cell| number(cell.default_score)),
+    ("default_seeds", |cell| json!(cell.default_runs)),
+    ("gain", |cell| json!(cell.gain.map(gain_word))),
+    ("at_edge", |cell| json!(joined(cell.at_edge.iter().map(|(dimension, _)| &dimension.key), " "))),
+];
+
+fn gain_word(gain: Gain) -> &'static str {
+    match gain {
+        Gain::Clear => "clear",
+        Gain::Unclear => "unclear",
+        Gain::Nothing => "none",
+    }
+}
+
+/// `None` if no cell has been tuned.
+pub fn records(study: &Study) -> Option<Records> {
+    let keys = study.experiment.keys();
+    let mut header = records::header(&keys, []);
+    for (name, _) in COLUMNS {
+        header.push(columns::later_name(name, &header));
+    }
+    let row = |cell: &Tuned| {
+        records::setting_cells(cell.sample.entry, &keys)
+            .chain(COLUMNS.map(|(_, figure)| figure(cell)))
+            .collect()
+    };
+    let rows: Vec<Vec<Json>> = tuned::cells(study).iter().map(row).collect();
+    (!rows.is_empty()).then_some(Records { columns: header, rows })
+}
+
+/// The chosen values, and the scores. It is empty if no cell has been tuned.
+pub fn tables(study: &Study) -> Vec<Table> {
+    let cells = tuned::cells(study);
+    if cells.is_empty() {
+        return Vec::new();
+    }
+    let samples: Vec<&Sample> = cells.iter().map(|cell| cell.sample).collect();
+    vec![values_table(&cells, &samples), scores_table(&cells, &samples)]
+}
+
+fn values_table(cells: &[Tuned], samples: &[&Sample]) -> Table {
+    let dimensions = cells.iter().flat_map(|cell| &cell.tuning.cell.dimensions);
+    let keys: IndexSet<&Key> = dimensions.map(|dimension| &dimension.key).collect();
+    let mut table = by_setting("tuned-values", "The values that the tuner chose for each cell.", samples)
+        .with_items(cells);
+    for key in keys {
+        table = table.column(key.name(), |cell| {
+            let value = cell.sample.entry.get(key).filter(|_| cell.tuning.cell.tunes(key));
+            value.map_or(Cell::default(), |value| Cell { text: value.to_string(), value: value.number() })
+        });
+    }
+    table.done()
+}
+
+fn scores_table(cells: &[Tuned], samples: &[&Sample]) -> Table {
+    let mut caption = "The mean cost of a run, with a failure at ten times its limit. The score while tuning flatters the winner, which was chosen for it; the one on fresh seeds does not.".to_owned();
+    let default_runs: IndexSet<usize> =
+        cells.iter().map(|cell| cell.default_runs).filter(|&runs| runs > 0).collect();
+    if let Some(most) = default_runs.iter().max() {
+        let at_most = if default_runs.len() > 1 { "at most " } else { "" };
+        caption += &format!(
+            " The defaults ran on {at_most}the first {} of the fresh seeds, and the gain is judged on those.",
+            grouped(*most)
+        );
+    }
+    if cells.iter().any(|cell| cell.fresh.is_some_and(|fresh| fresh.is_rough)) {
+        caption += &format!(" {ROUGH_KEY}");
+    }
+    let show = |cell: &Tuned| if cell.winner.is_by_time { duration } else { rounded };
+    by_setting("tuning", &caption, samples)
+        .with_items(cells)
+        .column("While tuning", |cell| Cell::number(Some(cell.winner.score), show(cell)))
+        .column("Fresh seeds [95%]", |cell| with_interval(cell.fresh, show(cell)))
+        .column("Defaults", |cell| Cell::number(cell.default_score, show(cell)))
+        .column("Gain", |cell| cell.gain.map(gain_word).map(Cell::text).unwrap_or_default())
+        .done()
+}
+
+pub(super) fn add_section(document: &mut Document, study: &Study) {
+    let tables = tables(study);
+    if !tables.is_empty() {
+        document.push(Block::Heading(2, "Tuning".to_owned()));
+        document.notes(warnings(study));
+        document.0.extend(tables.into_iter().map(Block::Table));
+    }
+}
+
+/// Clauses that follow "note:".
+pub fn warnings(study: &Study) -> Vec<String> {
+    let cells = tuned::cells(study);
+    let mut warnings = Vec::new();
+    let mut warn = |applies: fn(&Tuned) -> bool, clause: fn(String) -> String| {
+        let affected: Vec<&Tuned> = cells.iter().filter(|cell| applies(cell)).collect();
+        warnings.extend((!affected.is_empty()).then(|| clause(named(&affected, cells.len()))));
+    };
+    warn(
+        |cell| cell.gain == Some(Gain::Nothing),
+        |cells| {
+            format!(
+                "tuning gained nothing over the defaults for {cells}; raise `tune_runs` or the limit, or change the ranges"
+            )
+        },
+    );
+    warn(
+        |cell| cell.gain == Some(Gain::Unclear),
+        |cells| format!("the gain from tuning is no larger than chance could give for {cells}"),
+    );
+    warn(
+        |cell| cell.winner.is_by_time,
+        |cells| {
+            format!("tuning went by time for {cells}, so tuning again will not give exactly the same values")
+        },
+    );
+    warn(
+        |cell| !cell.winner.is_by_time && cell.winner.timeouts > 0,
+        |cells| {
+            format!("some tuning runs reached the timeout for {cells}, so tuning again may give other values")
+        },
+    );
+    warn(
+        |cell| cell.winner.errors > 0,
+        |cells| format!("some tuning runs ended in an error for {cells}, and counted as failed"),
+    );
+    let mut at_edge: IndexMap<(&Key, String), Vec<&Tuned>> = IndexMap::new();
+    for cell in &cells {
+        for (dimension, end) in &cell.at_edge {
+            at_edge.entry((&dimension.key, end.to_string())).or_default().push(cell);
+        }
+    }
+    for ((key, end), affected) in at_edge {
+        let affected = named(&affected, cells.len());
+        warnings.push(format!("{key} ended at the edge of its range, at or near {end}, for {affected}; a wider range may do better"));
+    }
+    warnings
+}
+
+fn named(cells: &[&Tuned], all: usize) -> String {
+    match cells.len() {
+        1 if all == 1 => "the tuned cell".to_owned(),
+        count if count == all => "every tuned cell".to_owned(),
+        count if count > MOST_NAMED => format!("{} of the {}", grouped(count), counted(all, "cell")),
+        _ => listed(
+            cells.iter().map(|cell| format!("“{}” at n = {}", cell.sample.name, cell.sample.entry.setting.n)),
+        ),
+    }
+}
+
+/// Sentences for the report's methods.
+pub(super) fn method(study: &Study) -> Option<String> {
+    let cells = tuned::cells(study);
+    let budgets: IndexSet<u64> = cells.iter().map(|cell| cell.tuning.cell.runs).collect();
+    let dimensions = cells.iter().flat_map(|cell| &cell.tuning.cell.dimensions);
+    let ranges: IndexSet<String> =
+        dimensions.map(|dimension| format!("{} ({dimension})", dimension.key)).collect();
+    (!cells.is_empty()).then(|| {
+        format!(
+            "For {}, repeated successive halving chose {}, with up to {} runs each, on seeds that no repetition has. It sought the lowest mean cost, with a failure at ten times its limit. Each cell was tuned once, so the tests compare the chosen values, and do not allow for the luck of the tuning.",
+            counted(cells.len(), "cell"),
+            listed(ranges),
+            joined(budgets.into_iter().map(grouped), " or ")
+        )
+    })
+}

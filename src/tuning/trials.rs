@@ -1,0 +1,164 @@
+//! Makes the runs of one cell's tuning, and says what each costs.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::Tally;
+use super::log::{Log, Record};
+use crate::experiment::Entry;
+use crate::experiment::tune::PENALTY;
+use crate::runner::{Job, Searcher};
+use crate::search::{Setting, Status};
+use crate::support::error::Error;
+use crate::support::names::one_line;
+
+/// A failure's shortfall is this share of its cost for each doubling of its conflicts. That orders
+/// failures among themselves, and hardly weighs against one more success.
+const SHORTFALL: f64 = 0.01;
+
+pub enum Stop {
+    Cancelled,
+    /// A run was solved without a count of nodes, so the tuning must go by time.
+    HasNoNodes,
+    Error(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+pub struct Trial {
+    pub cost: f64,
+    /// How far a failed run stayed from a solution, in the unit of the cost.
+    pub shortfall: f64,
+}
+
+pub struct Counts {
+    pub runs: u64,
+    pub timeouts: u64,
+    pub errors: u64,
+}
+
+pub struct Trials<'t> {
+    job: &'t Job<'t>,
+    entry: &'t Entry,
+    log: Log,
+    tally: &'t Tally,
+    /// `None` where the tuning goes by time.
+    max_nodes: Option<u64>,
+    runs: AtomicU64,
+    timeouts: AtomicU64,
+    errors: AtomicU64,
+    first_error: OnceLock<String>,
+}
+
+impl<'t> Trials<'t> {
+    pub(super) fn new(job: &'t Job, entry: &'t Entry, log: &Path, tally: &'t Tally) -> Result<Self, Stop> {
+        Ok(Self {
+            job,
+            entry,
+            log: Log::open(log)?,
+            tally,
+            max_nodes: entry.setting.max_nodes(),
+            runs: AtomicU64::new(0),
+            timeouts: AtomicU64::new(0),
+            errors: AtomicU64::new(0),
+            first_error: OnceLock::new(),
+        })
+    }
+
+    pub fn by_time(self) -> Result<Self, Stop> {
+        if self.entry.setting.timeout().is_none() {
+            return Err(self.refusal(
+                "the solver reports no nodes, so it must be tuned by time; give the grid a `timeout`",
+            ));
+        }
+        Ok(Self { max_nodes: None, ..self })
+    }
+
+    pub fn is_by_time(&self) -> bool {
+        self.max_nodes.is_none()
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            runs: self.runs.load(Ordering::Relaxed),
+            timeouts: self.timeouts.load(Ordering::Relaxed),
+            errors: self.errors.load(Ordering::Relaxed),
+        }
+    }
+
+    /// One trial for each seed, in their order.
+    pub fn run(&self, setting: &Setting, seeds: &[u32]) -> Result<Vec<Trial>, Stop> {
+        let candidate = Entry::new(setting.clone());
+        let name = candidate.describe();
+        let searcher = || Searcher::new(&candidate, self.job.experiment.folder(), self.job.cancel);
+        let trial = |searcher: &mut Searcher, &seed: &u32| {
+            let record = match self.log.find(&name, seed) {
+                Some(record) => record,
+                None => self.measure(searcher, &name, seed)?,
+            };
+            self.runs.fetch_add(1, Ordering::Relaxed);
+            self.timeouts.fetch_add(record.is_timeout.into(), Ordering::Relaxed);
+            self.tally.done.fetch_add(1, Ordering::Relaxed);
+            self.priced(record)
+        };
+        seeds.par_iter().map_init(searcher, trial).collect()
+    }
+
+    fn measure(&self, searcher: &mut Searcher, name: &str, seed: u32) -> Result<Record, Stop> {
+        // A very short run may end before it has looked whether it is cancelled.
+        let outcome =
+            searcher.solve(seed.into()).filter(|_| !self.job.cancel.requested()).ok_or(Stop::Cancelled)?;
+        if let Some(file) = self.entry.sources.edited(true) {
+            return Err(self.refusal(&format!(
+                "{} changed meanwhile; run again to tune the new version",
+                file.display()
+            )));
+        }
+        self.tally.new.fetch_add(1, Ordering::Relaxed);
+        let record = Record::from(outcome);
+        // An error stays out of the log, so that it is tried again once its cause is mended.
+        if outcome.status == Status::Error {
+            self.errors.fetch_add(1, Ordering::Relaxed);
+            self.first_error.get_or_init(|| one_line(&outcome.note));
+        } else {
+            self.log.add(name, seed, record)?;
+        }
+        Ok(record)
+    }
+
+    fn priced(&self, record: Record) -> Result<Trial, Stop> {
+        let setting = &self.entry.setting;
+        if !record.is_failure {
+            let nodes = || record.nodes.map(|nodes| nodes as f64).ok_or(Stop::HasNoNodes);
+            let cost = if self.is_by_time() { record.microseconds } else { nodes()? };
+            return Ok(Trial { cost, shortfall: 0.0 });
+        }
+        let timeout = setting.timeout().unwrap_or_default().as_micros() as f64;
+        let cost = PENALTY * self.max_nodes.map_or(timeout, |nodes| nodes as f64);
+        // A run without a board counts as worse than any board.
+        let conflicts = record.conflicts.map_or((setting.n as f64).powi(2), |conflicts| conflicts as f64);
+        Ok(Trial { cost, shortfall: SHORTFALL * cost * libm::log2(1.0 + conflicts) })
+    }
+
+    /// A solver that only crashes would use up the whole budget, and have a meaningless winner.
+    pub fn check_some_worked(&self) -> Result<(), Stop> {
+        let Counts { runs, errors, .. } = self.counts();
+        match self.first_error.get().filter(|_| errors == runs && !self.job.keep_going) {
+            Some(cause) => {
+                Err(self.refusal(&format!("its first {runs} runs all ended in an error, such as: {cause}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn refusal(&self, cause: &str) -> Stop {
+        Stop::Error(Error::Failed(format!("cannot tune {}: {cause}", self.entry.describe())))
+    }
+}
