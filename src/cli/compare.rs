@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::Exit;
@@ -5,7 +6,7 @@ use super::options::{Out, TableFormat, choice, whole};
 use super::output::{print_json, print_table, say};
 use crate::analysis::compare::{self, Criterion, Request};
 use crate::analysis::{Sample, Study, about_study, check_budget, factors};
-use crate::experiment::{Entry, Filter, joint_factor};
+use crate::experiment::{Entry, Filter, ignore, joint_factor};
 use crate::report::{Format, findings};
 use crate::search::key::SETTING;
 use crate::search::{Key, Registry, Role};
@@ -28,6 +29,9 @@ pub struct Args {
     /// Use only the settings with this value; repeat it for more parameters or more values
     #[arg(long = "where", value_name = "PARAM=VALUE")]
     conditions: Vec<String>,
+    /// Take these parameters as tuned: each setting keeps its values, but they are no factors
+    #[arg(long, value_name = "PARAM", value_delimiter = ',')]
+    ignore: Vec<String>,
     /// Count a run as solved only if it needed at most this many nodes
     #[arg(long, value_name = "NODES", value_parser = whole)]
     budget: Option<u64>,
@@ -39,14 +43,21 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
-        let project = self.out.open_as_stored(&self.file, None, registry)?;
+        let mut project = self.out.open_as_stored(&self.file, None, registry)?;
+        // The conditions come first, because they may name a parameter that is ignored.
+        let filter = self.filter(&project.experiment.entries)?;
+        let is_wanted: Vec<bool> =
+            project.experiment.entries.iter().map(|entry| filter.matches(entry)).collect();
+        for name in &self.ignore {
+            ignore(name, &mut project.experiment.entries)
+                .map_err(|problem| Error::BadInput(format!("--ignore: {problem}")))?;
+        }
         let entries = &project.experiment.entries;
         let by = self.factor(entries)?;
-        let filter = self.filter(entries)?;
+
         let results = project.stored()?;
         let study = Study::new(&project.experiment, &results, self.budget);
-        let mut samples: Vec<_> =
-            study.samples.iter().filter(|sample| filter.matches(sample.entry)).collect();
+        let mut samples: Vec<_> = study.samples.iter().filter(|sample| is_wanted[sample.index]).collect();
         if samples.is_empty() {
             return Err(
                 Error::BadInput("--where: no setting has all these values; remove one".to_owned()).into()
@@ -68,6 +79,7 @@ impl Args {
             .into());
         }
         self.check_budget(&samples)?;
+        self.check_ignored(&samples)?;
         let comparisons = compare::compare(
             &samples,
             Request { criterion: self.metric, studies_both: false, by: by.as_ref() },
@@ -101,6 +113,24 @@ impl Args {
             ))),
             None => Ok(Some(factor)),
         }
+    }
+
+    /// Settings that differ only in what is ignored would be averaged under one name.
+    fn check_ignored(&self, samples: &[&Sample]) -> Result<()> {
+        if self.ignore.is_empty() {
+            return Ok(());
+        }
+        let mut seen = HashMap::new();
+        for sample in samples {
+            if let Some(twin) = seen.insert((sample.entry.setting.problem(), &sample.name), sample.entry) {
+                return Err(Error::BadInput(format!(
+                    "--ignore: nothing else tells “{}” from “{}”; keep one of them with --where, give their grids labels, or ignore less",
+                    twin.describe(),
+                    sample.entry.describe()
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn check_budget(&self, samples: &[&Sample]) -> Result<()> {

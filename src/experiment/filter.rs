@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Entry, factors_of};
+use super::{Entry, factors_of, keys_of};
 use crate::search::Value;
-use crate::search::key::{self, Key, SETTING};
+use crate::search::key::{self, Key, Role, SETTING};
 use crate::support::names;
 
 /// Matches an entry that has, for every key, one of the key's values.
@@ -96,6 +96,19 @@ fn factor(typed: &str, entries: &[Entry]) -> Result<Key, String> {
         if refusal.starts_with("unknown") { format!("{refusal}, {SETTING}") } else { refusal }
     };
     existing_key(typed, entries).map_err(with_setting)
+}
+
+/// Takes a key's value to belong to each setting, as a tuned one does, so that it is no factor.
+pub fn ignore(typed: &str, entries: &mut [Entry]) -> Result<(), String> {
+    let keys = keys_of(entries.iter());
+    let parameters: Vec<&Key> =
+        keys.iter().filter(|key| matches!(key.role, Role::Parameter | Role::Limit)).collect();
+    let key = parameters.iter().find(|key| names::same(key, typed));
+    let key = *key.ok_or_else(|| names::unknown("parameter or limit", typed, &parameters))?;
+    for entry in entries {
+        entry.stand_ins.insert(0, (key.clone(), None));
+    }
+    Ok(())
 }
 
 /// One factor from one or more names. Its levels are the combinations of theirs.

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 
 pub use entry::{Entry, factors_of, keys_of};
 pub use file::{ExperimentFile, PublishedText};
-pub use filter::{Filter, joint_factor};
+pub use filter::{Filter, ignore, joint_factor};
 pub use plot::{PlotKind, PlotSpec};
 pub use published::Published;
 pub use seeds::Seeds;
