@@ -35,10 +35,18 @@ pub struct Args {
     /// Count a run as solved only if it needed at most this many nodes
     #[arg(long, value_name = "NODES", value_parser = whole)]
     budget: Option<u64>,
+    /// Say how many seeds it takes to find a gap of this many points (with --metric ert, percent)
+    #[arg(long, value_name = "POINTS", value_parser = points)]
+    detect: Option<f64>,
     #[command(flatten)]
     out: Out,
     #[command(flatten)]
     table: TableFormat,
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    let points = text.trim_end_matches('%').parse().ok().filter(|points| (0.01..=1e4).contains(points));
+    points.ok_or("give a number from 0.01 to 10000, such as 5")
 }
 
 impl Args {
@@ -86,7 +94,7 @@ impl Args {
         );
         let notes = about_study(&study);
         match self.table.format {
-            Format::Json => return print_json(&findings::json(&comparisons, &notes)),
+            Format::Json => return print_json(&findings::json(&comparisons, &notes, self.detect)),
             Format::Csv => findings::notes(&comparisons)
                 .iter()
                 .chain(&notes)
@@ -96,7 +104,7 @@ impl Args {
         print_table(
             self.table.format,
             || findings::records(&comparisons),
-            || findings::document(&comparisons, notes),
+            || findings::document(&comparisons, notes, self.detect),
         )
     }
 

@@ -28,16 +28,22 @@ impl Estimate {
     }
 }
 
-fn normal_quantile() -> f64 {
-    Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)
+pub fn normal_quantile(share: f64) -> f64 {
+    Normal::standard().inverse_cdf(share)
 }
 
 pub(super) fn t_quantile(freedom: f64) -> f64 {
+    t_critical(ALPHA, freedom + 1.0)
+}
+
+/// The size that a t statistic from this many units must pass in a two-sided test at this level.
+pub fn t_critical(level: f64, units: f64) -> f64 {
+    let freedom = units - 1.0;
     if freedom < 1000.0 {
-        return StudentsT::new(0.0, 1.0, freedom).expect("positive freedom").inverse_cdf(1.0 - ALPHA / 2.0);
+        return StudentsT::new(0.0, 1.0, freedom).expect("positive freedom").inverse_cdf(1.0 - level / 2.0);
     }
     // The Cornish-Fisher expansion is good to nine digits here, where the inverse beta function loses some.
-    let z = normal_quantile();
+    let z = normal_quantile(1.0 - level / 2.0);
     z + (z.powi(3) + z) / (4.0 * freedom)
         + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
 }
@@ -49,7 +55,7 @@ pub fn wilson(hits: u64, trials: u64) -> Option<Estimate> {
 
 /// The same for counts that need not be whole.
 pub fn wilson_of(k: f64, n: f64) -> Option<Estimate> {
-    let z = normal_quantile();
+    let z = normal_quantile(1.0 - ALPHA / 2.0);
     let centre = (k + z * z / 2.0) / (n + z * z);
     let reach = z * (k * (n - k) / n + z * z / 4.0).sqrt() / (n + z * z);
     let low = if k <= 0.0 { 0.0 } else { centre - reach };

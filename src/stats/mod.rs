@@ -13,7 +13,7 @@ pub use describe::{Description, quantile};
 pub use hypothesis::{
     Friedman, binomial_test, fisher_test, holm, mean_ranks, sign_test, signed_rank_test, t_tail, t_test,
 };
-pub use intervals::{Estimate, Moments, mean, ratio, wilson, wilson_of};
+pub use intervals::{Estimate, Moments, mean, normal_quantile, ratio, t_critical, wilson, wilson_of};
 pub use sign_flip::sign_flip_test;
 pub use skewed::{LogRatio, with_error};
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::costs::{CostTable, Trial};
 use super::family::Family;
 use super::matching::{Matching, Scope, denoised};
-use super::{Basis, Criterion, Pair};
+use super::{Basis, Criterion, Pair, Power};
 use crate::analysis::{Sample, factors};
 use crate::search::{Key, Value};
 use crate::stats::Friedman;
@@ -32,6 +32,7 @@ pub struct Factor {
     /// Friedman's p, where the grid allows the test.
     pub p: Option<f64>,
     pub family: Family,
+    pub power: Option<Power>,
 }
 
 /// The table for the settings that have this factor, and their levels.
@@ -96,8 +97,11 @@ impl Factor {
                 (!levels[level].ever_solved, ahead[level].len(), Reverse(beaten(level)))
             });
         }
+        let leaders_pairs: Vec<Pair> =
+            order[1..].iter().filter_map(|&other| family.pair(order[0], other)).collect();
         Some(Self {
             key: key.clone(),
+            power: Power::of(table, leaders_pairs.iter(), family.size),
             basis: table.basis,
             p: friedman(table, &common),
             seeds: common.repetitions.len(),

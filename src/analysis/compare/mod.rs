@@ -13,6 +13,7 @@ mod family;
 mod interactions;
 mod matching;
 mod pair;
+mod power;
 mod ranking;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use self::family::MOST_LEVELS_PAIRED;
 pub use self::interactions::{Interaction, Pattern};
 pub use self::matching::Scope;
 pub use self::pair::{Pair, Verdict};
+pub use self::power::Power;
 pub use self::ranking::{Place, Ranking};
 pub use self::variance::{TwoWay, VarianceShare};
 use super::{Sample, factors};

@@ -4,7 +4,7 @@ use super::basis::{ranked_by_cost, sort_by_cost, sort_by_success};
 use super::costs::CostTable;
 use super::family::Family;
 use super::matching::Matching;
-use super::{Basis, Criterion, Pair, Verdict};
+use super::{Basis, Criterion, Pair, Power, Verdict};
 use crate::analysis::Sample;
 
 /// A problem may have more baselines, but only this many are held against every setting.
@@ -22,6 +22,7 @@ pub struct Ranking<'s, 'a> {
     pub other_baselines: Vec<&'s Sample<'a>>,
     /// The number of tests that the p-values are adjusted for.
     pub family: usize,
+    pub power: Option<Power>,
 }
 
 pub struct Place<'s, 'a> {
@@ -97,9 +98,12 @@ impl<'s, 'a> Ranking<'s, 'a> {
                 to_baselines: baselines.iter().map(|&baseline| family.verdict(index, baseline)).collect(),
             }
         };
+        let places: Vec<Place> = order.iter().map(place).collect();
+        let leaders_pairs = places.iter().filter_map(|place| place.against_leader.as_ref());
         Self {
             basis,
-            places: order.iter().map(place).collect(),
+            power: Power::of(&table, leaders_pairs, family.size),
+            places,
             baselines: baselines.iter().map(|&index| place_of[index]).collect(),
             unmeasured,
             other_baselines,

@@ -1,6 +1,6 @@
 //! A factor and its interactions in words. Every figure comes from the runs that its pair's test used.
 
-use super::words::{self, MOST_NAMED, amount, level, level_in_full};
+use super::words::{self, MOST_NAMED, amount, level, level_in_full, noun};
 use crate::analysis::compare::{
     Basis, Comparison, Factor, Interaction, MOST_LEVELS_PAIRED, Pair, Pattern, Scope, Verdict,
 };
@@ -56,7 +56,11 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
         .filter(|(_, pair)| !is_identical(pair))
         .map(|(other, pair)| (name(*other), Verdict::of(pair.as_ref())))
         .collect();
-    let rival_noun = if factor.key.is_naming() { noun(&factor.key) } else { "value".to_owned() };
+    let rival_noun = if factor.key.is_naming() && factor.key.role != Role::Tuning {
+        noun(&factor.key)
+    } else {
+        "value".to_owned()
+    };
     sentences.extend(words::verdicts(&name(leader), &rivals, &rival_noun, others.len()));
     sentences.extend(weaker_overall(&compared, comparison));
     sentences.extend(identical_pairs(factor));
@@ -69,19 +73,9 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
     sentences.join(" ")
 }
 
-/// What one level of the factor is called.
-fn noun(key: &Key) -> String {
-    match key.name() {
-        "label" => "group".to_owned(),
-        _ if key.role == Role::Joint => "combination".to_owned(),
-        _ if key.is_naming() => key.to_string(),
-        _ => format!("value of {key}"),
-    }
-}
-
 fn figures(factor: &Factor, [a, b]: [usize; 2], pair: &Pair, is_next_best: bool) -> String {
     let key = &factor.key;
-    let with = if key.is_naming() && key.role != Role::Joint { "of" } else { "with" };
+    let with = if matches!(key.role, Role::Algorithm | Role::Label) { "of" } else { "with" };
     let first = level_in_full(key, &factor.levels[a].value);
     let second = level(key, &factor.levels[b].value) + if is_next_best { ", the next best" } else { "" };
     let [ours, theirs] = pair.values.map(|value| amount(pair.basis, value));

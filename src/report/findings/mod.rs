@@ -2,6 +2,7 @@
 
 mod caveats;
 mod factor;
+mod power;
 mod ranking;
 mod records;
 mod tables;
@@ -12,7 +13,7 @@ use indexmap::IndexMap;
 pub use self::records::{json, records};
 use self::tables::Tables;
 use super::document::{Block, Document};
-use crate::analysis::compare::{Basis, Comparison, Factor};
+use crate::analysis::compare::{Basis, Comparison, Criterion, Factor};
 use crate::support::numbers::{counted, grouped};
 
 /// With more problems than this, a report gives each two rows of one table.
@@ -26,11 +27,11 @@ const APART: &str =
     "Settings with other fixed queens or another goal solve another problem, so they are compared apart.";
 
 /// All that `nqbench compare` prints.
-pub fn document(comparisons: &[Comparison], notes: Vec<String>) -> Document {
+pub fn document(comparisons: &[Comparison], notes: Vec<String>, detect: Option<f64>) -> Document {
     let mut document = Document::default();
     document.0.extend(share_a_size(comparisons).then(|| Block::Paragraph(APART.to_owned())));
     for tables in tables_of(comparisons, usize::MAX) {
-        add_verdict(&mut document, tables.comparison, Extent::Whole);
+        add_verdict(&mut document, tables.comparison, Extent::Whole, detect);
         document.0.extend(tables.all().into_iter().map(Block::Table));
     }
     document.notes(notes);
@@ -68,7 +69,7 @@ pub(super) fn add_overview(document: &mut Document, comparisons: &[Comparison]) 
         return;
     }
     for comparison in comparisons {
-        add_verdict(document, comparison, Extent::Report);
+        add_verdict(document, comparison, Extent::Report, None);
     }
 }
 
@@ -109,7 +110,7 @@ enum Extent {
     Report,
 }
 
-fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent) {
+fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent, detect: Option<f64>) {
     let is_report = extent == Extent::Report;
     let most_interactions = if is_report { MOST_INTERACTIONS_IN_REPORT } else { usize::MAX };
     // A lone factor's values are the settings themselves, which the rankings have covered.
@@ -144,6 +145,10 @@ fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent)
     if !items.is_empty() {
         document.push(Block::List(items));
     }
+    let is_all_ties = is_report && all_solved && comparison.criterion == Criterion::Success;
+    document.0.extend(
+        power::paragraph(&power::subjects(comparison), detect).filter(|_| !is_all_ties).map(Block::Paragraph),
+    );
     document.notes(comparison.caveats.iter().map(caveats::clause).collect());
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{caveats, sentences, words};
+use super::{caveats, power, sentences, words};
 use crate::analysis::Sample;
 use crate::analysis::compare::{
     Basis, Comparison, Factor, Interaction, Pair, Pattern, Place, Ranking, Verdict,
@@ -42,11 +42,11 @@ pub fn records(comparisons: &[Comparison]) -> Records {
     Records { columns: columns.map(str::to_owned).collect(), rows }
 }
 
-pub fn json(comparisons: &[Comparison], notes: &[String]) -> Json {
-    json!({ "comparisons": comparisons.iter().map(comparison).collect::<Json>(), "pairs": records(comparisons).json(), "notes": notes })
+pub fn json(comparisons: &[Comparison], notes: &[String], detect: Option<f64>) -> Json {
+    json!({ "comparisons": comparisons.iter().map(|found| comparison(found, detect)).collect::<Json>(), "pairs": records(comparisons).json(), "notes": notes })
 }
 
-fn comparison(comparison: &Comparison) -> Json {
+fn comparison(comparison: &Comparison, detect: Option<f64>) -> Json {
     let best = comparison
         .rankings
         .iter()
@@ -68,6 +68,7 @@ fn comparison(comparison: &Comparison) -> Json {
         "interactions": comparison.interactions.iter().map(interaction).collect::<Json>(),
         "tied_for_best": best.collect::<Json>(),
         "variance": variance.collect::<Json>(),
+        "power": power::json(&power::subjects(comparison), detect),
         "notes": comparison.caveats.iter().map(caveats::clause).collect::<Json>(),
     })
 }

@@ -3,7 +3,7 @@
 use crate::analysis::Sample;
 use crate::analysis::compare::{Basis, Comparison, Verdict};
 use crate::experiment::metric::{self, Quantity};
-use crate::search::{Key, Value};
+use crate::search::{Key, Role, Value, key};
 use crate::support::names::{joined, listed, one_line};
 use crate::support::numbers::{counted, duration, grouped, percent, rounded};
 
@@ -40,14 +40,37 @@ pub fn named_or_counted(names: Vec<String>, noun: &str) -> String {
 /// A choice speaks for itself once its key has been named, but a number or a truth value does not.
 pub fn level(key: &Key, value: &Value) -> String {
     match value {
-        Value::Text(text) => quoted(text),
+        Value::Text(text) if key.role != Role::Tuning => quoted(text),
         _ => level_in_full(key, value),
     }
 }
 
 pub fn level_in_full(key: &Key, value: &Value) -> String {
     let text = quoted(&value.to_string());
-    if key.is_naming() { text } else { format!("{key} = {text}") }
+    match key.role {
+        Role::Tuning if text.ends_with("tuned") => format!("{text} values"),
+        _ if key.is_naming() => text,
+        _ => format!("{key} = {text}"),
+    }
+}
+
+/// What one level of the factor is called.
+pub fn noun(key: &Key) -> String {
+    match key.role {
+        Role::Joint => "combination".to_owned(),
+        Role::Tuning => "kind of tuning".to_owned(),
+        _ if *key == key::LABEL => "group".to_owned(),
+        _ if key.is_naming() => key.to_string(),
+        _ => format!("value of {key}"),
+    }
+}
+
+pub fn plural_noun(key: &Key) -> String {
+    let noun = noun(key);
+    match noun.split_once(' ') {
+        Some((first, rest)) => format!("{first}s {rest}"),
+        None => format!("{noun}s"),
+    }
 }
 
 /// A figure with its unit.

@@ -1,0 +1,180 @@
+//! How small a difference a comparison's seeds would find.
+//!
+//! The figures are for a rival that is worse than the leader by that much, and whose luck is independent
+//! of the leader's. Shared seeds usually do better than that, and Holm's adjustment is taken at its
+//! strictest. So the figures err on the safe side.
+
+use super::costs::CostTable;
+use super::{Basis, Pair};
+use crate::stats::{self, ALPHA, LogRatio};
+
+/// The share of studies in which the difference is to be found.
+const POWER: f64 = 0.8;
+/// Wilcoxon's test needs this many times the seeds of a t test, on normal data.
+const RANK_TEST_LOSS: f64 = std::f64::consts::PI / 3.0;
+const MOST_SEEDS: u64 = 1 << 40;
+/// The logarithm of the largest ratio of costs that is worth naming.
+const LARGEST_LOG_RATIO: f64 = 7.0;
+
+pub struct Power {
+    pub basis: Basis,
+    pub seeds: u64,
+    /// The number of tests that the p-values are adjusted for.
+    tests: usize,
+    luck: Luck,
+}
+
+/// How much the leader's results vary from seed to seed.
+enum Luck {
+    /// Each of the leader's settings solves this share. Settings that are lucky on the same seeds make
+    /// their average vary `inflation` times as much as independent ones would.
+    Solved { shares: Vec<f64>, inflation: f64 },
+    /// The variance that one seed adds to the logarithm of the leader's cost.
+    Cost { variance: f64 },
+    /// The variance of one seed's share of wins, over this many contests.
+    Wins { variance: f64, contests: usize },
+}
+
+impl Power {
+    /// The leader is side a of each pair. `None` if nothing was tested, or the leader never solved.
+    pub fn of<'p>(table: &CostTable, pairs: impl Iterator<Item = &'p Pair>, tests: usize) -> Option<Self> {
+        let tested: Vec<&Pair> = pairs.filter(|pair| pair.p.is_some()).collect();
+        let weakest = tested.iter().min_by_key(|pair| (pair.seeds, pair.scope.settings[0].len()))?;
+        let is_leaders = |index: &usize| weakest.scope.settings[0].contains(&table.samples[*index].index);
+        let settings: Vec<usize> = table.everyone().into_iter().filter(is_leaders).collect();
+        if settings.iter().all(|&index| table.samples[index].summary.successes() == 0) {
+            return None;
+        }
+        let luck = match table.basis {
+            Basis::Solved => luck_in_solving(table, &settings),
+            Basis::Cost(_) => {
+                let of_leader = LogRatio::of(seed_totals(table, &settings).into_iter())?;
+                let of_pairs =
+                    tested.iter().filter_map(|pair| variance_of(pair)).map(|variance| variance / 2.0);
+                // A deterministic leader has no spread, and then its rivals' must do.
+                let own = of_leader.error.powi(2) * of_leader.units;
+                Luck::Cost { variance: if own > 0.0 { own } else { of_pairs.reduce(f64::max)? } }
+            }
+            Basis::Wins(_) => {
+                let observed = tested.iter().filter_map(|pair| variance_of(pair)).fold(0.0, f64::max);
+                let of_fair_coins = 0.25 / settings.len() as f64;
+                Luck::Wins { variance: observed.max(of_fair_coins), contests: settings.len() }
+            }
+        };
+        Some(Self { basis: table.basis, seeds: weakest.seeds as u64, tests, luck })
+    }
+
+    /// The smallest difference that the seeds would find: a share, or the logarithm of a ratio of costs.
+    /// `None` if they might miss even the largest.
+    pub fn detectable(&self) -> Option<f64> {
+        let mut too_small = 0.0;
+        let mut enough = self.largest();
+        if !self.finds(enough, self.seeds) {
+            return None;
+        }
+        for _ in 0..40 {
+            let middle = (too_small + enough) / 2.0;
+            if self.finds(middle, self.seeds) { enough = middle } else { too_small = middle }
+        }
+        Some(enough)
+    }
+
+    /// The seeds that would find a difference of this many points, or for a cost of this many percent.
+    /// `None` if no rival can be that far behind.
+    pub fn seeds_for(&self, points: f64) -> Option<u64> {
+        let share = points / 100.0;
+        let difference = if matches!(self.luck, Luck::Cost { .. }) { libm::log1p(share) } else { share };
+        if difference > self.largest() || !self.finds(difference, MOST_SEEDS) {
+            return None;
+        }
+        let mut too_few = 1;
+        let mut enough = MOST_SEEDS;
+        while enough - too_few > 1 {
+            let middle = too_few + (enough - too_few) / 2;
+            if self.finds(difference, middle) { enough = middle } else { too_few = middle }
+        }
+        Some(enough)
+    }
+
+    fn largest(&self) -> f64 {
+        match &self.luck {
+            Luck::Solved { shares, .. } => mean(shares),
+            Luck::Cost { .. } => LARGEST_LOG_RATIO,
+            Luck::Wins { .. } => 0.5,
+        }
+    }
+
+    /// Connor's formula for paired tests, which judge a mean by the spread around zero.
+    fn finds(&self, difference: f64, seeds: u64) -> bool {
+        let level = ALPHA / self.tests as f64;
+        let mut seeds = seeds as f64;
+        // Even complete agreement of so few seeds would not pass the adjusted level.
+        if libm::exp2(1.0 - seeds) >= level {
+            return false;
+        }
+        let (variance, contests) = match &self.luck {
+            Luck::Cost { variance } => {
+                let errors = stats::t_critical(level, seeds) + stats::normal_quantile(POWER);
+                return difference * seeds.sqrt() >= errors * (2.0 * variance).sqrt();
+            }
+            Luck::Solved { shares, inflation } => {
+                let kept = 1.0 - difference / mean(shares);
+                let of_rival: Vec<f64> = shares.iter().map(|share| share * kept).collect();
+                (inflation * (independent_variance(shares) + independent_variance(&of_rival)), shares.len())
+            }
+
+            Luck::Wins { variance, contests: 1 } => (variance.min(0.25 - difference.powi(2)), 1),
+            Luck::Wins { variance, contests } => (*variance, *contests),
+        };
+        // An exact test counts whole seeds, and so loses a part of one.
+        let step = if contests == 1 { 0.5 / seeds } else { 0.0 };
+        if contests > 1 {
+            seeds /= RANK_TEST_LOSS;
+        }
+        let to_pass = stats::normal_quantile(1.0 - level / 2.0) * (variance + difference.powi(2)).sqrt();
+        let to_spare = stats::normal_quantile(POWER) * variance.max(0.0).sqrt();
+
+        (difference - step) * seeds.sqrt() >= to_pass + to_spare
+    }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The variance of the mean of one run of each of some independent settings.
+fn independent_variance(shares: &[f64]) -> f64 {
+    shares.iter().map(|share| share * (1.0 - share)).sum::<f64>() / (shares.len() as f64).powi(2)
+}
+
+/// Each seed's cost and successes, over these settings.
+fn seed_totals(table: &CostTable, settings: &[usize]) -> Vec<(f64, f64)> {
+    let totals = |repetition: u32| {
+        let trials = || settings.iter().map(|&index| table.trial(index, repetition));
+        (trials().map(|trial| trial.cost).sum(), trials().map(|trial| trial.score).sum())
+    };
+    table.repetitions_of(settings).into_iter().map(totals).collect()
+}
+
+fn luck_in_solving(table: &CostTable, settings: &[usize]) -> Luck {
+    let shares: Vec<f64> =
+        settings.iter().map(|&index| table.samples[index].summary.success_rate()).collect();
+    let count = settings.len() as f64;
+    let by_seed: Vec<f64> = seed_totals(table, settings).iter().map(|(_, solved)| solved / count).collect();
+    let average = mean(&by_seed);
+    let squares: Vec<f64> = by_seed.iter().map(|share| (share - average).powi(2)).collect();
+    // Settings that always solve do not show whether they would fail together, so the worst is assumed.
+    let inflation = match independent_variance(&shares) {
+        0.0 => count,
+        independent => (mean(&squares) / independent).clamp(1.0, count),
+    };
+    Luck::Solved { shares, inflation }
+}
+
+/// The variance of one seed's effect, as the pair's interval shows it.
+fn variance_of(pair: &Pair) -> Option<f64> {
+    let (low, high) = pair.effect.interval?;
+    let seeds = pair.seeds as f64;
+    let error = (high - low) / 2.0 / stats::t_critical(ALPHA, seeds);
+    Some(error.powi(2) * seeds).filter(|variance| variance.is_finite())
+}

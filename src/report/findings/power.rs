@@ -1,0 +1,101 @@
+//! What a comparison's seeds can find, in words and as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::words;
+use crate::analysis::compare::{Basis, Comparison, Factor, Power};
+use crate::support::names::listed;
+use crate::support::numbers::{counted, rounded};
+
+/// What is compared, as in "between two settings", with the power of those tests.
+pub type Subject<'p> = (String, &'p Power);
+
+/// The leading ranking, and the factors that are more than that ranking over again.
+pub fn subjects<'p>(comparison: &'p Comparison) -> Vec<Subject<'p>> {
+    let ranking = comparison.rankings.first();
+    let of_settings = ranking.and_then(|ranking| ranking.power.as_ref());
+    let is_news =
+        |factor: &&Factor| of_settings.is_none() || factor.levels.iter().any(|level| level.size > 1);
+    let of_factors = comparison.leading_factors().filter(is_news).filter_map(of_factor);
+    of_settings.map(|power| ("two settings".to_owned(), power)).into_iter().chain(of_factors).collect()
+}
+
+pub fn of_factor(factor: &Factor) -> Option<Subject<'_>> {
+    Some((format!("two {}", words::plural_noun(&factor.key)), factor.power.as_ref()?))
+}
+
+/// `detect` is a difference that the user wants to know the seeds for.
+pub fn paragraph(subjects: &[Subject], detect: Option<f64>) -> Option<String> {
+    let basis = subjects.first()?.1.basis;
+    let mut found = Vec::new();
+    let mut missed = Vec::new();
+    for (subject, power) in subjects {
+        match power.detectable() {
+            Some(difference) => {
+                found.push(format!("{} between {subject}", gap(basis, in_points(basis, difference))))
+            }
+            None => missed.push(subject.as_str()),
+        }
+    }
+    let mut sentences = Vec::new();
+    if !found.is_empty() {
+        sentences.push(format!(
+            "These seeds would find, in at least 80% of such studies, a true {} of {}.",
+            measure(basis),
+            listed(found)
+        ));
+    }
+    if !missed.is_empty() {
+        sentences.push(format!(
+            "The seeds are too few to find even the largest gap reliably between {}.",
+            missed.join(", or between ")
+        ));
+    }
+    if let Some(points) = detect {
+        let needed = |(subject, power): &Subject| match power.seeds_for(points) {
+            Some(seeds) => format!("{} for {subject}", counted(seeds, "seed")),
+            None => format!("more room than the leader's figure leaves for {subject}"),
+        };
+        sentences.push(format!(
+            "Finding a gap of {} that often takes {}.",
+            gap(basis, points),
+            listed(subjects.iter().map(needed))
+        ));
+    }
+    Some(sentences.join(" "))
+}
+
+fn measure(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Solved => "gap in the share solved",
+        Basis::Cost(_) => "extra cost",
+        Basis::Wins(_) => "lead over half of the wins",
+    }
+}
+
+/// It is rounded up, so that the promise holds.
+fn in_points(basis: Basis, difference: f64) -> f64 {
+    let points = 100.0 * if matches!(basis, Basis::Cost(_)) { libm::expm1(difference) } else { difference };
+    if points < 10.0 { (points * 10.0).ceil() / 10.0 } else { points.ceil() }
+}
+
+fn gap(basis: Basis, points: f64) -> String {
+    let number = if points.fract() == 0.0 { rounded(points) } else { points.to_string() };
+    match basis {
+        Basis::Cost(_) => format!("{number}%"),
+        _ if points == 1.0 => "1 point".to_owned(),
+        _ => format!("{number} points"),
+    }
+}
+
+pub fn json(subjects: &[Subject], detect: Option<f64>) -> Json {
+    let record = |(subject, power): &Subject| {
+        json!({
+            "between": subject,
+            "seeds": power.seeds,
+            "detectable": power.detectable(),
+            "seeds_needed": detect.and_then(|points| power.seeds_for(points)),
+        })
+    };
+    subjects.iter().map(record).collect()
+}
