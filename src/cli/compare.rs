@@ -7,8 +7,9 @@ use super::output::{print_json, print_table, say};
 use crate::analysis::compare::{self, Criterion, Request};
 use crate::analysis::{Sample, Study, about_study, check_budget, factors};
 use crate::experiment::{Entry, Filter, ignore, joint_factor};
-use crate::report::{Format, findings};
-use crate::search::key::SETTING;
+use crate::report::findings::across;
+use crate::report::{Format, findings, tuning};
+use crate::search::key::{self, SETTING};
 use crate::search::{Key, Registry, Role};
 use crate::support::error::{Error, Result};
 use crate::support::names::joined;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Use only the settings with this value; repeat it for more parameters or more values
     #[arg(long = "where", value_name = "PARAM=VALUE")]
     conditions: Vec<String>,
+    /// Rank the values over all board sizes, in place of comparing each size apart
+    #[arg(long, value_name = "n", ignore_case = true, value_parser = ["n"], hide_possible_values = true)]
+    across: Option<String>,
     /// Take these parameters as tuned: each setting keeps its values, but they are no factors
     #[arg(long, value_name = "PARAM", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -47,6 +51,10 @@ pub struct Args {
 fn points(text: &str) -> Result<f64, &'static str> {
     let points = text.trim_end_matches('%').parse().ok().filter(|points| (0.01..=1e4).contains(points));
     points.ok_or("give a number from 0.01 to 10000, such as 5")
+}
+
+fn say_notes(notes: &[String]) {
+    notes.iter().for_each(|note| say(format_args!("note: {note}")));
 }
 
 impl Args {
@@ -88,23 +96,51 @@ impl Args {
         }
         self.check_budget(&samples)?;
         self.check_ignored(&samples)?;
-        let comparisons = compare::compare(
-            &samples,
-            Request { criterion: self.metric, studies_both: false, by: by.as_ref() },
-        );
-        let notes = about_study(&study);
+        let notes = [about_study(&study), tuning::warnings(&study)].concat();
+        match self.across {
+            Some(_) => self.print_across(&samples, by.as_ref(), notes),
+            None => self.print_apart(&samples, by.as_ref(), notes),
+        }
+    }
+
+    fn print_apart(&self, samples: &[&Sample], by: Option<&Key>, notes: Vec<String>) -> Exit {
+        let comparisons =
+            compare::compare(samples, Request { criterion: self.metric, studies_both: false, by });
         match self.table.format {
             Format::Json => return print_json(&findings::json(&comparisons, &notes, self.detect)),
-            Format::Csv => findings::notes(&comparisons)
-                .iter()
-                .chain(&notes)
-                .for_each(|note| say(format_args!("note: {note}"))),
+            Format::Csv => say_notes(&[findings::notes(&comparisons), notes.clone()].concat()),
             _ => {}
         }
         print_table(
             self.table.format,
             || findings::records(&comparisons),
             || findings::document(&comparisons, notes, self.detect),
+        )
+    }
+
+    fn print_across(&self, samples: &[&Sample], by: Option<&Key>, notes: Vec<String>) -> Exit {
+        let refuse = |problem: &str| Err(Error::BadInput(format!("--across n: {problem}")).into());
+        if factors::by(samples, &key::N).len() < 2 {
+            return refuse("these settings have only one board size; add sizes, or leave the option out");
+        }
+        if by.is_some_and(|by| by.role == Role::Problem) {
+            return refuse("different problems are not rivals; give --by a parameter, or leave --across out");
+        }
+        let rankings = compare::across_sizes(samples, self.metric, by);
+        if rankings.is_empty() {
+            return refuse(
+                "no factor has like settings for all its values at two sizes or more; write a value that grows with n as a formula, leave it out with --ignore, or narrow the settings with --where",
+            );
+        }
+        match self.table.format {
+            Format::Json => return print_json(&across::json(&rankings, &notes, self.detect)),
+            Format::Csv => say_notes(&notes),
+            _ => {}
+        }
+        print_table(
+            self.table.format,
+            || across::pair_records(&rankings),
+            || across::document(&rankings, notes, self.detect),
         )
     }
 
@@ -117,7 +153,7 @@ impl Args {
         let of_problem = factor.parts().iter().find(|part| part.role == Role::Problem);
         match of_problem.filter(|_| factor.role == Role::Joint) {
             Some(part) => Err(refuse(format!(
-                "`{part}` is part of the problem, so it cannot be combined with other factors; leave it out, and each problem is compared apart"
+                "`{part}` is part of the problem, so it cannot be combined with other factors; leave it out, and add --across n to rank over all sizes"
             ))),
             None => Ok(Some(factor)),
         }

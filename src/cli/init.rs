@@ -28,6 +28,7 @@ const EXAMPLES: &[(&str, Files)] = &[
     example!("annealing"),
     example!("ga-operators"),
     example!("ga-tuning"),
+    example!("ga-fair"),
     example!("lookahead", "published/lookahead.csv"),
     example!("counting", "published/counting.csv"),
     example!("scaling"),

@@ -1,11 +1,13 @@
 //! `[[plot]]` tables.
 
+use std::collections::HashSet;
+
 use super::fields::{Field, Fields};
 use super::metric::{self, Metric, Quantity};
 use super::source::Diagnostic;
 use super::values::values;
 use super::{Entry, Filter, joint_factor, limits};
-use crate::search::{Choice, Key, choices};
+use crate::search::{Choice, Key, choices, key};
 use crate::support::names;
 
 choices! {
@@ -15,7 +17,8 @@ choices! {
         Box = "box",
         Heatmap = "heatmap",
         Ranking = "ranking",
-        Ecdf = "ecdf",
+        Ranks = "ranks",
+Ecdf = "ecdf",
         Convergence = "convergence",
     }
 }
@@ -95,7 +98,7 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
     let name = table.get("name").map_or(Ok(format!("{}-{number}", kind.name())), file_name)?;
     let mut plot = PlotSpec::new(&name, kind, metric_of(table, kind)?);
     (plot.series, plot.facet) = (read_factor("series")?, read_factor("facet")?);
-    if matches!(kind, PlotKind::Bar | PlotKind::Line | PlotKind::Box | PlotKind::Heatmap) {
+    if matches!(kind, PlotKind::Bar | PlotKind::Line | PlotKind::Box | PlotKind::Heatmap | PlotKind::Ranks) {
         plot.x = read_factor("x")?;
     }
     if let Some(rows) = table.get("y").filter(|field| kind == PlotKind::Heatmap && !names_metric(field)) {
@@ -114,6 +117,9 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
             "a convergence plot needs traces\nput `trace = true` in a grid",
         ));
     }
+    if kind == PlotKind::Ranks {
+        check_ranks(&plot, entries).map_err(|message| Diagnostic::new(table.span.clone(), message))?;
+    }
     (plot.log_x, plot.log_y, plot.title) = (table.flag("log_x")?, table.flag("log_y")?, table.text("title")?);
     [plot.width, plot.height] = size(table)?;
     Ok(plot)
@@ -123,6 +129,21 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
 pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
     let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
     joint_factor(&names, entries).map_err(|message| field.blame(message))
+}
+
+fn check_ranks(plot: &PlotSpec, entries: &[Entry]) -> Result<(), &'static str> {
+    let shown = entries.iter().filter(|entry| plot.filter.matches(entry));
+    let sizes: HashSet<usize> = shown.map(|entry| entry.setting.n).collect();
+    let mut factors = [&plot.x, &plot.series, &plot.facet].into_iter().flatten();
+    if sizes.len() < 2 {
+        Err("a ranks plot needs two board sizes or more\nadd sizes, or use kind = \"ranking\"")
+    } else if factors.any(|factor| factor.covers(&key::N)) {
+        Err("a ranks plot is over all board sizes, so `n` is no factor in it\nname a parameter")
+    } else if plot.x.is_some() && plot.series.is_some() {
+        Err("`x` and `series` both name what is ranked\nkeep one, and give it a list of factors")
+    } else {
+        Ok(())
+    }
 }
 
 fn kind(field: &Field) -> Result<PlotKind, Diagnostic> {
@@ -156,6 +177,7 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
     let (key, default) = match kind {
         PlotKind::Bar | PlotKind::Line => ("y", &metric::FAILURE_RATE),
         PlotKind::Box => ("y", &metric::MEAN_NODES),
+        PlotKind::Ranks => ("y", &metric::SUCCESS_RATE),
         PlotKind::Heatmap => {
             (if table.get("y").is_some_and(names_metric) { "y" } else { "value" }, &metric::SUCCESS_RATE)
         }
@@ -181,6 +203,9 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         )),
         (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::NODES | Quantity::Duration)) => {
             Err(field.blame("an ecdf shows the share solved within a budget\nuse nodes or duration"))
+        }
+        (PlotKind::Ranks, Some(quantity)) if ![Quantity::NODES, Quantity::Duration].contains(&quantity) => {
+            Err(field.blame("ranks go by success or by cost\nuse success_rate, ert, nodes or duration"))
         }
         _ => Ok(metric),
     }

@@ -12,6 +12,10 @@ const MOST_COLOURS: usize = 8;
 /// From this many board sizes on, n is the subject of the experiment.
 const MANY_SIZES: usize = 4;
 
+/// With two sizes, a reader can rank the settings from the other figures.
+const SIZES_FOR_RANKS: usize = 3;
+const MOST_RANKED: usize = 24;
+
 pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let all = study.measured();
     let contenders: Vec<&Sample> =
@@ -47,6 +51,14 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
         }
         _ => vec![ranking(headline), solved_by(&all, None)],
     };
+    let are_all_at_each_size =
+        factors::by(&contenders, &SETTING).values().all(|pool| pool.len() == levels(&key::N));
+    if levels(&key::N) >= SIZES_FOR_RANKS
+        && (2..=MOST_RANKED).contains(&levels(&SETTING))
+        && are_all_at_each_size
+    {
+        plots.push(PlotSpec::new("ranks", PlotKind::Ranks, headline));
+    }
     if all.iter().any(|sample| sample.entry.trace) {
         plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
     }

@@ -7,6 +7,7 @@ use super::theme::Pen;
 
 pub type Point = (f64, f64);
 
+#[derive(Default)]
 pub struct Chart {
     pub title: String,
     /// Sentences under the title: what the marks mean, and what was pooled or left out.

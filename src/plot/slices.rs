@@ -191,7 +191,7 @@ fn split_by_problem<'s, 'a>(
     split
 }
 
-fn panel_title(facet: &Key, level: &Value) -> String {
+pub fn panel_title(facet: &Key, level: &Value) -> String {
     if facet.is_naming() { level.to_string() } else { format!("{facet} = {level}") }
 }
 

@@ -54,6 +54,9 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     let request = Request { criterion: experiment.question.into(), studies_both: true, by: None };
     let (figures, comparisons) =
         rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), request));
+    let measured = study.measured();
+    let over_sizes =
+        compare::across_sizes(&measured, compare::telling_criterion(&measured, request.criterion), None);
     let checks = checks(study);
     let mut document = Document::default();
     document.push(Block::Heading(1, experiment.title.clone()));
@@ -67,6 +70,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     );
     document.notes(about_study(study));
     document.push(Block::Heading(2, "Findings".to_owned()));
+    findings::across::add_overview(&mut document, &over_sizes);
     findings::add_overview(&mut document, &comparisons);
     document.push(Block::Heading(2, "Figures".to_owned()));
     for figure in &figures {
@@ -80,6 +84,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
     document.0.extend(statuses::table(study).map(Block::Table));
     document.0.extend(statuses::further_numbers(study).map(Block::Table));
     document.0.extend(reproduction::table(&checks).map(Block::Table));
+    document.0.extend(findings::across::tables(&over_sizes).map(Block::Table));
     tuning::add_section(&mut document, study);
     findings::add_evidence(&mut document, &comparisons);
     methods::add(&mut document, study, folders, &comparisons);

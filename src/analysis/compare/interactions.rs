@@ -11,7 +11,7 @@ use crate::search::{Key, Value};
 use crate::stats::{self, ALPHA};
 
 /// Factors with more levels are not searched.
-const MOST_LEVELS: usize = 12;
+pub const MOST_LEVELS: usize = 12;
 
 /// One pair of levels, tested apart at each level of another factor.
 pub struct Interaction {

@@ -4,6 +4,7 @@
 //! Settings share seeds, so the seed is the unit: each gives one number to a test. Taking every run
 //! as independent would find differences that are not there.
 
+mod across;
 mod basis;
 mod caveats;
 mod costs;
@@ -23,6 +24,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+pub use self::across::{SizeRanking, across_sizes, telling_criterion};
 pub use self::basis::{Basis, Criterion, cost_unit, ranked_by_cost, share_an_algorithm, sort_by_success};
 pub use self::caveats::{Caveat, given_budget};
 use self::costs::CostTable;

@@ -89,6 +89,17 @@ impl Axis {
         axis
     }
 
+    /// A linear axis that only encloses the values, for a quantity whose zero means nothing.
+    pub fn spanning(title: &str, values: &[f64]) -> Self {
+        let extent = Extent::of(values.iter().map(|&value| (value, true)));
+        let margin = (extent.high - extent.low).max(0.1) / MARGIN_DIVISOR;
+        let mut axis =
+            Self::linear(title, ticks::linear(extent.low - margin, extent.high + margin, 1.0, false));
+        axis.span = extent.low - margin..extent.high + margin;
+        axis.ticks.retain(|(value, _)| axis.span.contains(value));
+        axis
+    }
+
     fn linear(title: &str, ticks: Ticks) -> Self {
         Self {
             title: title.to_owned(),

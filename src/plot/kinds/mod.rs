@@ -3,6 +3,7 @@
 mod curves;
 mod heatmap;
 mod ranking;
+mod ranks;
 mod upright;
 
 use super::axis::{Axis, Extent};
@@ -23,6 +24,13 @@ const LOG_SPREAD: f64 = 300.0;
 const SHARED_SPREAD: f64 = 4.0;
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
+    let draw = match spec.kind {
+        PlotKind::Bar | PlotKind::Line | PlotKind::Box => upright::draw,
+        PlotKind::Heatmap => heatmap::draw,
+        PlotKind::Ranking => ranking::draw,
+        PlotKind::Ecdf | PlotKind::Convergence => curves::draw,
+        PlotKind::Ranks => return with_own_title(ranks::chart(spec, study), spec),
+    };
     let slices = Slices::new(spec, study);
     let has_plain_names = slices.series.as_ref().is_none_or(|series| series.is_naming());
     let legend_title = slices
@@ -37,12 +45,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         legend: Vec::new(),
         panels: Vec::new(),
     };
-    match spec.kind {
-        PlotKind::Bar | PlotKind::Line | PlotKind::Box => upright::draw(spec, &slices, &mut chart),
-        PlotKind::Heatmap => heatmap::draw(spec, &slices, &mut chart),
-        PlotKind::Ranking => ranking::draw(spec, &slices, &mut chart),
-        PlotKind::Ecdf | PlotKind::Convergence => curves::draw(spec, &slices, &mut chart),
-    }
+    draw(spec, &slices, &mut chart);
     let has = |shape| {
         chart
             .panels
@@ -64,8 +67,11 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     if chart.panels.iter().all(|panel| panel.marks.is_empty()) {
         chart.notes.push("No run has a value to show here.".to_owned());
     }
-    chart.title = spec.title.clone().unwrap_or(chart.title);
-    chart
+    with_own_title(chart, spec)
+}
+
+fn with_own_title(chart: Chart, spec: &PlotSpec) -> Chart {
+    Chart { title: spec.title.clone().unwrap_or(chart.title), ..chart }
 }
 
 fn axis_title(factor: &Key) -> &str {

@@ -4,7 +4,7 @@ use super::words::{self, MOST_NAMED, amount, level, level_in_full, noun};
 use crate::analysis::compare::{
     Basis, Comparison, Factor, Interaction, MOST_LEVELS_PAIRED, Pair, Pattern, Scope, Verdict,
 };
-use crate::search::{Key, Role, Value};
+use crate::search::{Role, Value};
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
 
@@ -56,12 +56,8 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
         .filter(|(_, pair)| !is_identical(pair))
         .map(|(other, pair)| (name(*other), Verdict::of(pair.as_ref())))
         .collect();
-    let rival_noun = if factor.key.is_naming() && factor.key.role != Role::Tuning {
-        noun(&factor.key)
-    } else {
-        "value".to_owned()
-    };
-    sentences.extend(words::verdicts(&name(leader), &rivals, &rival_noun, others.len()));
+
+    sentences.extend(words::verdicts(&name(leader), &rivals, &words::rival_noun(&factor.key), others.len()));
     sentences.extend(weaker_overall(&compared, comparison));
     sentences.extend(identical_pairs(factor));
     sentences.extend(

@@ -1,5 +1,6 @@
 //! The claims of a comparison as sentences, tables and records. Nothing here decides what is true.
 
+pub mod across;
 mod caveats;
 mod factor;
 mod power;

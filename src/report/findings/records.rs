@@ -11,7 +11,7 @@ use crate::experiment::keys_of;
 use crate::report::records::{Records, number, setting_cells};
 use crate::search::{Choice, Key};
 
-const COLUMNS: [&str; 12] =
+pub const COLUMNS: [&str; 12] =
     ["n", "factor", "a", "b", "metric", "seeds", "effect", "low", "high", "test", "p", "p_holm"];
 
 /// One row for each pair. Where one board size has several problems, a last column tells them apart.
@@ -21,18 +21,7 @@ pub fn records(comparisons: &[Comparison]) -> Records {
     for comparison in comparisons {
         for factor in comparison.leading_factors() {
             for (a, b, pair) in factor.family.pairs() {
-                let effect = pair.reported_effect();
-                let (low, high) = effect.interval.unzip();
-                let mut row = vec![
-                    json!(comparison.n()),
-                    json!(factor.key.name()),
-                    level(factor, a),
-                    level(factor, b),
-                    json!(comparison.criterion.name()),
-                    json!(pair.seeds),
-                ];
-                row.extend([Some(effect.value), low, high].map(number));
-                row.extend([json!(pair.test), number(pair.p), number(pair.p_holm)]);
+                let mut row = pair_row(comparison.n(), factor, [a, b], pair);
                 row.extend(needs_problem.then(|| json!(words::problem(comparison))));
                 rows.push(row);
             }
@@ -40,6 +29,23 @@ pub fn records(comparisons: &[Comparison]) -> Records {
     }
     let columns = COLUMNS.into_iter().chain(needs_problem.then_some("problem"));
     Records { columns: columns.map(str::to_owned).collect(), rows }
+}
+
+pub fn pair_row(n: Option<usize>, factor: &Factor, [a, b]: [usize; 2], pair: &Pair) -> Vec<Json> {
+    let effect = pair.reported_effect();
+    let (low, high) = effect.interval.unzip();
+    let metric = factor.basis.criterion().name();
+    let mut row = vec![
+        json!(n),
+        json!(factor.key.name()),
+        level(factor, a),
+        level(factor, b),
+        json!(metric),
+        json!(pair.seeds),
+    ];
+    row.extend([Some(effect.value), low, high].map(number));
+    row.extend([json!(pair.test), number(pair.p), number(pair.p_holm)]);
+    row
 }
 
 pub fn json(comparisons: &[Comparison], notes: &[String], detect: Option<f64>) -> Json {
@@ -115,7 +121,7 @@ fn ranking(ranking: &Ranking) -> Json {
     })
 }
 
-fn factor(factor: &Factor) -> Json {
+pub fn factor(factor: &Factor) -> Json {
     let levels = (0..factor.levels.len()).map(|place| json!({ "level": level(factor, place), "score": factor.levels[place].score.map(score), "settings": factor.scope.settings[place] }));
     let compared = factor.family.pairs().map(|(a, b, found)| (a, b, Some(found)));
     let all_pairs = compared.chain(factor.family.not_compared().map(|(a, b)| (a, b, None)));
@@ -131,7 +137,7 @@ fn factor(factor: &Factor) -> Json {
     })
 }
 
-fn interaction(found: &Interaction) -> Json {
+pub fn interaction(found: &Interaction) -> Json {
     let parts = found
         .parts
         .iter()

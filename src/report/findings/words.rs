@@ -65,6 +65,11 @@ pub fn noun(key: &Key) -> String {
     }
 }
 
+/// The same in one word, for "3 other values".
+pub fn rival_noun(key: &Key) -> String {
+    Some(noun(key)).filter(|noun| !noun.contains(' ')).unwrap_or_else(|| "value".to_owned())
+}
+
 pub fn plural_noun(key: &Key) -> String {
     let noun = noun(key);
     match noun.split_once(' ') {

@@ -1,0 +1,132 @@
+//! The critical-difference figure: mean ranks over all board sizes, with bars that join the levels which
+//! the tests do not separate.
+
+use crate::analysis::compare::{self, Basis, Criterion, MOST_LEVELS_PAIRED, SizeRanking};
+use crate::analysis::{Sample, Study, factors};
+use crate::experiment::PlotSpec;
+use crate::experiment::metric::{Quantity, Statistic};
+use crate::plot::axis::Axis;
+use crate::plot::chart::{Chart, Mark, Panel};
+use crate::plot::slices::{MOST_CATEGORIES, panel_title};
+use crate::plot::theme::{INK, MUTED, Pen};
+use crate::search::key::SETTING;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped};
+
+/// Half the thickness of a bar, as a share of a row.
+const BAR_REACH: f64 = 0.08;
+const BARS_A_ROW: usize = 3;
+
+pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
+    let factor = spec.x.as_ref().or(spec.series.as_ref()).unwrap_or(&SETTING);
+    let mut samples = study.measured();
+    samples.retain(|sample| {
+        spec.filter.matches(sample.entry) && (factor.is_naming() || !sample.entry.stands_apart())
+    });
+    let wanted = match (spec.metric.statistic, spec.metric.quantity()) {
+        (Statistic::SuccessRate | Statistic::FailureRate, _) => Criterion::Success,
+        (Statistic::Ert(Quantity::Duration), _) | (_, Some(Quantity::Duration)) => Criterion::Duration,
+        (Statistic::Ert(_), _) => Criterion::Ert,
+        _ => Criterion::Nodes,
+    };
+    let criterion = compare::telling_criterion(&samples, wanted);
+    let groups: Vec<(String, Vec<&Sample>)> = match &spec.facet {
+        Some(facet) => factors::by(&samples, facet)
+            .into_iter()
+            .map(|(level, pool)| (panel_title(facet, &level), pool))
+            .collect(),
+        None => vec![(String::new(), samples)],
+    };
+    let mut chart = Chart {
+        title: super::title(
+            "Mean ranks over all board sizes",
+            &[&Some(factor.clone()).filter(|key| *key != SETTING)],
+        ),
+        ..Chart::default()
+    };
+    for (title, pool) in groups {
+        for ranking in compare::across_sizes(&pool, criterion, Some(factor)) {
+            for note in notes(&ranking) {
+                chart.notes.extend((!chart.notes.contains(&note)).then_some(note));
+            }
+            let title = format!("{title}{}", ranking.problem.qualifiers());
+            let title = Some(title.trim_start_matches(", ").to_owned()).filter(|title| !title.is_empty());
+            chart.panels.push(panel(&ranking, title));
+        }
+    }
+    if chart.panels.is_empty() {
+        chart.notes.push(
+            "There is nothing to rank, because no two values have like runs at two board sizes.".to_owned(),
+        );
+    }
+    chart
+}
+
+fn notes(ranking: &SizeRanking) -> Vec<String> {
+    let sizes = listed(ranking.sizes.iter().map(|(n, _)| grouped(*n)));
+    let rule = match ranking.factor.basis {
+        Basis::Wins(quantity) => format!("by solving and then by {}", quantity.name()),
+        _ => "by whether they solve".to_owned(),
+    };
+    let bars = match (ranking.ranks.len(), ranking.unseparated_groups().len()) {
+        (levels, _) if levels > MOST_LEVELS_PAIRED => {
+            "There are too many to test all pairs, so no bars join them."
+        }
+        (_, 0) => "The tests separate each from the next, after Holm's adjustment, so no bar joins any.",
+        _ => "A bar joins those that the tests do not separate, after Holm's adjustment.",
+    };
+    let mut notes = vec![
+        format!(
+            "Runs are ranked {rule}, at n = {sizes}, on each of {}.",
+            counted(ranking.factor.seeds, "seed")
+        ),
+        bars.to_owned(),
+    ];
+    notes.extend(
+        (ranking.ranks.len() > MOST_CATEGORIES).then(|| format!("Shows the best {MOST_CATEGORIES}.")),
+    );
+    if !ranking.left_out.is_empty() {
+        notes.push(format!(
+            "Leaves out n = {}, which not all have.",
+            listed(ranking.left_out.iter().copied().map(grouped))
+        ));
+    }
+    notes
+}
+
+fn panel(ranking: &SizeRanking, title: Option<String>) -> Panel {
+    let order = &ranking.factor.order[..ranking.ranks.len().min(MOST_CATEGORIES)];
+    let ranks: Vec<f64> = order.iter().map(|&level| ranking.ranks[level]).collect();
+    let mut names: Vec<String> =
+        order.iter().map(|&level| ranking.factor.levels[level].value.to_string()).collect();
+    let groups = if order.len() > MOST_LEVELS_PAIRED { Vec::new() } else { ranking.unseparated_groups() };
+    // The bars stand in rows of their own below the levels, and a thin line leads down from each member.
+    let height_of = |group: usize| order.len() as f64 - 0.25 + group as f64 / BARS_A_ROW as f64;
+    let mut marks = Vec::new();
+    for (place, &rank) in ranks.iter().enumerate() {
+        let lowest = groups.iter().rposition(|&(first, last)| (first..=last).contains(&place));
+        let lead = |group: usize| Mark::Line {
+            points: vec![(rank, place as f64), (rank, height_of(group))],
+            pen: Pen { colour: MUTED, dash: 2, ..Pen::BASELINE },
+        };
+        marks.extend(lowest.map(lead));
+    }
+    let overhang = (ranks[ranks.len() - 1] - ranks[0]).max(0.1) / 150.0;
+    for (group, &(first, last)) in groups.iter().enumerate() {
+        let y = height_of(group);
+        let corners = [(ranks[first] - overhang, y - BAR_REACH), (ranks[last] + overhang, y + BAR_REACH)];
+        marks.push(Mark::Rectangle { corners, colour: INK });
+    }
+    for (place, &rank) in ranks.iter().enumerate() {
+        marks.push(Mark::Marker { at: (rank, place as f64), pen: Pen::of_series(0), hollow: false });
+    }
+    let bar_rows =
+        (0..groups.len().div_ceil(BARS_A_ROW)).map(|row| if row == 0 { "not separated" } else { "" });
+    names.extend(bar_rows.map(str::to_owned));
+    Panel {
+        title,
+        x: Axis::spanning("Mean rank (1 is the best)", &ranks),
+        y: Axis::categories("", names),
+        marks,
+    }
+}

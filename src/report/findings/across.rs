@@ -1,0 +1,229 @@
+//! Rankings over all board sizes, as sentences, tables and records.
+
+use indexmap::IndexMap;
+use serde_json::{Value as Json, json};
+
+use super::words::{self, MOST_NAMED};
+use super::{factor, power, records};
+use crate::analysis::compare::{Basis, Scope, SizeRanking, Verdict};
+use crate::report::document::{Block, Cell, Document, Table, TableOf};
+use crate::report::records::{Records, number};
+use crate::search::{Choice, key};
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped, p_value};
+
+const MOST_FLIPS: usize = 3;
+/// A report's table has at most this many levels, and a column for at most this many sizes.
+const MOST_ROWS: usize = 200;
+const MOST_SIZES: usize = 12;
+
+/// All that `nqbench compare --across n` prints.
+pub fn document(rankings: &[SizeRanking], notes: Vec<String>, detect: Option<f64>) -> Document {
+    let mut document = Document::default();
+    for (ranking, number) in rankings.iter().zip(1..) {
+        document.push(Block::Heading(3, heading(ranking)));
+        document.push(Block::Paragraph(paragraph(ranking)));
+        let subject = Vec::from_iter(power::of_factor(&ranking.factor));
+        document.0.extend(power::paragraph(&subject, detect).map(Block::Paragraph));
+        document.push(Block::Table(table(ranking, number, usize::MAX)));
+    }
+    document.notes(notes);
+    document
+}
+
+pub fn add_overview(document: &mut Document, rankings: &[SizeRanking]) {
+    for of_problem in rankings.chunk_by(|a, b| a.problem == b.problem) {
+        document
+            .push(Block::Heading(3, format!("Over all board sizes{}", of_problem[0].problem.qualifiers())));
+        document.push(Block::List(of_problem.iter().map(paragraph).collect()));
+    }
+}
+
+pub fn tables(rankings: &[SizeRanking]) -> impl Iterator<Item = Table> {
+    rankings.iter().zip(1..).map(|(ranking, number)| table(ranking, number, MOST_ROWS))
+}
+
+fn heading(ranking: &SizeRanking) -> String {
+    format!(
+        "The {} over {}{}, with {}",
+        words::plural_noun(&ranking.factor.key),
+        counted(ranking.sizes.len(), "board size"),
+        ranking.problem.qualifiers(),
+        counted(ranking.factor.seeds, "seed")
+    )
+}
+
+fn name(ranking: &SizeRanking, level: usize) -> String {
+    words::level(&ranking.factor.key, &ranking.factor.levels[level].value)
+}
+
+fn rule(basis: Basis) -> String {
+    match basis {
+        Basis::Solved => "whether they solve".to_owned(),
+        _ => format!("solving and then by {}", words::aim(basis)),
+    }
+}
+
+/// Three decimals where two would make unlike ranks look the same.
+fn rank_text(rank: f64, all: &[f64]) -> String {
+    let looks_same =
+        |other: &f64| (other - rank).abs() > 1e-9 && format!("{other:.2}") == format!("{rank:.2}");
+    if all.iter().any(looks_same) { format!("{rank:.3}") } else { format!("{rank:.2}") }
+}
+
+fn paragraph(ranking: &SizeRanking) -> String {
+    let factor = &ranking.factor;
+    if factor.levels.iter().all(|level| !level.ever_solved) {
+        return format!(
+            "No run was solved with any {}, so there is nothing to rank.",
+            words::noun(&factor.key)
+        );
+    }
+    let (&leader, others) = factor.order.split_first().expect("a factor has levels");
+    let leaders = SizeRanking::leaders(&ranking.ranks);
+    let rank = |level: usize| rank_text(ranking.ranks[level], &ranking.ranks);
+    let opening = format!("Ranked by {}, at each size and on each seed,", rule(factor.basis));
+    let all = format!("the {} {}", grouped(factor.levels.len()), words::plural_noun(&factor.key));
+    let mut sentences = vec![match factor.order.get(leaders.len()) {
+        None => format!("{opening} {all} have the same mean rank."),
+        Some(&next) => format!(
+            "{opening} the best mean rank among {all} is {}, for {}. The next is {}, for {}.",
+            rank(leader),
+            names(ranking, &leaders),
+            rank(next),
+            name(ranking, next)
+        ),
+    }];
+    sentences.extend(factor::conditions(&without_n(ranking)));
+    let rivals: Vec<(String, Verdict)> =
+        others.iter().map(|&other| (name(ranking, other), factor.family.verdict(leader, other))).collect();
+    sentences.extend(words::verdicts(
+        &name(ranking, leader),
+        &rivals,
+        &words::rival_noun(&factor.key),
+        others.len(),
+    ));
+    sentences.extend(changes(ranking));
+    if !ranking.left_out.is_empty() {
+        let sizes = listed(ranking.left_out.iter().copied().map(grouped));
+        sentences.push(format!("This leaves out n = {sizes}, where not all of them have like runs."));
+    }
+    sentences.join(" ")
+}
+
+/// Averaging over the sizes is the very point, and needs no mention.
+fn without_n(ranking: &SizeRanking) -> Scope {
+    let mut scope = ranking.factor.scope.clone();
+    scope.averaged.retain(|key| *key != key::N);
+    scope
+}
+
+fn names(ranking: &SizeRanking, levels: &[usize]) -> String {
+    let names: Vec<String> = levels.iter().map(|&level| name(ranking, level)).collect();
+    if names.len() > MOST_NAMED { format!("{} of them", grouped(names.len())) } else { listed(names) }
+}
+
+/// Where the order changes with n.
+fn changes(ranking: &SizeRanking) -> Vec<String> {
+    let mut sizes_of: IndexMap<Vec<usize>, Vec<String>> = IndexMap::new();
+    for (n, ranks) in &ranking.sizes {
+        sizes_of.entry(SizeRanking::leaders(ranks)).or_default().push(grouped(*n));
+    }
+    let mut sentences = Vec::new();
+    let place = |(leaders, sizes): (&Vec<usize>, &Vec<String>)| match leaders.len() {
+        1 => format!("goes to {} at n = {}", names(ranking, leaders), listed(sizes)),
+        count if count == ranking.ranks.len() => format!("is shared by all at n = {}", listed(sizes)),
+        _ => format!("is shared by {} at n = {}", names(ranking, leaders), listed(sizes)),
+    };
+    sentences.push(match sizes_of.len() {
+        1 => "The first place is the same at every size.".to_owned(),
+        ..=MOST_NAMED => {
+            format!("The first place {}.", sizes_of.iter().map(place).collect::<Vec<_>>().join("; it "))
+        }
+        _ => "The first place changes from size to size, as nqbench compare --across n shows.".to_owned(),
+    });
+    match ranking.flips.as_deref() {
+        None => {}
+        Some([]) => sentences.push("No pair clearly changes its order with n.".to_owned()),
+        Some(flips) => {
+            sentences.extend(flips.iter().take(MOST_FLIPS).map(factor::interaction));
+            sentences.extend((flips.len() > MOST_FLIPS).then(|| {
+                format!("In all, {} clearly change their order with n.", counted(flips.len(), "pair"))
+            }));
+        }
+    }
+    sentences
+}
+
+fn table(ranking: &SizeRanking, number: usize, most_rows: usize) -> Table {
+    let factor = &ranking.factor;
+    let mut caption = format!(
+        "Mean ranks of the {}{}, by {}; 1 is the best. Each p is for a pair with the leader, after Holm's adjustment for all pairs.",
+        words::plural_noun(&factor.key),
+        ranking.problem.qualifiers(),
+        rule(factor.basis)
+    );
+    if let Some(p) = factor.p {
+        caption += &format!(" Friedman's test of any difference gives a p of {}.", p_value(p));
+    }
+    let shown = &factor.order[..factor.order.len().min(most_rows)];
+    if shown.len() < factor.order.len() {
+        caption +=
+            &format!(" These are the first {most_rows}, and nqbench compare --across n prints them all.");
+    }
+    let leader = factor.order[0];
+    let rank = |ranks: &[f64], level: usize| Cell::number(Some(ranks[level]), |rank| format!("{rank:.2}"));
+    let mut table = TableOf::new(format!("ranks-{number}"), caption, shown)
+        .column(factor.key.name(), |&level| Cell::text(&factor.levels[level].value))
+        .column("All sizes", |&level| {
+            Cell::number(Some(ranking.ranks[level]), |rank| rank_text(rank, &ranking.ranks))
+        });
+    let has_room = ranking.sizes.len() <= MOST_SIZES || most_rows > MOST_ROWS;
+    for (n, ranks) in ranking.sizes.iter().filter(|_| has_room) {
+        table = table.column(format!("n = {}", grouped(*n)), |&level| rank(ranks, level));
+    }
+    let verdict = |level: usize| {
+        if level == leader { "leader" } else { words::verdict(factor.family.verdict(level, leader)) }
+    };
+    table
+        .column("Against the leader", |&level| Cell::text(verdict(level)))
+        .column("p", |&level| {
+            Cell::number(factor.family.pair(leader, level).and_then(|pair| pair.p_holm), p_value)
+        })
+        .done()
+}
+
+/// One row for each pair, with the columns of an ordinary comparison and both mean ranks.
+pub fn pair_records(rankings: &[SizeRanking]) -> Records {
+    let mut rows = Vec::new();
+    for ranking in rankings {
+        for (a, b, pair) in ranking.factor.family.pairs() {
+            let mut row = records::pair_row(None, &ranking.factor, [a, b], pair);
+            row.extend([a, b].map(|level| number(Some(ranking.ranks[level]))));
+            row.push(json!(format!("All board sizes{}", ranking.problem.qualifiers())));
+            rows.push(row);
+        }
+    }
+    let columns = records::COLUMNS.into_iter().chain(["rank_a", "rank_b", "problem"]);
+    Records { columns: columns.map(str::to_owned).collect(), rows }
+}
+
+pub fn json(rankings: &[SizeRanking], notes: &[String], detect: Option<f64>) -> Json {
+    let record = |ranking: &SizeRanking| {
+        let sizes = ranking.sizes.iter().map(|(n, ranks)| json!({ "n": n, "mean_ranks": ranks }));
+        let flips =
+            ranking.flips.as_ref().map(|flips| flips.iter().map(records::interaction).collect::<Json>());
+        json!({
+            "problem": format!("All board sizes{}", ranking.problem.qualifiers()),
+            "metric": ranking.factor.basis.criterion().name(),
+            "text": paragraph(ranking),
+            "factor": records::factor(&ranking.factor),
+            "mean_ranks": ranking.ranks,
+            "sizes": sizes.collect::<Json>(),
+            "left_out": ranking.left_out,
+            "flips": flips,
+            "power": power::json(&Vec::from_iter(power::of_factor(&ranking.factor)), detect),
+        })
+    };
+    json!({ "across": rankings.iter().map(record).collect::<Json>(), "pairs": pair_records(rankings).json(), "notes": notes })
+}
