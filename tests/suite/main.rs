@@ -1,5 +1,6 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
+mod across;
 mod altered;
 mod answers;
 mod bad_input;
@@ -29,5 +30,6 @@ mod shards;
 mod slurm;
 mod solvers;
 mod support;
+mod tuning;
 mod twins;
 mod verify;

@@ -82,6 +82,14 @@ fn a_manifest_that_lists_its_files_contents_keeps_its_meaning() {
     assert!(lab.run("0").iter().all(|row| row["Label"] == "mine"));
 }
 
+#[test]
+fn stored_winners_are_not_tuned_again() {
+    let lab = fixture("tuned");
+    let stored = lab.rows(RUNS);
+    assert!(!lab.ok("run e.toml --dry-run").contains("Before those"));
+    assert_eq!(lab.run("0"), stored);
+}
+
 /// Every folder among the fixtures that has an experiment also has its pinned runs.
 #[test]
 fn every_algorithm_still_gives_its_pinned_runs() {

@@ -1,0 +1,81 @@
+//! Ranks over all board sizes, several factors at once, and values that were tuned elsewhere.
+
+use serde_json::Value as Json;
+
+use crate::support::{Lab, assert_has, number};
+
+fn across(lab: &Lab, options: &str) -> Json {
+    let printed: Json =
+        serde_json::from_str(&lab.ok(&format!("compare e.toml --across n --format json {options}"))).unwrap();
+    printed["across"][0].clone()
+}
+
+#[test]
+fn mean_ranks_equal_a_plain_count_from_the_rows() {
+    let lab = Lab::with(
+        "repetitions = 40\n[[grid]]\nalgorithm = 'beam'\nn = [8, 10, 12]\nwidth = [2, 6, 'n']\nmax_nodes = '60 * n^2'",
+    );
+    let rows = lab.run("360");
+    for metric in ["success", "nodes"] {
+        let cost = |row: &crate::support::Row| match row["status"] == "solved" {
+            true if metric == "nodes" => number(row, "nodes"),
+            true => 0.0,
+            false => f64::INFINITY,
+        };
+        let mut expected = [0.0; 3];
+        for of_size in rows.chunks(120) {
+            for (place, row) in of_size.iter().enumerate() {
+                let rivals = of_size.iter().filter(|other| other["seed"] == row["seed"]);
+                let beaten_by: f64 = rivals
+                    .map(
+                        |other| {
+                            if cost(other) == cost(row) { 0.5 } else { f64::from(cost(other) < cost(row)) }
+                        },
+                    )
+                    .sum();
+                expected[place / 40] += (0.5 + beaten_by) / 120.0;
+            }
+        }
+        let found = across(&lab, &format!("--metric {metric}"));
+        for (rank, expected) in found["mean_ranks"].as_array().unwrap().iter().zip(expected) {
+            assert!((rank.as_f64().unwrap() - expected).abs() < 1e-9, "{metric}: {rank} and {expected}");
+        }
+        assert_eq!(found["factor"]["pairs"][0]["claim"]["seeds"], 40);
+    }
+}
+
+#[test]
+fn an_order_that_changes_with_n_is_named() {
+    let cases = "[{ n = 8, width = 32, label = 'a' }, { n = 8, width = 1, label = 'b' }, { n = 10, width = 1, label = 'a' }, { n = 10, width = 32, label = 'b' }, { n = 12, width = 4, label = 'a' }]";
+    let lab = Lab::with(&format!("repetitions = 60\n[[grid]]\nalgorithm = 'beam'\ncases = {cases}"));
+    lab.run("300");
+    assert_has(
+        across(&lab, "--ignore width")["text"].as_str().unwrap(),
+        &[
+            "goes to a at n = 8; it goes to b at n = 10",
+            "clearly ahead of b with n = 8, but clearly behind with n = 10",
+            "leaves out n = 12",
+        ],
+    );
+}
+
+#[test]
+fn ignored_values_belong_to_their_settings() {
+    let cases = "[{ mutation = 'swap', population = 10 }, { mutation = 'inversion', population = 30 }]";
+    let lab = Lab::with(&format!(
+        "repetitions = 30\nn = 8\n[[grid]]\nalgorithm = 'genetic'\ncrossover = ['pmx', 'order']\ncases = {cases}"
+    ));
+    lab.run("120");
+    assert_has(&lab.ok("compare e.toml --by mutation"), &["also differ in population"]);
+    assert!(!lab.ok("compare e.toml --ignore population").contains("population"));
+    assert_has(&lab.ends(2, "compare e.toml --ignore population,mutation").stderr, &["nothing else tells"]);
+    assert_has(&lab.ends(2, "compare e.toml --ignore population --by population").stderr, &["is no factor"]);
+    let pairs = crate::support::parse_csv(
+        &lab.ok("compare e.toml --ignore population --by crossover,mutation --format csv"),
+    );
+    assert_eq!(pairs.len(), 6);
+    assert_eq!(
+        [&pairs[0]["factor"], &pairs[0]["a"], &pairs[0]["b"]],
+        ["crossover × mutation", "pmx, swap", "order, swap"]
+    );
+}

@@ -1,0 +1,165 @@
+//! Grids whose parameters are tuned before they run.
+
+use crate::support::{Lab, RUNS, Row, assert_has, eventually, number, timeless};
+
+const TABLE: &str = "results/e/tuning.csv";
+const STUDY: &str = "repetitions = 30
+[[grid]]
+algorithm = 'genetic'
+n = 10
+max_nodes = '30 * n^2'
+generations = 1_000_000
+selection = ['tournament', 'rank']
+tune_runs = 400
+[grid.tune]
+population = { from = 2, to = 100, log = true }
+elite = { from = 0, to = 5 }
+mutation_probability = { from = 0, to = 1 }
+tournament_size = { from = 2, to = 6 }
+repair = [false, true]
+";
+
+fn mean_cost(rows: &[Row], failure: f64) -> f64 {
+    let cost = |row: &Row| if row["status"] == "solved" { number(row, "nodes") } else { failure };
+    rows.iter().map(cost).sum::<f64>() / rows.len() as f64
+}
+
+#[test]
+fn the_winners_rows_and_scores_are_those_of_ordinary_runs() {
+    let lab = Lab::with(STUDY);
+    let rows = lab.run("60");
+    lab.ok("verify e.toml --all");
+    let cells = lab.rows(TABLE);
+    assert_eq!(cells[1]["tournament_size"], "");
+    assert_eq!(cells[1]["tuned"], "elite mutation_probability population repair");
+    for (cell, rows) in cells.iter().zip(rows.chunks(30)) {
+        let grid =
+            format!("{}selection = '{}'\n", STUDY.split("selection").next().unwrap(), cell["selection"]);
+        let values: String = cell["tuned"].split(' ').map(|key| format!("{key} = {}\n", cell[key])).collect();
+        let mut tuned = timeless(rows.to_vec());
+        tuned.iter_mut().for_each(|row| row.retain(|key, text| key != "tuning_id" && !text.is_empty()));
+        let mut plain = timeless(Lab::rows_of(&format!("{grid}{values}")));
+        plain.iter_mut().for_each(|row| row.retain(|_, text| !text.is_empty()));
+        assert_eq!(tuned, plain);
+        assert!((number(cell, "fresh_score") - mean_cost(rows, 30_000.0)).abs() < 1e-6);
+        assert!((number(cell, "default_score") - mean_cost(&Lab::rows_of(&grid), 30_000.0)).abs() < 1e-6);
+        assert!(number(cell, "tuning_runs") <= 400.0);
+        assert!(number(cell, "fresh_score") < number(cell, "default_score"), "{cell:?}");
+    }
+    let compared = lab.ok("compare e.toml --format csv");
+    assert_eq!(compared.lines().count(), 2, "only the selection is a factor:\n{compared}");
+}
+
+#[test]
+fn threads_shards_and_later_edits_change_no_winner() {
+    let lab = Lab::with(STUDY);
+    lab.ok("run e.toml --threads 1 --no-report");
+    let expected = timeless(lab.rows(RUNS));
+
+    let sharded = Lab::with(STUDY);
+    for shard in [2, 1] {
+        sharded.ok(&format!("run e.toml --threads 3 --shard {shard}/3"));
+    }
+    assert_has(&sharded.ends(1, "merge e.toml").stderr, &["from shard 0 of 3"]);
+    sharded.ok("run e.toml --threads 3 --shard 0/3");
+    sharded.ok("merge e.toml");
+    assert_eq!(timeless(sharded.rows(RUNS)), expected);
+
+    lab.edit("e.toml", "repetitions = 30", "repetitions = 31");
+    lab.edit("e.toml", "['tournament', 'rank']", "['tournament', 'rank']\ncrossover = ['order', 'pmx']");
+    assert_has(&lab.ok("run e.toml --dry-run"), &["64 to do", "tuning 2 cells", "up to 880 runs"]);
+    assert_eq!(timeless(lab.run("64"))[31..61], expected[..30]);
+    assert_has(&lab.ok("run e.toml --dry-run --fresh"), &["tuning 4 cells"]);
+    assert_has(&lab.ends(0, "run e.toml --fresh --no-report").stderr, &["tuning runs", "124 new runs"]);
+}
+
+#[test]
+fn a_killed_tuning_goes_on_where_it_was() {
+    let study = STUDY.replace("400", "6000").replace("['tournament', 'rank']", "'rank'");
+    let lab = Lab::with(&study);
+    let mut child = lab.start("run e.toml --threads 1");
+    let logged = || lab.list("results/e/tuning").first().map_or(0, |log| lab.read(log).lines().count());
+    eventually(|| logged() > 100);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let done = logged();
+    assert_has(&lab.ok("run e.toml --dry-run"), &["tuning 1 cell"]);
+    let said = lab.ends(0, "run e.toml --no-report").stderr;
+    let new_runs: usize = said.split(' ').nth(1).unwrap().replace(',', "").parse().unwrap();
+    assert!(new_runs + done <= 6202, "{done} were logged, and {said}");
+    assert_eq!(timeless(lab.rows(RUNS)), timeless(Lab::rows_of(&study)));
+}
+
+#[test]
+fn a_cell_that_ends_at_its_defaults_keeps_rows_of_its_own() {
+    let grid = "[[grid]]\nalgorithm = 'beam'\nn = 8\nrepetitions = 20\nmax_nodes = 100_000\n";
+    let lab = Lab::with(&format!("{grid}{grid}tune_runs = 50\ntune = {{ heuristic = ['global', 'local'] }}"));
+    let said = lab.ends(0, "run e.toml").stderr;
+    assert_has(&said, &["40 new runs", "tuning gained nothing over the defaults"]);
+    assert_has(
+        &lab.ok("compare e.toml --by tuning"),
+        &["untuned values and tuned values gave identical runs"],
+    );
+}
+
+#[test]
+fn conflicts_guide_the_tuner_before_anything_solves_and_an_edge_is_named() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'annealing'\nn = 200\nmax_nodes = 1500\ncooling = 0.9999\ntune_runs = 300\n[grid.tune]\ntemperature = { from = 1, to = 1000, log = true }",
+    );
+    assert_has(
+        &lab.ends(0, "run e.toml").stderr,
+        &["temperature ended at the edge of its range, at or near 1,"],
+    );
+    assert_eq!(lab.rows(TABLE)[0]["tuning_score"], "15000");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_external_solver_is_tuned_by_its_nodes_or_else_by_time() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'external'\nn = 4\nmax_nodes = 10_000\ncommand = ['sh', 's.sh', '{k}', '{seed}']\nrepetitions = 20\ntune_runs = 150\n[grid.tune]\nk = { from = 1, to = 9 }",
+    );
+    lab.write(
+        "s.sh",
+        r#"echo $2 >> seeds; echo "{\"board\": [1,3,0,2], \"nodes\": $(( ($1 - 7) * ($1 - 7) + 5 ))}""#,
+    );
+    let rows = lab.run("20");
+    assert!(rows.iter().all(|row| row["k"] == "7" && row["nodes"] == "5"));
+    let seeds = lab.read("seeds");
+    assert!(rows.iter().all(|row| seeds.lines().filter(|seed| *seed == row["seed"]).count() == 1));
+
+    lab.write("s.sh", "echo 1 3 0 2");
+    assert_has(&lab.ends(0, "report e.toml").stderr, &["has changed since these runs were made"]);
+    assert_has(&lab.ends(1, "run e.toml").stderr, &["reports no nodes", "give the grid a `timeout`"]);
+    lab.edit("e.toml", "n = 4", "n = 4\ntimeout = '20s'");
+    assert_has(&lab.ends(0, "run e.toml").stderr, &["will not give exactly the same values"]);
+    lab.write("s.sh", "echo broken >&2; exit 3");
+    assert_has(
+        &lab.ends(1, "run e.toml").stderr,
+        &["cannot tune external", "all ended in an error", "broken"],
+    );
+}
+
+#[test]
+fn a_mistake_in_tuning_is_reported_with_its_place_before_any_run() {
+    for (from, to, message) in [
+        ("to = 1 }", "to = 1.5 }", "e.toml:12:41 … takes a number from 0 to 1"),
+        ("n = 10", "n = 10\nrepair = true", "e.toml:15:1 … both in the grid and in `tune`"),
+        ("max_nodes = '30 * n^2'\n", "", "e.toml:8:7 … tuning needs a limit"),
+        ("repair = [false, true]", "max_nodes = [1, 2]", "cannot be tuned"),
+        ("repair = [false, true]", "repetitions = 5", "put the grid's own keys above it"),
+        ("repair = [false, true]", "repair = true", "nothing to choose"),
+        ("repair = [false, true]", "repair = { from = 0, to = 1 }", "is no number"),
+        ("from = 0, to = 5", "from = 0, to = 5, log = true", "must start above 0"),
+        ("from = 0, to = 5", "from = 100, to = 200", "e.toml:11:9 … leaves no room for children"),
+        ("from = 0, to = 5", "from = 5, to = 0", "make `from` smaller"),
+        ("'30 * n^2'", "'30 * n^2 + 1'", "a formula has the form"),
+        ("'30 * n^2'", "'n^30'", "at n = 10"),
+        ("repair = [false, true]", "[[plot]]\nx = 'population'", "is no factor"),
+    ] {
+        let lab = Lab::with(&STUDY.replace(from, to));
+        assert_has(&lab.ends(2, "run e.toml").stderr, &Vec::from_iter(message.split(" … ")));
+        assert!(!lab.path("results").exists());
+    }
+}
