@@ -5,12 +5,13 @@ mod baselines;
 mod harness;
 mod measure;
 mod searches;
+mod tuner;
 
 use measure::Bench;
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 10] = [
     ("local", searches::beam_and_tabu),
     ("genetic", searches::genetic),
     ("count", searches::counting),
@@ -20,6 +21,7 @@ const GROUPS: [Group; 9] = [
     ("threads", harness::threads),
     ("growth", harness::growth),
     ("stopping", harness::stopping),
+    ("tuner", tuner::winners),
 ];
 
 fn main() {
