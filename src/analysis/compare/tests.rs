@@ -134,3 +134,72 @@ fn settings_that_cost_the_same_in_unlike_ways_are_not_separated() {
     }
     assert!(f64::from(separated) <= 0.07 * f64::from(STUDIES), "{separated}");
 }
+
+/// Runs in which the settings of `rank` solve `shares[0]` of the time, and the others `shares[1]`. A solved
+/// run's nodes are exponential, and those of the others are `slowdown` times as many.
+fn simulated(experiment: &Experiment, seeds: u64, shares: [f64; 2], slowdown: f64, rng: &mut Rng) -> Results {
+    let mut results = Results::default();
+    for entry in &experiment.entries {
+        let is_rival = entry.setting.text("selection") != Some("rank");
+        let mean_nodes = if is_rival { 1e4 * slowdown } else { 1e4 };
+        for repetition in 1..=seeds as u32 {
+            let status =
+                if rng.chance(shares[usize::from(is_rival)]) { Status::Solved } else { Status::Failed };
+            let mut row = Row { repetition, status, ..Row::default() };
+            row.counts[Counter::NODES] = Some(1 + (-mean_nodes * (1.0 - rng.unit()).ln()) as u64);
+            results.runs_mut(&entry.setting).put(&row);
+        }
+    }
+    results
+}
+
+fn selection_factor(experiment: &Experiment, results: &Results, criterion: Criterion) -> Factor {
+    let study = Study::new(experiment, results, None);
+    let by = Key::undeclared("selection");
+    compare(&study.measured(), Request { criterion, studies_both: false, by: Some(&by) })
+        .remove(0)
+        .factors
+        .remove(0)
+}
+
+#[test]
+fn the_stated_gap_is_found_about_four_times_in_five() {
+    let averaged = "mutation = ['swap', 'inversion', 'random_reset']";
+    for (more, criterion, share, points) in [
+        ("", Criterion::Success, 0.5, 15.0),
+        ("", Criterion::Success, 0.95, 10.0),
+        (averaged, Criterion::Success, 0.7, 10.0),
+        ("", Criterion::Ert, 1.0, 50.0),
+        ("", Criterion::Nodes, 1.0, 15.0),
+        (averaged, Criterion::Nodes, 1.0, 10.0),
+    ] {
+        let grid = format!(
+            "n = 8\nrepetitions = 5000\n[[grid]]\nalgorithm = 'genetic'\nselection = ['rank', 'sus']\n{more}"
+        );
+        let experiment = Experiment::from_text(grid);
+        let mut rng = Rng::new(1);
+        let pilot = simulated(&experiment, 5000, [share; 2], 1.0, &mut rng);
+        let mut power = selection_factor(&experiment, &pilot, criterion).power.unwrap();
+        let seeds = power.seeds_for(points).unwrap();
+
+        let gap = points / 100.0;
+        let (rival_share, slowdown, stated) = match criterion {
+            Criterion::Success => (share - gap, 1.0, gap),
+            Criterion::Ert => (share, 1.0 + gap, gap.ln_1p()),
+            // Of two exponential runs, the one that is k times as fast wins k / (k + 1) of the time.
+            _ => (share, (0.5 + gap) / (0.5 - gap), gap),
+        };
+        power.seeds = seeds;
+        assert!((0.98 * stated..=stated).contains(&power.detectable().unwrap()));
+        let finds = |_: &u32| {
+            let results = simulated(&experiment, seeds, [share, rival_share], slowdown, &mut rng);
+            selection_factor(&experiment, &results, criterion).family.verdict(0, 1) == super::Verdict::Ahead
+        };
+        let found = (0..STUDIES).filter(finds).count() as f64 / f64::from(STUDIES);
+        println!("{criterion:?} {more} {share}: {seeds} seeds find it in {found}");
+        assert!(
+            (0.77..=0.93).contains(&found),
+            "{criterion:?} {more} {share}: {seeds} seeds find it in {found}"
+        );
+    }
+}

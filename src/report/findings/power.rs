@@ -69,7 +69,7 @@ fn measure(basis: Basis) -> &'static str {
     match basis {
         Basis::Solved => "gap in the share solved",
         Basis::Cost(_) => "extra cost",
-        Basis::Wins(_) => "lead over half of the wins",
+        Basis::Wins(_) => "gap from an even share of wins",
     }
 }
 
