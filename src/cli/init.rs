@@ -1,6 +1,6 @@
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Exit;
 use super::output::{print, say};
@@ -32,6 +32,7 @@ const EXAMPLES: &[(&str, Files)] = &[
     example!("lookahead", "published/lookahead.csv"),
     example!("counting", "published/counting.csv"),
     example!("scaling"),
+    example!("paper", "paper.tex"),
     example!("external", "solvers/swaps.awk"),
     example!(
         "grading",
@@ -63,10 +64,8 @@ impl Args {
         };
         let (name, example) =
             EXAMPLES.iter().find(|(name, _)| names::same(name, wanted)).ok_or_else(unknown)?;
-        let targets: Vec<_> = example
-            .iter()
-            .map(|(path, contents)| (Path::new("experiments").join(path), contents.as_bytes()))
-            .collect();
+        let targets: Vec<_> =
+            example.iter().map(|(path, contents)| (place_of(path), contents.as_bytes())).collect();
         if let Some((path, _)) = targets
             .iter()
             .find(|(path, contents)| path.exists() && fs::read(path).ok().as_deref() != Some(contents))
@@ -88,9 +87,16 @@ impl Args {
                 .map_err(cannot("write", &path))?;
             say(format_args!("wrote {}", path.display()));
         }
-        say(format_args!("next: nqbench run experiments/{name}.toml"));
+        let papers = example.iter().map(|(path, _)| path).filter(|path| path.ends_with(".tex"));
+        let typeset: String = papers.map(|path| format!(", and then pdflatex {path}, twice")).collect();
+        say(format_args!("next: nqbench run experiments/{name}.toml{typeset}"));
         Ok(())
     }
+}
+
+/// A paper stands beside `results/` and `plots/`, where LaTeX finds them.
+fn place_of(path: &str) -> PathBuf {
+    Path::new(if path.ends_with(".tex") { "" } else { "experiments" }).join(path)
 }
 
 fn list() -> Exit {

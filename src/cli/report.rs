@@ -80,8 +80,11 @@ impl Publisher {
     ) -> Exit<Option<String>> {
         let study = Study::new(experiment, results, None);
         written.extend(write_summary(&study, folders, ticket)?);
+        let mut notes = [about_study(&study), tuning::warnings(&study)].concat();
         if !self.no_report {
-            written.extend(write_report(&study, folders, ticket)?);
+            let report = write_report(&study, folders, ticket)?;
+            written.extend(report.paths);
+            notes.extend(report.warnings);
         }
         print_table(
             self.table.format,
@@ -93,10 +96,7 @@ impl Publisher {
                 say(format_args!("\n{}", Document(vec![Block::Table(table)]).render(Format::Text)));
             }
             reproduction::verdict(&checks(&study)).iter().for_each(say);
-            [about_study(&study), tuning::warnings(&study)]
-                .concat()
-                .iter()
-                .for_each(|note| say(format_args!("note: {}", one_line(note))));
+            notes.iter().for_each(|note| say(format_args!("note: {}", one_line(note))));
             written.iter().for_each(|path| say(format_args!("wrote {}", path.display())));
         }
         let with_errors = study.samples.iter().find(|sample| sample.summary.errors > 0);

@@ -6,8 +6,11 @@ mod fields;
 mod file;
 mod filter;
 mod grid;
+mod levels;
 pub mod limits;
+mod look;
 pub mod metric;
+pub mod paper;
 mod plot;
 mod product;
 mod published;
@@ -24,6 +27,8 @@ use std::path::{Path, PathBuf};
 pub use entry::{Entry, factors_of, keys_of};
 pub use file::{ExperimentFile, PublishedText};
 pub use filter::{Filter, ignore, joint_factor};
+pub use levels::{Levels, PALETTE};
+pub use look::{AxisSpec, Look};
 pub use plot::{PlotKind, PlotSpec};
 pub use published::Published;
 pub use seeds::Seeds;
@@ -36,7 +41,7 @@ use crate::external::Fingerprints;
 use crate::search::{Key, Registry, choices};
 use crate::support::error::Result;
 
-const TOP_KEYS: [&str; 11] = [
+const TOP_KEYS: [&str; 16] = [
     "title",
     "description",
     "metric",
@@ -44,6 +49,11 @@ const TOP_KEYS: [&str; 11] = [
     "published",
     "grid",
     "plot",
+    "style",
+    "width",
+    "levels",
+    "table",
+    "number",
     "n",
     "repetitions",
     "max_nodes",
@@ -71,6 +81,11 @@ pub struct Experiment {
     pub(crate) registry: Registry,
     pub(crate) entries: Vec<Entry>,
     pub(crate) plots: Vec<PlotSpec>,
+    /// How a figure looks unless its plot says otherwise.
+    pub(crate) look: Look,
+    pub(crate) levels: Levels,
+    pub(crate) tables: Vec<paper::TableSpec>,
+    pub(crate) numbers: Vec<paper::NumberSpec>,
     /// The text of the table of published figures.
     pub(crate) published: Option<String>,
     /// Whether it names such a table, but came from a manifest that does not hold it.
@@ -121,6 +136,7 @@ impl Experiment {
         mark_baselines(&mut entries);
         tune::number_rival_tunings(&mut entries);
         let title = top.text("title")?.filter(|title| !title.trim().is_empty());
+        let look = Look::of_file(&top)?;
         let experiment = Self {
             name: file.name.clone(),
             path: file.path.clone(),
@@ -131,7 +147,11 @@ impl Experiment {
             question: top.choice("metric")?.unwrap_or(Question::Success),
             seed: top.get("seed").map_or(Ok(1), |field| field.integer(0..=i64::MAX))?,
             registry: registry.clone(),
-            plots: plot::read_all(&top, &entries)?,
+            plots: plot::read_all(&top, &entries, look)?,
+            look,
+            levels: Levels::read(&top, &entries)?,
+            tables: paper::read_tables(&top, &entries)?,
+            numbers: paper::read_numbers(&top, &entries)?,
             entries,
             published: None,
             lacks_published: false,

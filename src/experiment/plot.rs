@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::fields::{Field, Fields};
-use super::metric::{self, Metric, Quantity};
+use super::metric::{self, Metric, Quantity, Unit};
 use super::source::Diagnostic;
 use super::values::values;
-use super::{Entry, Filter, joint_factor, limits};
+use super::{AxisSpec, Entry, Filter, Look, joint_factor, limits};
 use crate::search::{Choice, Key, choices, key};
 use crate::support::names;
 
@@ -23,9 +23,9 @@ Ecdf = "ecdf",
     }
 }
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 19] = [
     "name", "kind", "x", "y", "value", "series", "facet", "where", "log_x", "log_y", "title", "size",
-    "width", "height",
+    "width", "height", "style", "x_label", "y_label", "x_limits", "y_limits",
 ];
 
 /// A figure that is asked for. Every name in it is one that the experiment has.
@@ -40,12 +40,12 @@ pub struct PlotSpec {
     pub series: Option<Key>,
     pub facet: Option<Key>,
     pub filter: Filter,
-    /// `None` lets the data decide.
-    pub log_x: Option<bool>,
-    pub log_y: Option<bool>,
+    pub x_axis: AxisSpec,
+    pub y_axis: AxisSpec,
     pub title: Option<String>,
-    pub width: Option<u32>,
-    pub height: Option<u32>,
+    pub look: Look,
+    /// Whether nqbench chose it, and may leave out a panel that shows nothing.
+    pub is_automatic: bool,
 }
 
 impl PlotSpec {
@@ -59,16 +59,16 @@ impl PlotSpec {
             series: None,
             facet: None,
             filter,
-            log_x: None,
-            log_y: None,
+            x_axis: AxisSpec::default(),
+            y_axis: AxisSpec::default(),
             title: None,
-            width: None,
-            height: None,
+            look: Look::default(),
+            is_automatic: true,
         }
     }
 }
 
-pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Diagnostic> {
+pub fn read_all(top: &Fields, entries: &[Entry], look: Look) -> Result<Vec<PlotSpec>, Diagnostic> {
     let mut plots: Vec<PlotSpec> = Vec::new();
     for table in top.tables("plot")? {
         if plots.len() == limits::PLOTS {
@@ -77,7 +77,8 @@ pub fn read_all(top: &Fields, entries: &[Entry]) -> Result<Vec<PlotSpec>, Diagno
                 format!("an experiment may have at most {} plots\nremove some", limits::PLOTS),
             ));
         }
-        let plot = read(&table, plots.len() + 1, entries)?;
+        let mut plot = read(&table, plots.len() + 1, entries)?;
+        plot.look = look.overridden_by(&table)?;
         // Some file systems ignore letter case.
         if plots.iter().any(|other| other.name.to_lowercase() == plot.name.to_lowercase()) {
             let span = table.get("name").map_or(table.span.clone(), |field| field.value.span());
@@ -120,9 +121,25 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
     if kind == PlotKind::Ranks {
         check_ranks(&plot, entries).map_err(|message| Diagnostic::new(table.span.clone(), message))?;
     }
-    (plot.log_x, plot.log_y, plot.title) = (table.flag("log_x")?, table.flag("log_y")?, table.text("title")?);
-    [plot.width, plot.height] = size(table)?;
+    let [x_unit, y_unit] = units(&plot);
+    plot.x_axis = AxisSpec::read(table, ["x_label", "log_x", "x_limits"], x_unit)?;
+    plot.y_axis = AxisSpec::read(table, ["y_label", "log_y", "y_limits"], y_unit)?;
+    plot.title = table.text("title")?;
+    plot.is_automatic = false;
     Ok(plot)
+}
+
+/// What the two axes measure. One that holds names has no unit.
+fn units(plot: &PlotSpec) -> [Option<Unit>; 2] {
+    let measured = Some(plot.metric.unit());
+    match plot.kind {
+        PlotKind::Bar | PlotKind::Box => [None, measured],
+        PlotKind::Line | PlotKind::Convergence => [Some(Unit::Count), measured],
+        PlotKind::Heatmap => [None, None],
+        PlotKind::Ranking => [measured, None],
+        PlotKind::Ranks => [Some(Unit::Count), None],
+        PlotKind::Ecdf => [measured, Some(Unit::Share)],
+    }
 }
 
 /// A factor is one name, or a list of names that are taken together.
@@ -150,14 +167,14 @@ fn kind(field: &Field) -> Result<PlotKind, Diagnostic> {
     PlotKind::parse("plot kind", &field.text()?).map_err(|message| field.blame(message))
 }
 
-fn file_name(field: &Field) -> Result<String, Diagnostic> {
+pub fn file_name(field: &Field) -> Result<String, Diagnostic> {
     let name = field.text()?;
     let is_safe = name.chars().all(|c| c.is_alphanumeric() || "-_ .".contains(c))
         && name.starts_with(char::is_alphanumeric);
     if !is_safe || name.len() > 100 {
         let remedy = "use up to 100 letters, digits, spaces, `-`, `_` and `.`, starting with a letter or \
                       digit; other text goes in `title`";
-        return Err(field.blame(format!("this cannot name a file in the plots folder\n{remedy}")));
+        return Err(field.blame(format!("this cannot name a file\n{remedy}")));
     }
     Ok(name)
 }
@@ -211,7 +228,7 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
     }
 }
 
-fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
+pub fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
     let mut filter = Filter::default();
     for condition in &field.table()?.all {
         let wanted = values(condition)?;
@@ -231,22 +248,4 @@ fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
         return Err(field.blame("no setting has all these values\nremove one of them"));
     }
     Ok(filter)
-}
-
-fn size(table: &Fields) -> Result<[Option<u32>; 2], Diagnostic> {
-    let sides = match (table.get("size"), [table.get("width"), table.get("height")]) {
-        (None, sides) => sides.map(Option::<&Field>::cloned),
-        (Some(size), [None, None]) if size.items().len() == 2 => {
-            std::array::from_fn(|side| Some(size.items()[side].clone()))
-        }
-        (Some(size), _) => {
-            return Err(size.blame(
-                "a figure's size is two numbers of pixels, given once\nfor example size = [900, 450]",
-            ));
-        }
-    };
-    let [width, height] = sides.map(|side| {
-        side.map(|side| side.integer(limits::FIGURE_PIXELS).map(|pixels| pixels as u32)).transpose()
-    });
-    Ok([width?, height?])
 }

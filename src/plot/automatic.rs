@@ -2,7 +2,7 @@
 
 use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::{self, Metric, Quantity};
-use crate::experiment::{PlotKind, PlotSpec, Question};
+use crate::experiment::{Look, PlotKind, PlotSpec, Question};
 use crate::search::key::SETTING;
 use crate::search::{Key, key};
 
@@ -62,6 +62,13 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
     if all.iter().any(|sample| sample.entry.trace) {
         plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
     }
+    for plot in &mut plots {
+        // Only a screen is wide enough for the widths that are chosen here.
+        let own_width = plot.look.width.filter(|_| !study.experiment.look.is_for_paper);
+        plot.look = Look { width: study.experiment.look.width.or(own_width), ..study.experiment.look };
+    }
+    // The first figure opens the report, so it must not be one of failures that never happened.
+    plots.sort_by_key(|plot| plot.metric == &metric::FAILURE_RATE && !any_failed(&all));
     plots
 }
 
@@ -135,9 +142,10 @@ fn many_factors(
     };
     let facet = rest.first().filter(|_| levels(&key::N) == 1).cloned();
     // Three panels side by side need more than the usual width for level labels.
-    let width = facet.as_ref().filter(|facet| levels(facet) > 2).map(|_| 1100);
+    let look =
+        Look { width: facet.as_ref().filter(|facet| levels(facet) > 2).map(|_| 1100.0), ..Look::default() };
     let mut plots =
-        vec![ranking(headline), PlotSpec { facet, width, ..two_way("heatmap", PlotKind::Heatmap) }];
+        vec![ranking(headline), PlotSpec { facet, look, ..two_way("heatmap", PlotKind::Heatmap) }];
     plots.extend((levels(second) <= MOST_COLOURS).then(|| two_way("interaction", PlotKind::Line)));
     let coloured = [first, second].into_iter().chain(rest).filter(|factor| levels(factor) <= MOST_COLOURS);
     plots.extend(coloured.take(3).map(|factor| solved_by(all, Some(factor))));

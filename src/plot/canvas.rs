@@ -1,193 +1,132 @@
-//! Drawing in pixels, on top of plotters.
+//! A finished figure as a list of plain shapes, which each file format then writes in its own way.
+//! Lengths are in the units of the layout, and y grows downwards.
 
-use std::sync::Once;
-
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::register_font;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::RGBColor;
 
 use super::chart::Point;
-use super::theme::{INK, PAPER, Pen, Shape};
+use super::clip::Frame;
+use super::font::Type;
+use super::theme::{Dash, PAPER, Pen, Shape};
 use crate::support::names::one_line;
 
-/// Plotters rounds to whole units, so it draws this much larger and the SVG's view box scales back.
-pub const DETAIL: f64 = 8.0;
-/// Viewers without the embedded font fall back on one with nearly the same widths.
-const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
-/// Plotters divides font sizes by this.
-const FONT_FACTOR: f64 = 1.24;
+const SERIES_WIDTH: f64 = 1.75;
+const MARKER_RADIUS: f64 = 3.75;
+/// How much of what lies below shows through a band.
+pub const BAND_OPACITY: f64 = 0.2;
 
-#[derive(Clone, Copy)]
-pub struct Type {
-    pub size: f64,
-    pub colour: RGBColor,
-    pub bold: bool,
-    pub align: HPos,
-    /// Turned to read from bottom to top.
-    pub upright: bool,
-}
-
-impl Type {
-    pub const fn new(size: f64) -> Self {
-        Self { size, colour: INK, bold: false, align: HPos::Left, upright: false }
-    }
-
-    pub const fn aligned(self, align: HPos) -> Self {
-        Self { align, ..self }
-    }
-
-    fn font(self, size: f64) -> FontDesc<'static> {
-        static REGISTERED: Once = Once::new();
-        REGISTERED.call_once(|| {
-            for (style, bytes) in
-                [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
-            {
-                assert!(register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
-            }
-        });
-        FontDesc::new(
-            FontFamily::Name(FAMILY),
-            size,
-            if self.bold { FontStyle::Bold } else { FontStyle::Normal },
-        )
-    }
-
-    pub fn width(self, text: &str) -> f64 {
-        // Measuring goes by the line's height, which in DejaVu Sans is 1.164 times the type size.
-        self.font(self.size * DETAIL * 1.164)
-            .box_size(text)
-            .map_or(0.0, |(width, _)| f64::from(width) / DETAIL)
-    }
-
-    /// Shortens the text until it fits.
-    pub fn clipped(self, text: &str, room: f64) -> String {
-        let letters: Vec<char> = one_line(text).chars().take(400).collect();
-        let cut = |length: usize| {
-            letters[..length].iter().chain((length < letters.len()).then_some(&'…')).collect::<String>()
-        };
-        let lengths: Vec<usize> = (1..=letters.len()).collect();
-        cut(if self.width(&cut(letters.len())) <= room {
-            letters.len()
-        } else {
-            lengths.partition_point(|&length| self.width(&cut(length)) <= room)
-        })
-    }
-
-    /// Breaks the text at spaces and after underscores. A word that is too long overflows its line.
-    pub fn wrapped(self, text: &str, room: f64) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in one_line(text).split_inclusive([' ', '_']).take(300) {
-            match lines.last_mut() {
-                Some(line) if self.width(format!("{line}{word}").trim_end()) <= room => line.push_str(word),
-                _ => lines.push(word.to_owned()),
-            }
-        }
-        lines.iter().map(|line| line.trim_end().to_owned()).collect()
-    }
-}
-
-pub struct Canvas<'a>(pub DrawingArea<SVGBackend<'a>, Shift>);
-
-pub fn units((x, y): Point) -> (i32, i32) {
-    ((x * DETAIL).round() as i32, (y * DETAIL).round() as i32)
-}
-
-fn stroke(colour: RGBColor, width: f64) -> ShapeStyle {
-    colour.stroke_width((width * DETAIL) as u32)
-}
-
-/// Drawing into a string cannot fail.
-fn done<T, E: std::fmt::Debug>(drawn: Result<T, E>) {
-    drawn.expect("the SVG is in memory");
-}
-
-impl Canvas<'_> {
+pub enum Item {
     /// `at` is at the height of the text's middle.
-    pub fn text(&self, text: &str, at: Point, style: Type) {
-        let font = style.font(style.size * DETAIL * FONT_FACTOR).transform(if style.upright {
-            FontTransform::Rotate270
-        } else {
-            FontTransform::None
-        });
+    Text {
+        text: String,
+        at: Point,
+        style: Type,
+    },
+    Line {
+        points: Vec<Point>,
+        colour: RGBColor,
+        width: f64,
+        dash: Option<Dash>,
+    },
+    Rectangle {
+        top_left: Point,
+        bottom_right: Point,
+        colour: RGBColor,
+    },
+    Polygon {
+        outline: Vec<Point>,
+        colour: RGBColor,
+        is_see_through: bool,
+    },
+    Circle {
+        centre: Point,
+        radius: f64,
+        colour: RGBColor,
+    },
+}
+
+pub struct Canvas {
+    pub size: Point,
+    /// The width at which it is shown, in pixels of which 96 make an inch.
+    pub shown_width: f64,
+    pub is_for_paper: bool,
+    pub items: Vec<Item>,
+}
+
+impl Canvas {
+    pub fn shown_size(&self) -> Point {
+        let height = self.size.1 * self.shown_width / self.size.0;
+        (self.shown_width, if self.is_for_paper { height } else { height.round() })
+    }
+
+    pub fn text(&mut self, text: &str, at: Point, style: Type) {
         if !text.is_empty() {
-            done(self.0.draw_text(
-                &one_line(text),
-                &font.color(&style.colour).pos(Pos::new(style.align, VPos::Center)),
-                units(at),
-            ));
+            self.items.push(Item::Text { text: one_line(text), at, style });
         }
     }
 
-    pub fn line(&self, points: &[Point], colour: RGBColor, width: f64) {
-        let mut points: Vec<(i32, i32)> = points.iter().copied().map(units).collect();
-        points.dedup();
-        done(self.0.draw(&PathElement::new(points, stroke(colour, width))));
+    pub fn line(&mut self, points: &[Point], colour: RGBColor, width: f64) {
+        self.dashed_line(points, colour, width, None);
     }
 
-    pub fn series_line(&self, points: &[Point], pen: Pen) {
-        if pen.dash == 0 {
-            return self.line(points, pen.colour, 1.75);
+    pub fn series_line(&mut self, points: &[Point], pen: Pen) {
+        self.dashed_line(points, pen.colour, SERIES_WIDTH, pen.dash);
+    }
+
+    pub fn dashed_line(&mut self, points: &[Point], colour: RGBColor, width: f64, dash: Option<Dash>) {
+        self.items.push(Item::Line { points: points.to_vec(), colour, width, dash });
+    }
+
+    pub fn rectangle(&mut self, [a, b]: [Point; 2], pen: Pen) {
+        let top_left = (a.0.min(b.0), a.1.min(b.1));
+        let bottom_right = (a.0.max(b.0), a.1.max(b.1));
+        self.items.push(Item::Rectangle { top_left, bottom_right, colour: pen.colour });
+        for &direction in pen.hatch.directions {
+            self.hatch(Frame { top_left, bottom_right }, direction, pen.hatch.spacing);
         }
-        self.dashed_line(points, pen.colour, 1.75, pen.dash);
     }
 
-    pub fn dashed_line(&self, points: &[Point], colour: RGBColor, width: f64, dash: u32) {
-        let dash = dash * DETAIL as u32;
-        let gap = 3 * DETAIL as u32;
-        done(self.0.draw(&plotters::element::DashedPathElement::new(
-            points.iter().copied().map(units).collect::<Vec<_>>(),
-            dash,
-            gap,
-            stroke(colour, width),
-        )));
-    }
-
-    pub fn rectangle(&self, [a, b]: [Point; 2], colour: RGBColor) {
-        let corners = [(a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1))];
-        done(self.0.draw(&Rectangle::new(corners.map(units), colour.filled())));
-    }
-
-    pub fn polygon(&self, outline: &[Point], colour: impl Color) {
-        done(
-            self.0
-                .draw(&Polygon::new(outline.iter().copied().map(units).collect::<Vec<_>>(), colour.filled())),
-        );
-    }
-
-    pub fn marker(&self, (x, y): Point, pen: Pen, hollow: bool) {
-        let solid = |radius: f64, colour: RGBColor| {
-            let scaled = |corners: &[Point]| {
-                corners
-                    .iter()
-                    .map(|(right, down)| (x + right * radius, y + down * radius))
-                    .collect::<Vec<_>>()
-            };
-            match pen.shape {
-                Shape::Circle | Shape::Cross => {
-                    done(self.0.draw(&Circle::new(units((x, y)), (radius * DETAIL) as u32, colour.filled())))
-                }
-                Shape::Square => {
-                    self.polygon(&scaled(&[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)]), colour)
-                }
-                Shape::Triangle => self.polygon(&scaled(&[(0.0, -1.35), (1.25, 0.8), (-1.25, 0.8)]), colour),
-                Shape::Diamond => {
-                    self.polygon(&scaled(&[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)]), colour)
-                }
+    /// Parallel lines across the frame, laid out from its middle.
+    fn hatch(&mut self, frame: Frame, (right, down): Point, spacing: f64) {
+        let Frame { top_left, bottom_right } = frame;
+        let middle = ((top_left.0 + bottom_right.0) / 2.0, (top_left.1 + bottom_right.1) / 2.0);
+        let reach = (bottom_right.0 - top_left.0) + (bottom_right.1 - top_left.1);
+        let count = (reach / spacing) as i32;
+        for step in -count..=count {
+            let aside = f64::from(step) * spacing;
+            let through = (middle.0 - down * aside, middle.1 + right * aside);
+            let ends = [-reach, reach].map(|along| (through.0 + right * along, through.1 + down * along));
+            for inside in frame.line(&ends) {
+                self.line(&inside, PAPER, 1.0);
             }
-        };
+        }
+    }
+
+    pub fn band(&mut self, outline: Vec<Point>, colour: RGBColor) {
+        self.items.push(Item::Polygon { outline, colour, is_see_through: true });
+    }
+
+    pub fn marker(&mut self, (x, y): Point, pen: Pen, hollow: bool) {
         if pen.shape == Shape::Cross {
-            // A white edge keeps it visible on a dark bar.
+            // A pale edge keeps it visible on a dark bar.
             for (colour, width, reach) in [(PAPER, 3.25, 4.25), (pen.colour, 1.5, 3.5)] {
-                [reach, -reach].into_iter().for_each(|down| {
-                    self.line(&[(x - reach, y - down), (x + reach, y + down)], colour, width)
-                });
+                self.line(&[(x - reach, y - reach), (x + reach, y + reach)], colour, width);
+                self.line(&[(x - reach, y + reach), (x + reach, y - reach)], colour, width);
             }
             return;
         }
-        solid(3.75, pen.colour);
+        self.solid_shape((x, y), pen.shape, MARKER_RADIUS, pen.colour);
         if hollow {
-            solid(2.25, PAPER);
+            self.solid_shape((x, y), pen.shape, 0.6 * MARKER_RADIUS, PAPER);
         }
+    }
+
+    fn solid_shape(&mut self, centre: Point, shape: Shape, radius: f64, colour: RGBColor) {
+        let corner = |(right, down): &Point| (centre.0 + right * radius, centre.1 + down * radius);
+        self.items.push(match shape {
+            Shape::Corners(corners) => {
+                Item::Polygon { outline: corners.iter().map(corner).collect(), colour, is_see_through: false }
+            }
+            Shape::Circle | Shape::Cross => Item::Circle { centre, radius, colour },
+        });
     }
 }

@@ -20,7 +20,7 @@ pub struct Chart {
 /// A sample of a mark, for the legend.
 #[derive(Clone, Copy)]
 pub enum Symbol {
-    Swatch(RGBColor),
+    Swatch(Pen),
     Line(Pen),
     MarkedLine(Pen),
     Marker { pen: Pen, hollow: bool },
@@ -36,11 +36,18 @@ pub struct Panel {
 pub enum Mark {
     Rectangle {
         corners: [Point; 2],
-        colour: RGBColor,
+        pen: Pen,
     },
     Line {
         points: Vec<Point>,
         pen: Pen,
+    },
+    /// A line with markers along it. Each curve of a panel has another `phase`, from 0 to 1, so the
+    /// markers of a curve that lies under another can still be seen.
+    Curve {
+        points: Vec<Point>,
+        pen: Pen,
+        phase: f64,
     },
     /// A see-through area, given by its outline.
     Band {
@@ -72,13 +79,15 @@ impl Mark {
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Rectangle { corners: points, .. } | Self::Whisker { ends: points, .. } => points,
-            Self::Line { points, .. } | Self::Band { outline: points, .. } => points,
+            Self::Line { points, .. } | Self::Curve { points, .. } | Self::Band { outline: points, .. } => {
+                points
+            }
             Self::Marker { at, .. } | Self::Text { at, .. } => std::slice::from_ref(at),
         }
     }
 
     /// Whether it shows a measured value, as opposed to the reach of an interval or the foot of a bar.
     pub fn is_value(&self) -> bool {
-        matches!(self, Self::Line { .. } | Self::Marker { .. } | Self::Text { .. })
+        matches!(self, Self::Line { .. } | Self::Curve { .. } | Self::Marker { .. } | Self::Text { .. })
     }
 }

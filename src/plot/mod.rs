@@ -1,36 +1,86 @@
-//! Figures. A kind turns runs into marks; one renderer lays out and draws every kind.
+//! Figures. A kind turns runs into marks, one layout finds room for them, and one renderer draws them on
+//! a canvas, which each file format then writes.
 
 mod automatic;
 mod axis;
 mod canvas;
 mod chart;
+mod clip;
+mod font;
 mod kinds;
 mod layout;
-mod raster;
+mod output;
+mod pens;
 mod render;
 mod slices;
 mod theme;
 
-pub use raster::png;
+use rayon::prelude::*;
 
+use self::canvas::Canvas;
+use self::chart::Chart;
+use self::layout::Sheet;
+pub use self::output::{pdf, png, svg};
+pub use self::pens::PenNumbers;
+use self::pens::Pens;
+use self::slices::Slices;
 use crate::analysis::Study;
+use crate::experiment::PlotSpec;
+
+/// The width of a figure on a phone, in pixels.
+const NARROW: f64 = 360.0;
+const PAPER_TEXT_POINTS: f64 = 8.0;
 
 pub struct Figure {
     pub name: String,
     pub title: String,
-    pub svg: String,
+    /// What the files hold.
+    pub canvas: Canvas,
+    /// The title and the notes, if they are not in the figure itself.
+    pub caption: Option<String>,
+    /// The figure as SVG for the report page, and once more for a narrow window.
+    pub on_page: [String; 2],
+    pub warning: Option<String>,
 }
 
-/// The figures that the experiment asks for, or a few that suit its grid.
-pub fn figures(study: &Study) -> Vec<Figure> {
-    let specs = if study.experiment.plots.is_empty() {
-        automatic::choose(study)
-    } else {
-        study.experiment.plots.clone()
+/// The figures that the experiment asks for, or a few that suit its grid. `earlier` are the pens of the last
+/// report, and those of this one are returned.
+pub fn figures(study: &Study, earlier: PenNumbers) -> (Vec<Figure>, PenNumbers) {
+    let experiment = study.experiment;
+    let specs = if experiment.plots.is_empty() { automatic::choose(study) } else { experiment.plots.clone() };
+    let mut all_slices: Vec<Slices> = specs.par_iter().map(|spec| Slices::new(spec, study)).collect();
+    let coloured = specs.iter().zip(&all_slices).filter(|(spec, _)| kinds::has_coloured_series(spec.kind));
+    let series: Vec<_> = coloured
+        .filter_map(|(_, slices)| Some((slices.series.as_ref()?, &slices.series_levels[..])))
+        .collect();
+    let pens = Pens::new(&series, earlier, &experiment.levels);
+    let draw = |(spec, slices): (&PlotSpec, &mut Slices)| {
+        let factor = slices.series.as_ref().filter(|_| kinds::has_coloured_series(spec.kind));
+        slices.pens = pens.of(factor, &slices.series_levels, spec.look.is_for_paper);
+        figure(spec, kinds::chart(spec, slices, study))
     };
-    let draw = |spec| {
-        let chart = kinds::chart(&spec, study);
-        Figure { svg: render::svg(&chart, spec.width, spec.height), title: chart.title, name: spec.name }
-    };
-    specs.into_iter().map(draw).collect()
+    let figures = specs.par_iter().zip(&mut all_slices).map(draw).collect();
+    (figures, pens.numbers)
+}
+
+fn figure(spec: &PlotSpec, chart: Chart) -> Figure {
+    let look = spec.look;
+    let sheet = Sheet::new(look.is_for_paper, look.width, look.height);
+    let canvas = render::draw(&chart, sheet);
+    let on_screen = |width: Option<f64>| svg(&render::draw(&chart, Sheet::new(false, width, None)));
+    let wide = if look.is_for_paper { on_screen(None) } else { svg(&canvas) };
+    let shrunk = (look.is_for_paper && canvas.size.0 > sheet.width)
+        .then(|| PAPER_TEXT_POINTS * sheet.width / canvas.size.0);
+    let title = chart.title.trim();
+    let stop = if title.ends_with(['.', '?', '!']) { "" } else { "." };
+    Figure {
+        name: spec.name.clone(),
+        caption: look.is_for_paper.then(|| format!("{title}{stop} {}", chart.notes.join(" "))),
+        on_page: [wide, on_screen(Some(NARROW))],
+        warning: shrunk.map(|points| {
+            format!("the figure `{}` holds too much for its size, so its text is {points:.1} pt in place of 8; make it larger, or show fewer values", spec.name)
+        }),
+        title: chart.title,
+        canvas,
+    }
 }

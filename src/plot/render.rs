@@ -1,159 +1,193 @@
-//! A chart as SVG.
+//! Draws a chart on a canvas, where the layout has found room for its parts.
 
-use plotters::coord::cartesian::Cartesian2d;
-use plotters::coord::{CoordTranslate, ranged1d::Ranged};
-use plotters::prelude::{Color, IntoDrawingArea, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, END, START};
-use super::canvas::{Canvas, DETAIL, Type, units};
+use super::axis::{END, START};
+use super::canvas::Canvas;
 use super::chart::{Chart, Mark, Panel, Point, Symbol};
-use super::layout::{KEY_WIDTH, LABEL, LONGEST_LABEL, Layout, PanelPlace, TICK, TICK_LINE};
-use super::theme::{GRID, MUTED, PAPER, VALUE_SIZE};
+use super::clip::Frame;
+use super::font::Type;
+use super::layout::{KEY_WIDTH, LABEL, Layout, PANEL_TITLE, PanelPlace, Sheet, TICK, TICK_LINE};
+use super::theme::{GRID, MUTED, PAPER, Pen, TICK_SIZE, VALUE_SIZE, dash};
 
-pub fn svg(chart: &Chart, width: Option<u32>, height: Option<u32>) -> String {
-    let layout = Layout::new(chart, width.map(f64::from), height.map(f64::from));
-    let (full_width, full_height) = units(layout.size);
-    let mut svg = String::new();
-    {
-        let canvas = Canvas(
-            SVGBackend::with_string(&mut svg, (full_width as u32, full_height as u32)).into_drawing_area(),
-        );
-        canvas.rectangle([(0.0, 0.0), layout.size], PAPER);
-        layout.heading.iter().for_each(|(line, at, style)| canvas.text(line, *at, *style));
-        draw_legend(&canvas, chart, &layout.legend);
-        chart.panels.iter().zip(&layout.panels).for_each(|(panel, place)| draw_panel(&canvas, panel, place));
-    }
-    let shown_width = width.map_or(layout.size.0.round(), f64::from);
-    let shown_height = height.map_or((layout.size.1 * shown_width / layout.size.0).round(), f64::from);
-    let drawn_size = format!(r#"width="{full_width}" height="{full_height}""#);
-    svg.replacen(
-        &drawn_size,
-        &format!(r#"width="{shown_width}" height="{shown_height}" stroke-linejoin="round""#),
-        1,
-    )
-    .replace(r#" opacity="1""#, "")
-}
+/// The distance between a curve's markers.
+const MARKER_SPACING: f64 = 90.0;
 
-fn draw_legend(canvas: &Canvas, chart: &Chart, places: &[Point]) {
-    let mut places = places.iter().copied();
-    for (title, at) in chart.legend_title.iter().zip(&mut places) {
-        canvas.text(&TICK.clipped(&format!("{title}:"), LONGEST_LABEL), at, Type { colour: MUTED, ..TICK });
-    }
-    for ((key, name), (x, y)) in chart.legend.iter().zip(places) {
-        let (left, right) = (x, x + KEY_WIDTH - 6.0);
-        match *key {
-            Symbol::Swatch(colour) => canvas.rectangle([(right - 16.0, y - 6.0), (right, y + 6.0)], colour),
-            Symbol::Line(pen) => canvas.series_line(&[(left, y), (right, y)], pen),
-            Symbol::Marker { pen, hollow } => canvas.marker((right - 6.0, y), pen, hollow),
-            Symbol::MarkedLine(pen) => {
-                canvas.series_line(&[(left, y), (right, y)], pen);
-                canvas.marker(((left + right) / 2.0, y), pen, false);
-            }
-        }
-        canvas.text(&TICK.clipped(name, LONGEST_LABEL), (x + KEY_WIDTH, y), TICK);
-    }
-}
-
-fn draw_panel(canvas: &Canvas, panel: &Panel, place: &PanelPlace) {
-    let ((left, top), (right, bottom)) = (units(place.top_left), units(place.bottom_right));
-    // Categories read from the top down, and numbers from the bottom up.
-    let vertical = if panel.y.is_categorical { top..bottom } else { bottom..top };
-    let plane: Cartesian2d<Axis, Axis> =
-        Cartesian2d::new(panel.x.clone(), panel.y.clone(), (left..right, vertical));
-    let pixel = |point: Point| {
-        let (x, y) = plane.translate(&point);
-        (f64::from(x) / DETAIL, f64::from(y) / DETAIL)
+pub fn draw(chart: &Chart, sheet: Sheet) -> Canvas {
+    let layout = Layout::new(chart, sheet);
+    let mut canvas = Canvas {
+        size: layout.size,
+        shown_width: sheet.shown_width(),
+        is_for_paper: sheet.is_for_paper,
+        items: Vec::new(),
     };
-    let gridded = |axis: &Axis, other: &Axis| {
-        if axis.is_categorical && (other.is_categorical || std::ptr::eq(axis, &panel.x)) {
-            Vec::new()
-        } else {
-            axis.key_points(0usize)
-        }
-    };
-    gridded(&panel.x, &panel.y)
-        .into_iter()
-        .for_each(|x| canvas.line(&[(x, START), (x, END)].map(pixel), GRID, 1.0));
-    gridded(&panel.y, &panel.x)
-        .into_iter()
-        .for_each(|y| canvas.line(&[(START, y), (END, y)].map(pixel), GRID, 1.0));
-    if !(panel.x.is_categorical && panel.y.is_categorical) {
-        canvas.line(
-            &[place.top_left, (place.top_left.0, place.bottom_right.1), place.bottom_right],
-            MUTED,
-            1.0,
-        );
+    canvas.rectangle([(0.0, 0.0), layout.size], Pen::plain(PAPER));
+    for (line, at, style) in &layout.texts {
+        canvas.text(line, *at, *style);
     }
-    draw_labels(canvas, panel, place, pixel);
-    panel.marks.iter().for_each(|mark| draw_mark(canvas, mark, pixel));
+    for ((symbol, _), &at) in chart.legend.iter().zip(&layout.symbols) {
+        draw_symbol(&mut canvas, *symbol, at);
+    }
+    for (panel, place) in chart.panels.iter().zip(&layout.panels) {
+        let plane = Plane { panel, frame: place.frame };
+        plane.draw_grid(&mut canvas);
+        plane.draw_labels(&mut canvas, place);
+        panel.marks.iter().for_each(|mark| plane.draw_mark(&mut canvas, mark));
+    }
+    canvas
 }
 
-fn draw_labels(canvas: &Canvas, panel: &Panel, place: &PanelPlace, pixel: impl Fn(Point) -> Point) {
-    let ((left, top), (right, bottom)) = (place.top_left, place.bottom_right);
-    let middle = (left + right) / 2.0;
-    if let Some(title) = &panel.title {
-        let style = Type { bold: true, ..LABEL };
-        canvas.text(&style.clipped(title, right - left), (middle, top - 14.0), style);
-    }
-    canvas.text(&LABEL.clipped(&panel.x.title, right - left), (middle, bottom + place.x_title), LABEL);
-    if let Some(distance) = place.y_title {
-        canvas.text(
-            &LABEL.clipped(&panel.y.title, bottom - top + 30.0),
-            (left - distance, (top + bottom) / 2.0),
-            Type { upright: true, ..LABEL },
-        );
-    }
-    for (value, label) in panel.y.ticks.iter().filter(|_| place.shows_y_ticks) {
-        canvas.text(
-            &TICK.clipped(label, LONGEST_LABEL),
-            (left - 7.0, pixel((START, *value)).1),
-            TICK.aligned(HPos::Right),
-        );
-    }
-    for ((value, _), lines) in panel.x.ticks.iter().zip(&place.x_labels.lines) {
-        let x = pixel((*value, START)).0;
-        for (index, line) in lines.iter().enumerate() {
-            match place.x_labels.upright {
-                true => {
-                    canvas.text(line, (x, bottom + 7.0), Type { upright: true, ..TICK.aligned(HPos::Right) })
-                }
-                false => canvas.text(
-                    line,
-                    (x, bottom + 5.0 + (index as f64 + 0.5) * TICK_LINE),
-                    TICK.aligned(HPos::Center),
-                ),
-            }
+fn draw_symbol(canvas: &mut Canvas, symbol: Symbol, (left, y): Point) {
+    let right = left + KEY_WIDTH - 6.0;
+    match symbol {
+        Symbol::Swatch(pen) => canvas.rectangle([(right - 20.0, y - 6.0), (right, y + 6.0)], pen),
+        Symbol::Line(pen) => canvas.series_line(&[(left, y), (right, y)], pen),
+        Symbol::Marker { pen, hollow } => canvas.marker((right - 6.0, y), pen, hollow),
+        Symbol::MarkedLine(pen) => {
+            canvas.series_line(&[(left, y), (right, y)], pen);
+            canvas.marker(((left + right) / 2.0, y), pen, false);
         }
     }
 }
 
-fn draw_mark(canvas: &Canvas, mark: &Mark, pixel: impl Fn(Point) -> Point) {
-    let points: Vec<Point> = mark.points().iter().copied().map(&pixel).collect();
-    match mark {
-        Mark::Rectangle { colour, .. } => canvas.rectangle([points[0], points[1]], *colour),
-        Mark::Line { pen, .. } => canvas.series_line(&points, *pen),
-        Mark::Band { colour, .. } => canvas.polygon(&points, colour.mix(0.2)),
-        Mark::Marker { pen, hollow, .. } => canvas.marker(points[0], *pen, *hollow),
-        Mark::Whisker { ends, colour, is_rough } => {
-            let (across, down) = if ends[0].0 == ends[1].0 { (3.0, 0.0) } else { (0.0, 3.0) };
-            if *is_rough {
-                canvas.dashed_line(&points, *colour, 1.125, 3);
+/// Lines of text, one below the other, with their middle at `at`. Upright ones stand side by side.
+fn draw_lines(canvas: &mut Canvas, lines: &[String], (x, y): Point, style: Type) {
+    for (index, line) in lines.iter().enumerate() {
+        let offset = (index as f64 - (lines.len() - 1) as f64 / 2.0) * TICK_LINE;
+        canvas.text(line, if style.upright { (x + offset, y) } else { (x, y + offset) }, style);
+    }
+}
+
+fn half_height(lines: &[String]) -> f64 {
+    lines.len() as f64 * TICK_LINE / 2.0
+}
+
+/// A panel in its place.
+struct Plane<'p> {
+    panel: &'p Panel,
+    frame: Frame,
+}
+
+impl Plane<'_> {
+    fn place_of(&self, (x, y): Point) -> Point {
+        let Frame { top_left: (left, top), bottom_right: (right, bottom) } = self.frame;
+        let up = self.panel.y.share(y);
+        // Categories read from the top down, and numbers from the bottom up.
+        let down = if self.panel.y.is_categorical { up } else { 1.0 - up };
+        (left + self.panel.x.share(x) * (right - left), top + down * (bottom - top))
+    }
+
+    fn draw_grid(&self, canvas: &mut Canvas) {
+        let Panel { x, y, .. } = self.panel;
+        if x.is_categorical && y.is_categorical {
+            return;
+        }
+        for &(x, _) in x.ticks.iter().filter(|_| !x.is_categorical) {
+            canvas.line(&[self.place_of((x, START)), self.place_of((x, END))], GRID, 1.0);
+        }
+        for &(y, _) in &y.ticks {
+            canvas.line(&[self.place_of((START, y)), self.place_of((END, y))], GRID, 1.0);
+        }
+        let Frame { top_left, bottom_right } = self.frame;
+        canvas.line(&[top_left, (top_left.0, bottom_right.1), bottom_right], MUTED, 1.0);
+    }
+
+    fn draw_labels(&self, canvas: &mut Canvas, place: &PanelPlace) {
+        const TICK_GAP: f64 = 6.0;
+        let Frame { top_left: (left, top), bottom_right: (right, bottom) } = self.frame;
+        let middle = (left + right) / 2.0;
+        draw_lines(canvas, &place.title, (middle, top - TICK_GAP - half_height(&place.title)), PANEL_TITLE);
+        draw_lines(canvas, &place.x_title, (middle, place.x_title_top + half_height(&place.x_title)), LABEL);
+        let y_title_middle = (place.y_title_left + half_height(&place.y_title), (top + bottom) / 2.0);
+        draw_lines(canvas, &place.y_title, y_title_middle, Type { upright: true, ..LABEL });
+        for ((value, _), lines) in self.panel.y.ticks.iter().zip(&place.y_labels) {
+            draw_lines(
+                canvas,
+                lines,
+                (left - TICK_GAP, self.place_of((START, *value)).1),
+                TICK.aligned(HPos::Right),
+            );
+        }
+        for ((value, _), lines) in self.panel.x.ticks.iter().zip(&place.x_labels.lines) {
+            let x = self.place_of((*value, START)).0;
+            if place.x_labels.upright {
+                draw_lines(
+                    canvas,
+                    lines,
+                    (x, bottom + TICK_GAP),
+                    Type { upright: true, ..TICK.aligned(HPos::Right) },
+                );
             } else {
-                canvas.line(&points, *colour, 1.125);
-            }
-            points.iter().for_each(|(x, y)| {
-                canvas.line(&[(x - across, y - down), (x + across, y + down)], *colour, 1.125)
-            });
-        }
-        Mark::Text { at, text, colour, above, room } => {
-            let style = Type {
-                colour: *colour,
-                ..if *above { Type::new(VALUE_SIZE) } else { TICK }.aligned(HPos::Center)
-            };
-            if style.width(text) <= pixel((at.0 + room / 2.0, at.1)).0 - pixel((at.0 - room / 2.0, at.1)).0 {
-                canvas.text(text, (points[0].0, points[0].1 - if *above { 12.0 } else { 0.0 }), style);
+                draw_lines(canvas, lines, (x, bottom + TICK_GAP - 1.0 + half_height(lines)), LABEL);
             }
         }
     }
+
+    fn draw_mark(&self, canvas: &mut Canvas, mark: &Mark) {
+        let frame = self.frame;
+        let points: Vec<Point> = mark.points().iter().map(|&point| self.place_of(point)).collect();
+        match *mark {
+            Mark::Rectangle { pen, .. } => {
+                canvas.rectangle([points[0], points[1]].map(|corner| frame.nearest(corner)), pen)
+            }
+            Mark::Line { pen, .. } => {
+                frame.line(&points).iter().for_each(|stretch| canvas.series_line(stretch, pen))
+            }
+            Mark::Curve { pen, phase, .. } => {
+                for stretch in frame.line(&points) {
+                    canvas.series_line(&stretch, pen);
+                    marker_places(&stretch, phase).into_iter().for_each(|at| canvas.marker(at, pen, false));
+                }
+            }
+            Mark::Band { colour, .. } => {
+                let outline = frame.area(points);
+                if !outline.is_empty() {
+                    canvas.band(outline, colour);
+                }
+            }
+            Mark::Whisker { ends, colour, is_rough } => {
+                const WIDTH: f64 = 1.125;
+                for stretch in frame.line(&points) {
+                    canvas.dashed_line(&stretch, colour, WIDTH, dash(3.0, 3.0).filter(|_| is_rough));
+                }
+                let (across, down) = if ends[0].0 == ends[1].0 { (3.0, 0.0) } else { (0.0, 3.0) };
+                for &(x, y) in points.iter().filter(|&&end| frame.holds(end)) {
+                    canvas.line(&[(x - across, y - down), (x + across, y + down)], colour, WIDTH);
+                }
+            }
+            Mark::Marker { .. } | Mark::Text { .. } if !frame.holds(points[0]) => {}
+            Mark::Marker { pen, hollow, .. } => canvas.marker(points[0], pen, hollow),
+            Mark::Text { at, ref text, colour, above, room } => {
+                let size = if above && !canvas.is_for_paper { VALUE_SIZE } else { TICK_SIZE };
+                let style = Type { colour, size, ..LABEL };
+                let [from, to] = [-room, room].map(|reach| self.place_of((at.0 + reach / 2.0, at.1)).0);
+                let (x, y) = points[0];
+                if style.width(text) <= to - from {
+                    canvas.text(text, (x, if above { y - size } else { y }), style);
+                }
+            }
+        }
+    }
+}
+
+/// Places at even distances along a curve, and its end. A short curve has one before its end all the same.
+fn marker_places(points: &[Point], phase: f64) -> Vec<Point> {
+    let distance = |pair: &[Point]| libm::hypot(pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
+    let length: f64 = points.windows(2).map(distance).sum();
+    let mut to_next = phase * MARKER_SPACING.min(length);
+    let mut places = Vec::new();
+    for pair in points.windows(2) {
+        let step = distance(pair);
+        while to_next < step {
+            let share = to_next / step;
+            places.push((
+                pair[0].0 + share * (pair[1].0 - pair[0].0),
+                pair[0].1 + share * (pair[1].1 - pair[0].1),
+            ));
+            to_next += MARKER_SPACING;
+        }
+        to_next -= step;
+    }
+    places.extend(points.last());
+    places
 }

@@ -2,13 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::axis::Axis;
 use super::theme::Pen;
 use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::Quantity;
-use crate::experiment::{PlotKind, PlotSpec};
+use crate::experiment::{Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
 use crate::search::{Key, Role, Value, key};
-use crate::support::names::{joined, listed};
+use crate::support::names::{capitalised, joined, listed};
 use crate::support::numbers::{counted, grouped};
 
 const MOST_PANELS: usize = 12;
@@ -24,6 +25,9 @@ pub struct Slices<'s, 'a> {
     pub series: Option<Key>,
     /// Every series of the figure, so that each has one pen in all panels.
     pub series_levels: Vec<Value>,
+    /// One for each series, once the pens of all figures are known.
+    pub pens: Vec<Pen>,
+    pub levels: &'a Levels,
     pub panels: Vec<Slice<'s, 'a>>,
     pub notes: Vec<String>,
 }
@@ -64,6 +68,8 @@ impl<'s, 'a> Slices<'s, 'a> {
         let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
+        let series = series.map(|factor| simplest(factor, &all));
+        let levels = &study.experiment.levels;
         let several_sizes = factors::by(&samples, &key::N).len() > 1;
         let x_and_series = || [&x, &series].into_iter().flatten().flat_map(Key::parts);
         // Board sizes are never pooled unless the figure has no place left for them.
@@ -96,15 +102,13 @@ impl<'s, 'a> Slices<'s, 'a> {
         }
         let series_levels = series
             .as_ref()
-            .map(|series| keep_first(&mut samples, series, MOST_SERIES, &mut notes))
+            .map(|series| keep_first(&mut samples, series, levels, MOST_SERIES, &mut notes))
             .unwrap_or_default();
         let groups: Vec<(Option<String>, Pool)> = match &facet {
             Some(facet) => {
-                keep_first(&mut samples, facet, MOST_PANELS, &mut notes);
-                factors::by(&samples, facet)
-                    .into_iter()
-                    .map(|(level, pool)| (Some(panel_title(facet, &level)), pool))
-                    .collect()
+                let shown = keep_first(&mut samples, facet, levels, MOST_PANELS, &mut notes);
+                let pools = factors::by(&samples, facet);
+                shown.iter().map(|level| (Some(levels.heading(facet, level)), pools[level].clone())).collect()
             }
             None => vec![(None, samples.clone())],
         };
@@ -112,8 +116,8 @@ impl<'s, 'a> Slices<'s, 'a> {
         let shows_problem = x_and_series().any(|key| key.role == Role::Problem);
         let must_split = spec.kind == PlotKind::Ranking || !(has_x || shows_problem);
         let groups = if must_split { split_by_problem(groups, &mut notes) } else { groups };
-        notes.insert(0, scope(&samples, &all, &used));
-        notes.extend(pooling(&groups, &used));
+        notes.insert(0, scope(&samples, &all, &used, levels));
+        notes.extend(pooling(&groups, &used, levels));
         let panels: Vec<Slice> = groups
             .into_iter()
             .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
@@ -121,7 +125,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
             notes.push("Leaves out the baseline.".to_owned());
         }
-        Self { x, series, series_levels, panels, notes }
+        Self { x, series, series_levels, pens: Vec::new(), levels, panels, notes }
     }
 
     /// A panel's series, each with its place among all series.
@@ -137,12 +141,46 @@ impl<'s, 'a> Slices<'s, 'a> {
 
     /// Each series' pen and name, if there is more than one.
     pub fn named_pens(&self) -> impl Iterator<Item = (Pen, String)> {
-        let levels = if self.series_levels.len() > 1 { &self.series_levels[..] } else { &[] };
-        levels.iter().enumerate().map(|(index, level)| (Pen::of_series(index), level.to_string()))
+        let count = if self.series_levels.len() > 1 { self.series_levels.len() } else { 0 };
+        (0..count).map(|index| (self.pens[index], self.series_name(index)))
+    }
+
+    pub fn series_name(&self, index: usize) -> String {
+        self.series
+            .as_ref()
+            .map(|series| self.levels.name(series, &self.series_levels[index]))
+            .unwrap_or_default()
+    }
+
+    /// The levels of a factor among these settings, in the order in which they are shown.
+    pub fn levels_of(&self, samples: &[&Sample], factor: &Key) -> Vec<Value> {
+        let mut values: Vec<Value> = factors::by(samples, factor).into_keys().collect();
+        self.levels.sort(factor, &mut values);
+        values
+    }
+
+    /// An axis with a place for each of these levels.
+    pub fn categories(&self, factor: &Key, values: &[Value]) -> Axis {
+        let title = if factor.is_naming() && self.levels.own_title(factor).is_none() {
+            String::new()
+        } else {
+            self.levels.title(factor)
+        };
+        Axis::categories(&title, values.iter().map(|value| self.levels.name(factor, value)))
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &'s Sample<'a>> {
         self.panels.iter().flat_map(|panel| panel.samples.iter().copied())
+    }
+}
+
+/// Where one factor alone tells the settings apart, it stands for them, so that they have its colours.
+fn simplest(factor: Key, all: &[&Sample]) -> Key {
+    match &factors::varied(all)[..] {
+        [only] if factor == SETTING && all.iter().all(|sample| factors::level(sample, only).is_some()) => {
+            only.clone()
+        }
+        _ => factor,
     }
 }
 
@@ -156,14 +194,21 @@ fn default_series(samples: &[&Sample]) -> Option<Key> {
 }
 
 /// Keeps the settings of a factor's first levels, and returns those levels.
-fn keep_first(samples: &mut Pool, factor: &Key, most: usize, notes: &mut Vec<String>) -> Vec<Value> {
-    let mut levels: IndexSet<Value> = factors::by(samples, factor).into_keys().collect();
+fn keep_first(
+    samples: &mut Pool,
+    factor: &Key,
+    order: &Levels,
+    most: usize,
+    notes: &mut Vec<String>,
+) -> Vec<Value> {
+    let mut levels: Vec<Value> = factors::by(samples, factor).into_keys().collect();
+    order.sort(factor, &mut levels);
     if levels.len() > most {
         notes.push(format!("Shows the first {most} of {} values of {factor}.", grouped(levels.len())));
         levels.truncate(most);
         samples.retain(|sample| factors::level(sample, factor).is_some_and(|level| levels.contains(&level)));
     }
-    levels.into_iter().collect()
+    levels
 }
 
 /// Different problems are never ranked together.
@@ -191,10 +236,6 @@ fn split_by_problem<'s, 'a>(
     split
 }
 
-pub fn panel_title(facet: &Key, level: &Value) -> String {
-    if facet.is_naming() { level.to_string() } else { format!("{facet} = {level}") }
-}
-
 /// The one baseline of a panel whose settings all have the same problem.
 fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Option<&'s Sample<'a>> {
     let mut fitting = baselines.iter().filter(|baseline| {
@@ -204,7 +245,7 @@ fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Opt
 }
 
 /// What all the figure's settings have in common, and how many runs they had.
-fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
+fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], names: &Levels) -> String {
     let keys: IndexSet<Key> =
         [key::ALGORITHM.clone(), key::N.clone()].into_iter().chain(factors::varied(all)).collect();
     let constant = |key: &Key| {
@@ -213,7 +254,7 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
             levels.len() == 1 && (*key == key::ALGORITHM || !used.iter().any(|factor| factor.covers(key)))
         })?;
         let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
-        (pool.len() == samples.len() && !has_own_name).then(|| panel_title(key, level))
+        (pool.len() == samples.len() && !has_own_name).then(|| names.heading(key, level))
     };
     let runs = || samples.iter().map(|sample| sample.summary.runs);
     let count = match (runs().min(), runs().max()) {
@@ -223,10 +264,11 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key]) -> String {
         (Some(each), _) => format!("{} a setting", counted(each, "run")),
         _ => "no runs to show yet".to_owned(),
     };
-    format!("{}.", keys.iter().filter_map(constant).chain([count]).collect::<Vec<_>>().join(", "))
+    let common = joined(keys.iter().filter_map(constant), ", ");
+    if common.is_empty() { format!("{}.", capitalised(&count)) } else { format!("For {common}; {count}.") }
 }
 
-fn pooling(panels: &[(Option<String>, Pool)], used: &[&Key]) -> Option<String> {
+fn pooling(panels: &[(Option<String>, Pool)], used: &[&Key], names: &Levels) -> Option<String> {
     let mut marks: IndexMap<(usize, Vec<Option<Value>>), Pool> = IndexMap::new();
     for (panel, (_, samples)) in panels.iter().enumerate() {
         for &sample in samples {
@@ -242,5 +284,6 @@ fn pooling(panels: &[(Option<String>, Pool)], used: &[&Key]) -> Option<String> {
     let is_uneven =
         marks.values().any(|pool| pool.iter().any(|sample| sample.summary.runs != pool[0].summary.runs));
     let seeds = if is_uneven { ", on the seeds that the pooled settings share" } else { "" };
-    (!pooled.is_empty()).then(|| format!("Pooled over {}{seeds}.", listed(pooled)))
+    (!pooled.is_empty())
+        .then(|| format!("Pooled over {}{seeds}.", listed(pooled.iter().map(|key| names.title(key)))))
 }

@@ -1,6 +1,7 @@
 //! Text for people, before it has a markup. Every string in it is plain text, and is escaped on the way out.
 
 use super::markup::{self, Format};
+use crate::support::numbers::grouped;
 
 #[derive(Default)]
 pub struct Document(pub Vec<Block>);
@@ -16,23 +17,41 @@ pub enum Block {
     /// `link` is the path from the report to the SVG file, part by part.
     Figure {
         title: String,
-        svg: String,
+        /// For a wide window, and for a narrow one.
+        svgs: [String; 2],
         link: Vec<String>,
+        /// The words that the file itself does not hold.
+        caption: Option<String>,
+    },
+    /// Blocks that a web page shows only when the reader opens them.
+    Folded {
+        summary: String,
+        blocks: Vec<Block>,
     },
     Code(String),
     /// nqbench's own Markdown, which goes out as it is. Never a user's text.
     Prose(String),
 }
 
+#[derive(Clone, Default)]
 pub struct Table {
     /// The stem of its LaTeX file.
     pub name: String,
     pub caption: String,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
+    /// How many columns at the left say what a row is about.
+    pub key_columns: usize,
+    /// For each row, the command that replays one of its runs. Most tables have none.
+    pub commands: Vec<String>,
+    /// Whether the user asked for it in a `[[table]]`.
+    pub is_users: bool,
 }
 
+#[derive(Clone)]
 pub struct Column {
+    /// A heading that it shares with its neighbours.
+    pub group: Option<String>,
     pub title: String,
     pub is_numeric: bool,
 }
@@ -42,6 +61,7 @@ pub struct Cell {
     pub text: String,
     /// What a number sorts by.
     pub value: Option<f64>,
+    pub is_bold: bool,
 }
 
 impl Document {
@@ -53,8 +73,15 @@ impl Document {
         self.0.extend((!notes.is_empty()).then_some(Block::Notes(notes)));
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.0.iter().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+    pub fn tables(&self) -> Vec<&Table> {
+        tables_in(&self.0)
+    }
+
+    /// Cuts long tables, so that the page stays small enough to open and to send. Once the tables so
+    /// far have many rows in all, the later ones keep only a few.
+    pub fn shorten_tables(&mut self) {
+        let mut rows_left = MOST_ROWS_IN_ALL;
+        shorten(&mut self.0, &mut rows_left);
     }
 
     /// CSV and JSON are for [`super::Records`]; a document falls back on plain text.
@@ -68,14 +95,65 @@ impl Document {
     }
 }
 
+const MOST_ROWS_IN_A_TABLE: usize = 500;
+const MOST_ROWS_IN_ALL: usize = 5000;
+const FEWEST_ROWS: usize = 10;
+
+fn tables_in(blocks: &[Block]) -> Vec<&Table> {
+    let mut tables = Vec::new();
+    for block in blocks {
+        match block {
+            Block::Table(table) => tables.push(table),
+            Block::Folded { blocks, .. } => tables.extend(tables_in(blocks)),
+            _ => {}
+        }
+    }
+    tables
+}
+
+fn shorten(blocks: &mut [Block], rows_left: &mut usize) {
+    for block in blocks {
+        match block {
+            Block::Folded { blocks, .. } => shorten(blocks, rows_left),
+            Block::Table(table) => {
+                let most = (*rows_left).clamp(FEWEST_ROWS, MOST_ROWS_IN_A_TABLE);
+                if table.rows.len() > most {
+                    let file = match table.name.as_str() {
+                        "summary" => "summary.csv".to_owned(),
+                        name => format!("tables/{name}.{}", if table.is_users { "csv" } else { "tex" }),
+                    };
+                    table.caption += &format!(
+                        " This page shows the first {most} of {} rows, and {file} has them all.",
+                        grouped(table.rows.len())
+                    );
+                    table.rows.truncate(most);
+                }
+                *rows_left = rows_left.saturating_sub(table.rows.len());
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Column {
+    /// Its title with its group, for a header of one row.
+    pub fn full_title(&self) -> String {
+        self.group.as_ref().map_or(self.title.clone(), |group| format!("{group}: {}", self.title))
+    }
+}
+
 impl Cell {
+    pub fn new(text: String, value: Option<f64>) -> Self {
+        Self { text, value, is_bold: false }
+    }
+
     pub fn text(text: impl ToString) -> Self {
-        Self { text: text.to_string(), value: None }
+        Self::new(text.to_string(), None)
     }
 
     /// Empty if there is no number.
     pub fn number(value: Option<f64>, show: impl FnOnce(f64) -> String) -> Self {
-        Self { text: value.map(show).unwrap_or_default(), value }
+        Self::new(value.map(show).unwrap_or_default(), value)
     }
 }
 
@@ -88,7 +166,7 @@ pub struct TableOf<'i, T> {
 impl<'i, T> TableOf<'i, T> {
     pub fn new(name: impl Into<String>, caption: impl Into<String>, items: &'i [T]) -> Self {
         let rows = items.iter().map(|_| Vec::new()).collect();
-        Self { items, table: Table { name: name.into(), caption: caption.into(), columns: Vec::new(), rows } }
+        Self { items, table: Table { name: name.into(), caption: caption.into(), rows, ..Table::default() } }
     }
 
     /// Adds a column, unless it would be empty.
@@ -96,9 +174,15 @@ impl<'i, T> TableOf<'i, T> {
         let cells: Vec<Cell> = self.items.iter().map(cell).collect();
         if cells.iter().any(|cell| !cell.text.is_empty()) {
             let is_numeric = cells.iter().all(|cell| cell.value.is_some() || cell.text.is_empty());
-            self.table.columns.push(Column { title: title.into(), is_numeric });
+            self.table.columns.push(Column { group: None, title: title.into(), is_numeric });
             self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
         }
+        self
+    }
+
+    /// Says that the columns so far are those that name a row.
+    pub fn keys_so_far(mut self) -> Self {
+        self.table.key_columns = self.table.columns.len();
         self
     }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::plot;
+use crate::plot::{self, Figure};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -30,6 +30,20 @@ impl MarkedFile {
         Self { name: name.to_owned(), bytes: format!("<!-- {} -->\n{text}", mark(name)).into_bytes() }
     }
 
+    /// LaTeX or TOML, which start a comment with this `sign`.
+    pub fn commented(name: &str, sign: char, text: &str) -> Self {
+        Self { name: name.to_owned(), bytes: format!("{sign} {}\n{text}", mark(name)).into_bytes() }
+    }
+
+    /// CSV has no place for a mark, so it goes by that of the LaTeX table with the same stem.
+    pub fn csv(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_owned(), bytes }
+    }
+
+    pub fn pdf(name: &str, figure: &Figure) -> Self {
+        Self { name: name.to_owned(), bytes: plot::pdf(&figure.canvas, &mark(name)) }
+    }
+
     pub fn latex(name: &str, text: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -37,17 +51,28 @@ impl MarkedFile {
         }
     }
 
-    pub fn png(name: &str, svg: &str) -> Result<Self> {
-        Ok(Self { name: name.to_owned(), bytes: plot::png(svg, &mark(name))? })
+    pub fn png(name: &str, figure: &Figure) -> Result<Self> {
+        Ok(Self { name: name.to_owned(), bytes: plot::png(&figure.canvas, &mark(name))? })
     }
 }
 
+fn is_csv(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "csv")
+}
+
 fn is_ours(path: &Path) -> bool {
+    if is_csv(path) {
+        let table = std::fs::read_to_string(path.with_extension("tex")).unwrap_or_default();
+        return is_ours(&path.with_extension("tex"))
+            && table.lines().nth(1).is_some_and(|line| line.starts_with("\\begin{tabular}"));
+    }
     let mut start = Vec::new();
     let is_read = File::open(path).and_then(|file| file.take(MARK_REACH).read_to_end(&mut start)).is_ok();
-    is_read
-        && String::from_utf8_lossy(&start)
-            .contains(&mark(&path.file_name().unwrap_or_default().to_string_lossy()))
+    is_read && {
+        // A PDF doubles each backslash.
+        let start = String::from_utf8_lossy(&start).replace(r"\\", r"\");
+        start.contains(&mark(&files::name_of(path)))
+    }
 }
 
 /// Makes these the only files of ours in their folders. Nothing is written if a user's file is in the way.
@@ -65,7 +90,14 @@ pub fn replace_all(folders: &[(&Path, &[MarkedFile])]) -> Result<()> {
             !wanted.iter().any(|file| path.ends_with(&file.name)) && is_ours(path)
         };
         files::files_in(folder, "")?.iter().filter(is_stale).try_for_each(|stale| files::remove(stale))?;
-        wanted.par_iter().try_for_each(|file| files::replace_with(&folder.join(&file.name), &file.bytes))?;
+        // A CSV file must never be without its LaTeX table, so it is written last. Its name has made it the first to go.
+        let (last, first): (Vec<&MarkedFile>, Vec<&MarkedFile>) =
+            wanted.iter().partition(|file| is_csv(Path::new(&file.name)));
+        for group in [first, last] {
+            group
+                .par_iter()
+                .try_for_each(|file| files::replace_with(&folder.join(&file.name), &file.bytes))?;
+        }
     }
     Ok(())
 }

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::document::{Block, Cell, Document};
 use super::summary;
-use crate::analysis::compare::{Basis, Comparison, Pair};
+use crate::analysis::compare::{Basis, Comparison, Pair, SizeRanking};
 use crate::analysis::{Sample, Study, factors};
-use crate::experiment::{Entry, Experiment, keys_of};
+use crate::experiment::{Entry, Experiment, Seeds, keys_of};
 use crate::external::COMMAND;
 use crate::search::{Key, MAX_NODES, key};
 use crate::store::Folders;
@@ -18,20 +18,27 @@ use crate::support::numbers::{counted, grouped};
 /// A longer list of values is given by its ends. The experiment file below it has them all.
 const MOST_VALUES: usize = 16;
 
-pub fn add(document: &mut Document, study: &Study, folders: &Folders, comparisons: &[Comparison]) {
+const OVER_SIZES: &str = "For the ranks over all board sizes, the runs of each seed were ranked at each size and their ranks averaged. Each pair was then tested on those seeds' averages, with Holm's adjustment.";
+
+pub fn add(
+    document: &mut Document,
+    study: &Study,
+    folders: &Folders,
+    comparisons: &[Comparison],
+    over_sizes: &[SizeRanking],
+) {
     let experiment = study.experiment;
     let failing: Vec<&Sample> = study.samples.iter().filter(|sample| sample.summary.failures > 0).collect();
     if !failing.is_empty() {
-        let replay = |sample: &&Sample| {
-            let seed = sample.rows().find(|row| row.status.is_failure()).map_or(0, |row| row.seed);
-            Cell::text(solve_command(sample.entry, seed.into(), experiment.folder()))
-        };
+        let replay = |sample: &&Sample| Cell::text(replay_command(sample, experiment));
         let caption = "Each command replays its setting's first failure. For a built-in algorithm, add \
                        --html FILE to watch it step by step.";
         document.push(Block::Heading(2, "Failures".to_owned()));
-        document.push(Block::Table(
-            summary::by_setting("replays", caption, &failing).column("Command", replay).done(),
-        ));
+        let table = summary::by_setting("replays", caption, &failing).column("Command", replay).done();
+        document.push(Block::Folded {
+            summary: "Show the commands that replay them".to_owned(),
+            blocks: vec![Block::Table(table)],
+        });
     }
     document.push(Block::Heading(2, "Methods".to_owned()));
     document.push(Block::Paragraph(joined(
@@ -40,6 +47,7 @@ pub fn add(document: &mut Document, study: &Study, folders: &Folders, comparison
             super::tuning::method(study),
             Some(seeds(study)),
             Some(statistics(comparisons)),
+            (!over_sizes.is_empty()).then(|| OVER_SIZES.to_owned()),
             Some(machines(study)),
         ]
         .into_iter()
@@ -51,6 +59,18 @@ pub fn add(document: &mut Document, study: &Study, folders: &Folders, comparison
     ));
     document.push(Block::Code(experiment_command("run", experiment, folders)));
     document.push(Block::Code(experiment.text.clone()));
+}
+
+/// It replays the setting's first failure, or else its first run.
+fn replay_command(sample: &Sample, experiment: &Experiment) -> String {
+    let failure =
+        sample.rows().take_while(|_| sample.summary.failures > 0).find(|row| row.status.is_failure());
+    let seed = failure.map_or(Seeds::new(experiment.seed).of(1), |row| row.seed);
+    solve_command(sample.entry, seed.into(), experiment.folder())
+}
+
+pub fn replay_commands(study: &Study) -> Vec<String> {
+    study.samples.iter().map(|sample| replay_command(sample, study.experiment)).collect()
 }
 
 /// `nqbench COMMAND FILE`, with `--out` if it is needed.
@@ -102,8 +122,11 @@ fn settings(study: &Study) -> String {
                 .as_ref()
                 .filter(|_| key.name() == MAX_NODES.name)
                 .map(|limit| limit.formula);
-            let levels: Vec<&str> =
+            let mut levels: Vec<&str> =
                 levels.iter().map(|level| formula.filter(|_| level == "default").unwrap_or(level)).collect();
+            levels.extend(
+                members.iter().any(|sample| sample.entry.stand_in(&key) == Some(&None)).then_some("or tuned"),
+            );
             match levels[..] {
                 [first, .., last] if levels.len() > MOST_VALUES => {
                     format!("{key} = {} values from {first} to {last}", grouped(levels.len()))

@@ -5,6 +5,8 @@ pub mod findings;
 mod marked;
 mod markup;
 mod methods;
+mod page;
+mod paper;
 pub mod plan;
 mod records;
 pub mod reference;
@@ -17,15 +19,15 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use self::document::Table;
 pub use self::document::{Block, Document};
 use self::marked::MarkedFile;
 pub use self::markup::Format;
+use self::markup::latex;
 pub use self::methods::{experiment_command, solve_command};
 pub use self::records::{Records, row_as_json};
-use crate::analysis::compare::{self, Request};
-use crate::analysis::reproduction::checks;
-use crate::analysis::{Study, about_study};
-use crate::plot;
+use crate::analysis::Study;
+use crate::plot::{self, Figure, PenNumbers};
 use crate::store::{Folders, Output, Ticket};
 use crate::support::error::Result;
 use crate::support::files;
@@ -47,77 +49,105 @@ pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Resul
     Ok(tables.into_iter().map(|(path, _)| path).collect())
 }
 
-/// Writes the figures, the report and its LaTeX tables, and removes those of an earlier report that
-/// this one does not have. Returns the paths that a reader would open.
-pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Vec<PathBuf>> {
-    let experiment = study.experiment;
-    let request = Request { criterion: experiment.question.into(), studies_both: true, by: None };
-    let (figures, comparisons) =
-        rayon::join(|| plot::figures(study), || compare::compare(&study.measured(), request));
-    let measured = study.measured();
-    let over_sizes =
-        compare::across_sizes(&measured, compare::telling_criterion(&measured, request.criterion), None);
-    let checks = checks(study);
-    let mut document = Document::default();
-    document.push(Block::Heading(1, experiment.title.clone()));
-    document.0.extend(reproduction::verdict(&checks).map(Block::Paragraph));
-    document.0.extend(
-        experiment
-            .description
-            .split("\n\n")
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| Block::Paragraph(text.to_owned())),
-    );
-    document.notes(about_study(study));
-    document.push(Block::Heading(2, "Findings".to_owned()));
-    findings::across::add_overview(&mut document, &over_sizes);
-    findings::add_overview(&mut document, &comparisons);
-    document.push(Block::Heading(2, "Figures".to_owned()));
-    for figure in &figures {
-        let link = ["..", "..", "plots", &experiment.name, &format!("{}.svg", figure.name)]
-            .map(str::to_owned)
-            .to_vec();
-        document.push(Block::Figure { title: figure.title.clone(), svg: figure.svg.clone(), link });
-    }
-    document.push(Block::Heading(2, "Results".to_owned()));
-    document.push(Block::Table(summary::table(study, false)));
-    document.0.extend(statuses::table(study).map(Block::Table));
-    document.0.extend(statuses::further_numbers(study).map(Block::Table));
-    document.0.extend(reproduction::table(&checks).map(Block::Table));
-    document.0.extend(findings::across::tables(&over_sizes).map(Block::Table));
-    tuning::add_section(&mut document, study);
-    findings::add_evidence(&mut document, &comparisons);
-    methods::add(&mut document, study, folders, &comparisons);
+/// The pens of the figures' series are remembered in this file.
+const PENS: &str = "colours.toml";
 
-    let mut plots = Vec::from_iter(
-        figures.iter().map(|figure| MarkedFile::markup(&format!("{}.svg", figure.name), &figure.svg)),
+pub struct Report {
+    /// The paths that a reader would open.
+    pub paths: Vec<PathBuf>,
+    /// Clauses that follow "note:".
+    pub warnings: Vec<String>,
+}
+
+/// Writes the figures, the report, its tables and its numbers, and removes those of an earlier report that
+/// this one does not have.
+pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Report> {
+    let experiment = study.experiment;
+    let earlier_pens =
+        std::fs::read_to_string(folders.results.join(PENS)).ok().and_then(|text| toml::from_str(&text).ok());
+    let (figures, pens): (Vec<Figure>, PenNumbers) = plot::figures(study, earlier_pens.unwrap_or_default());
+    let numbers = paper::numbers::evaluate(study);
+    let mut warnings = paper::numbers::warnings(&numbers);
+    warnings.extend(figures.iter().filter_map(|figure| figure.warning.clone()));
+    let (mut own_tables, own_records): (Vec<Table>, Vec<Records>) =
+        experiment.tables.iter().map(|spec| paper::tables::make(spec, study)).unzip();
+    let mut tables = Vec::new();
+    for (table, records) in own_tables.iter().zip(own_records) {
+        tables.extend(files_of_own_table(table, &records));
+    }
+    own_tables.extend(paper::numbers::table(&numbers));
+
+    let (mut document, plots) = rayon::join(
+        || page::document(study, folders, &figures, own_tables, warnings.clone()),
+        || figures.par_iter().map(files_of_figure).collect::<Result<Vec<_>>>(),
     );
-    let pngs = figures.par_iter().map(|figure| MarkedFile::png(&format!("{}.png", figure.name), &figure.svg));
-    plots.extend(pngs.collect::<Result<Vec<_>>>()?);
-    let pages = [
+    let plots: Vec<MarkedFile> = plots?.into_iter().flatten().collect();
+    // LaTeX takes few signs in a label or a key.
+    let plain_name = experiment.name.replace(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c), "-");
+    for table in document.tables().into_iter().filter(|table| !table.is_users) {
+        let label = format!("tab:{plain_name}-{}", table.name);
+        tables.push(MarkedFile::latex(&format!("{}.tex", table.name), &latex::floats(table, Some(&label))));
+    }
+    document.shorten_tables();
+    let mut pages = vec![
         MarkedFile::markup("report.html", &markup::html::page(&experiment.title, &document)),
         MarkedFile::markup("report.md", &document.render(Format::Markdown)),
     ];
-    let tables: Vec<MarkedFile> = document
-        .tables()
-        .map(|table| MarkedFile::latex(&format!("{}.tex", table.name), &markup::latex::table(table)))
-        .collect();
+    let mut paths = vec![folders.results.join("report.html"), folders.results.join("report.md")];
+    if !numbers.is_empty() {
+        pages.push(MarkedFile::commented("numbers.tex", '%', &paper::numbers::tex(&numbers, &plain_name)));
+        paths.push(folders.results.join("numbers.tex"));
+    }
+    if !pens.is_empty() {
+        pages.push(MarkedFile::commented(
+            PENS,
+            '#',
+            &toml::to_string(&pens).expect("the pens are plain data"),
+        ));
+    }
+
     let tables_folder = folders.results.join("tables");
     ticket.publish(Output::Report, || {
         files::remove_drafts(&folders.plots, "")?;
         files::remove_drafts(&tables_folder, "")?;
-        files::remove_drafts(&folders.results, "report.")?;
+        ["report.", "numbers.", PENS]
+            .into_iter()
+            .try_for_each(|name| files::remove_drafts(&folders.results, name))?;
         marked::replace_all(&[
             (&folders.plots, &plots),
             (&folders.results, &pages),
             (&tables_folder, &tables),
         ])
     })?;
-    let mut paths = vec![
-        folders.results.join("report.html"),
-        folders.results.join("report.md"),
-        tables_folder.join("*.tex"),
+    paths.push(tables_folder.join("*.tex"));
+    paths.extend(figures.iter().map(|figure| folders.plots.join(format!("{}.{{svg,png,pdf}}", figure.name))));
+    Ok(Report { paths, warnings })
+}
+
+fn files_of_figure(figure: &Figure) -> Result<Vec<MarkedFile>> {
+    let name = &figure.name;
+    let mut files = vec![
+        MarkedFile::markup(&format!("{name}.svg"), &plot::svg(&figure.canvas)),
+        MarkedFile::png(&format!("{name}.png"), figure)?,
+        MarkedFile::pdf(&format!("{name}.pdf"), figure),
     ];
-    paths.extend(figures.iter().map(|figure| folders.plots.join(format!("{}.{{svg,png}}", figure.name))));
-    Ok(paths)
+    files.extend(figure.caption.as_ref().map(|caption| caption_file(name, caption)));
+    Ok(files)
+}
+
+fn files_of_own_table(table: &Table, records: &Records) -> [MarkedFile; 4] {
+    let name = &table.name;
+    [
+        MarkedFile::latex(&format!("{name}.tex"), &latex::tabular(table)),
+        MarkedFile::markup(
+            &format!("{name}.md"),
+            &Document(vec![Block::Table(table.clone())]).render(Format::Markdown),
+        ),
+        MarkedFile::csv(&format!("{name}.csv"), records.csv()),
+        caption_file(name, &table.caption),
+    ]
+}
+
+fn caption_file(name: &str, caption: &str) -> MarkedFile {
+    MarkedFile::commented(&format!("{name}.caption.tex"), '%', &format!("{}%\n", latex::escape(caption)))
 }

@@ -39,6 +39,16 @@ pub fn verdict(checks: &[Check]) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
+/// Only how many of the figures agree.
+pub fn headline(checks: &[Check]) -> Option<String> {
+    let judged: Vec<&Check> = checks
+        .iter()
+        .filter(|check| matches!(check.agreement, Agreement::Agrees | Agreement::Differs))
+        .collect();
+    let differing = judged.iter().filter(|check| check.agreement == Agreement::Differs).count();
+    (!judged.is_empty()).then(|| tally(&judged, differing))
+}
+
 fn tally(judged: &[&Check], differing: usize) -> String {
     let how = match judged.iter().filter(|check| check.is_exact).count() {
         0 => "within sampling error",

@@ -58,7 +58,7 @@ pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -
         text += &format!(" [{}, {}]", show(low), show(high));
         text.extend(estimate.is_rough.then_some(ROUGH_MARK));
     }
-    Cell { text, value: Some(estimate.value) }
+    Cell::new(text, Some(estimate.value))
 }
 
 pub fn measured(sample: &Sample, metric: &Metric) -> Cell {
@@ -83,7 +83,7 @@ pub fn by_setting<'i, 's, 'a>(
 ) -> TableOf<'i, &'s Sample<'a>> {
     let level = |sample: &Sample, key: &Key| {
         factors::level(sample, key)
-            .map_or(Cell::default(), |level| Cell { text: level.to_string(), value: level.number() })
+            .map_or(Cell::default(), |level| Cell::new(level.to_string(), level.number()))
     };
     let mut keys = factors::varied(samples);
     // A label alone does not say what it stands for.
@@ -100,9 +100,11 @@ pub fn by_setting<'i, 's, 'a>(
     }
     let place = usize::from(keys[0].is_naming());
     keys.insert(place, key::N.clone());
-    keys.iter().fold(TableOf::new(name, caption, samples), |table, key| {
-        table.column(key.name(), |sample| level(sample, key))
-    })
+    keys.iter()
+        .fold(TableOf::new(name, caption, samples), |table, key| {
+            table.column(key.name(), |sample| level(sample, key))
+        })
+        .keys_so_far()
 }
 
 /// The summary for people. `with_published` puts each published figure beside ours.

@@ -77,7 +77,7 @@ fn values_table(cells: &[Tuned], samples: &[&Sample]) -> Table {
     for key in keys {
         table = table.column(key.name(), |cell| {
             let value = cell.sample.entry.get(key).filter(|_| cell.tuning.cell.tunes(key));
-            value.map_or(Cell::default(), |value| Cell { text: value.to_string(), value: value.number() })
+            value.map_or(Cell::default(), |value| Cell::new(value.to_string(), value.number()))
         });
     }
     table.done()

@@ -7,6 +7,7 @@ use crate::analysis::{Sample, factors};
 use crate::experiment::factors_of;
 use crate::search::{Key, Role, Value};
 use crate::stats;
+use crate::store::Row;
 
 /// One run, or the average of several on one seed.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +36,23 @@ pub struct CostTable<'s, 'a> {
 impl<'s, 'a> CostTable<'s, 'a> {
     /// The basis must be able to measure all these settings.
     pub fn new(samples: Vec<&'s Sample<'a>>, basis: Basis) -> Self {
-        let trials: Vec<Vec<Trial>> = samples.iter().map(|sample| trials_of(sample, basis)).collect();
+        Self::of_trials(samples, basis, |row| trial_of(row, basis))
+    }
+
+    /// A row that gives no trial counts as missing.
+    pub fn of_trials(
+        samples: Vec<&'s Sample<'a>>,
+        basis: Basis,
+        trial: impl Fn(&Row) -> Option<Trial>,
+    ) -> Self {
+        let trials_of = |sample: &&Sample| {
+            let mut trials = vec![ABSENT; sample.last_repetition() as usize];
+            for row in sample.rows() {
+                trials[row.repetition as usize - 1] = trial(&row).unwrap_or(ABSENT);
+            }
+            trials
+        };
+        let trials: Vec<Vec<Trial>> = samples.iter().map(trials_of).collect();
         let mut codes = IndexMap::new();
         for key in factors_of(samples.iter().map(|sample| sample.entry)) {
             if !matches!(key.role, Role::Label | Role::Provenance) {
@@ -127,18 +144,14 @@ impl<'s, 'a> CostTable<'s, 'a> {
     }
 }
 
-fn trials_of(sample: &Sample, basis: Basis) -> Vec<Trial> {
-    let mut trials = vec![ABSENT; sample.last_repetition() as usize];
-    for row in sample.rows() {
-        let is_solved = !row.status.is_failure();
-        let cost = match basis {
-            Basis::Solved => Some(0.0),
-            // So any solved run beats a failed one, and two failures tie.
-            Basis::Wins(_) if !is_solved => Some(f64::INFINITY),
-            Basis::Wins(quantity) | Basis::Cost(quantity) => row.get(quantity),
-        };
-        trials[row.repetition as usize - 1] =
-            cost.map_or(ABSENT, |cost| Trial { score: is_solved.into(), cost });
-    }
-    trials
+#[inline]
+fn trial_of(row: &Row, basis: Basis) -> Option<Trial> {
+    let is_solved = !row.status.is_failure();
+    let cost = match basis {
+        Basis::Solved => Some(0.0),
+        // So any solved run beats a failed one, and two failures tie.
+        Basis::Wins(_) if !is_solved => Some(f64::INFINITY),
+        Basis::Wins(quantity) | Basis::Cost(quantity) => row.get(quantity),
+    };
+    cost.map(|cost| Trial { score: is_solved.into(), cost })
 }

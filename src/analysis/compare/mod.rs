@@ -14,6 +14,7 @@ mod family;
 mod interactions;
 mod matching;
 mod pair;
+mod pools;
 mod power;
 mod ranking;
 #[cfg(test)]
@@ -33,6 +34,7 @@ pub use self::family::MOST_LEVELS_PAIRED;
 pub use self::interactions::{Interaction, Pattern};
 pub use self::matching::Scope;
 pub use self::pair::{Pair, Verdict};
+pub use self::pools::{Contest, Obstacle};
 pub use self::power::Power;
 pub use self::ranking::{Place, Ranking};
 pub use self::variance::{TwoWay, VarianceShare};

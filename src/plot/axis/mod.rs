@@ -5,8 +5,6 @@ mod ticks;
 
 use std::ops::Range;
 
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged};
-
 pub use extent::Extent;
 use ticks::Ticks;
 
@@ -30,7 +28,10 @@ pub struct Axis {
     pub title: String,
     pub ticks: Vec<(f64, String)>,
     pub is_categorical: bool,
+    pub holds_times: bool,
     is_log: bool,
+    /// A value times this is the number that is shown for it.
+    scale: f64,
     /// The places of the two ends. A value's place is its logarithm on a logarithmic axis, and else itself.
     span: Range<f64>,
     /// Only a logarithmic axis needs a special place for zero.
@@ -59,6 +60,8 @@ impl Axis {
             let is_whole = extent.is_whole && unit == Unit::Count;
             Self::linear(&format!("{title}{suffix}"), ticks::linear(low, high, scale, is_whole))
         };
+        axis.scale = scale;
+        axis.holds_times = unit == Unit::Microseconds;
         if extent.has_infinity {
             axis.add_infinity();
         }
@@ -105,7 +108,9 @@ impl Axis {
             title: title.to_owned(),
             ticks: ticks.labelled,
             is_categorical: false,
+            holds_times: false,
             is_log: false,
+            scale: 1.0,
             zero_place: ticks.span.start,
             infinity_place: ticks.span.end,
             span: ticks.span,
@@ -168,10 +173,54 @@ impl Axis {
         }
     }
 
-    /// How far along the axis a value lies, from 0 to 1.
+    /// How far along the axis a value lies. It is from 0 to 1, unless the value is beyond the user's limits.
     pub fn share(&self, value: f64) -> f64 {
         let from_start = self.place(value) - self.span.start;
-        (from_start / self.length()).clamp(0.0, 1.0)
+        from_start / self.length()
+    }
+
+    /// The value that lies this share of the axis's length further along.
+    pub fn moved(&self, value: f64, share: f64) -> f64 {
+        let place = self.place(value) + share * self.length();
+        if self.is_log { libm::exp10(place) } else { place }
+    }
+
+    /// Makes the axis run from one limit exactly to the other.
+    pub fn limit(&mut self, [low, high]: [f64; 2]) {
+        let extent = Extent::of([(low, true), (high, true)]);
+        let mut ticks = if self.is_log {
+            ticks::logarithmic(extent, self.scale)
+        } else {
+            ticks::linear(low, high, self.scale, false)
+        };
+        self.span = self.place(low)..self.place(high);
+        self.zero_place = self.span.start - self.length();
+        self.infinity_place = self.span.end + self.length();
+        ticks.labelled.retain(|(value, _)| self.shows(*value));
+        self.ticks = ticks.labelled;
+        if self.ticks.len() < 2 {
+            self.ticks = [low, high].map(|end| (end, ticks::label(end * self.scale))).to_vec();
+        }
+    }
+
+    pub fn shows(&self, value: f64) -> bool {
+        const TOLERANCE: f64 = 1e-9;
+        (-TOLERANCE..=1.0 + TOLERANCE).contains(&self.share(value))
+    }
+}
+
+/// The user's title for an axis of times, and a highest value that picks its unit. If the title names a
+/// unit, the numbers follow it. Otherwise the title gets the unit that the numbers have.
+pub fn titled_time(title: &str, highest: f64) -> (String, f64) {
+    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric() && c != '\'').collect();
+    let units = [
+        (["µs", "us", "microseconds"], 1.0),
+        (["ms", "msec", "milliseconds"], 1e4),
+        (["s", "sec", "seconds"], 1e7),
+    ];
+    match units.iter().find(|(names, _)| names.iter().any(|name| words.contains(name))) {
+        Some((_, in_that_unit)) => (title.to_owned(), *in_that_unit),
+        None => (format!("{title}{}", shown_unit(Unit::Microseconds, highest).1), highest),
     }
 }
 
@@ -187,23 +236,6 @@ fn shown_unit(unit: Unit, highest: f64) -> (f64, &'static str) {
         Unit::Microseconds if highest < MILLISECONDS_FROM => (1.0, " (µs)"),
         Unit::Microseconds if highest < SECONDS_FROM => (1e-3, " (ms)"),
         Unit::Microseconds => (1e-6, " (s)"),
-    }
-}
-
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        from + (self.share(*value) * f64::from(to - from)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|(value, _)| *value).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        START..END
     }
 }
 
@@ -237,7 +269,7 @@ mod tests {
             let measured = Axis::measured("", Unit::Count, Extent::of(values.iter().map(|&value| (value, true))), 0.0, is_log);
             prop_assert!((2..=14).contains(&measured.ticks.len()));
             for axis in [measured, Axis::parameter("", &values, is_log)] {
-                prop_assert!(values.iter().all(|&value| (0.0..=1.0).contains(&axis.share(value))));
+                prop_assert!(values.iter().all(|&value| axis.shows(value)));
                 prop_assert!(values.windows(2).all(|pair| axis.share(pair[0]) <= axis.share(pair[1])));
                 prop_assert!(!is_log || values.windows(2).all(|pair| axis.share(pair[0]) < axis.share(pair[1])));
             }

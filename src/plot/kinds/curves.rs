@@ -1,83 +1,151 @@
 //! Progress against the budget: the share solved, or the best conflicts so far.
 
-use super::{Measure, title};
+use super::{Measure, absence_note, title};
 use crate::analysis::{Sample, curves};
 use crate::experiment::metric::{Quantity, Unit};
-use crate::experiment::{PlotKind, PlotSpec};
+use crate::experiment::{AxisSpec, PlotKind, PlotSpec};
 use crate::plot::chart::{Chart, Mark, Panel, Point, Symbol};
-use crate::plot::slices::Slices;
+use crate::plot::slices::{Slice, Slices};
 use crate::plot::theme::Pen;
+use crate::stats::Estimate;
 use crate::support::names::capitalised;
+use crate::support::numbers::rounded;
+
+/// Curves have parted once they are this share of the highest value apart.
+const PARTED: f64 = 0.03;
+
+struct Curve {
+    /// The place of its series. The baseline has none.
+    series: Option<usize>,
+    points: Vec<(f64, Estimate)>,
+}
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let is_ecdf = spec.kind == PlotKind::Ecdf;
     let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::NODES);
-    let curve =
-        |pool: &[&Sample], pen: Pen| if is_ecdf { solved(pool, cost, pen) } else { convergence(pool, pen) };
-    let marks_of = |panel| {
-        let series =
-            slices.series_of(panel).into_iter().flat_map(|(index, pool)| curve(&pool, Pen::of_series(index)));
-        series
-            .chain(panel.baseline.into_iter().flat_map(|baseline| curve(&[baseline], Pen::BASELINE)))
-            .collect()
+    let points_of = |pool: &[&Sample]| if is_ecdf { solved(pool, cost) } else { curves::convergence(pool) };
+    let curves_of = |panel: &Slice| {
+        let series = slices
+            .series_of(panel)
+            .into_iter()
+            .map(|(index, pool)| Curve { series: Some(index), points: points_of(&pool) });
+        let baseline = panel.baseline.map(|baseline| Curve { series: None, points: points_of(&[baseline]) });
+        series.chain(baseline).filter(|curve| !curve.points.is_empty()).collect()
     };
-    let marks: Vec<Vec<Mark>> = slices.panels.iter().map(marks_of).collect();
-    let (heading, note, y_title, y_unit) = match is_ecdf {
-        true => (
+    let mut panels: Vec<Vec<Curve>> = slices.panels.iter().map(curves_of).collect();
+
+    let (heading, note, y_title, y_unit) = if is_ecdf {
+        (
             "Runs solved within a budget",
             "Failed runs stay in the denominator. A curve ends with its longest run.",
             "Solved",
             Unit::Share,
-        ),
-        false => (
+        )
+    } else {
+        (
             "Convergence",
             "Bands are 95% intervals. A run that has ended keeps its last value.",
             spec.metric.title,
             Unit::Count,
-        ),
+        )
     };
-    chart.title = title(heading, &[&slices.series.clone().filter(|_| slices.series_levels.len() > 1)]);
+    chart.title =
+        title(heading, &[&slices.series.clone().filter(|_| slices.series_levels.len() > 1)], slices.levels);
     chart.notes.push(note.to_owned());
-    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Line(pen), name)));
+    chart.notes.extend(absence_note(
+        slices,
+        &Vec::from_iter(panels.iter().flatten().filter_map(|curve| curve.series)),
+    ));
+    if !is_ecdf && spec.x_axis.limits.is_none() && spec.x_axis.is_log != Some(false) {
+        chart.notes.extend(skip_common_start(&mut panels));
+    }
+    chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::MarkedLine(pen), name)));
+
+    let marks: Vec<Vec<Mark>> = panels.iter().map(|curves| marks_of(curves, slices)).collect();
     let x_unit = if cost == Quantity::Duration { Unit::Microseconds } else { Unit::Count };
-    let x_axes =
-        Measure { title: &capitalised(cost.name()), unit: x_unit, log: spec.log_x, along: |point| point.0 }
-            .axes(&marks, &mut chart.notes);
-    let y_axes =
-        Measure { title: y_title, unit: y_unit, log: spec.log_y.or(Some(false)), along: |point| point.1 }
-            .axes(&marks, &mut chart.notes);
+    let x_title = capitalised(cost.name());
+    let x_axes = Measure { title: &x_title, unit: x_unit, wanted: &spec.x_axis, along: |point| point.0 }
+        .axes(&marks, &mut chart.notes);
+    let y_wanted = AxisSpec { is_log: spec.y_axis.is_log.or(Some(false)), ..spec.y_axis.clone() };
+    let y_axes = Measure { title: y_title, unit: y_unit, wanted: &y_wanted, along: |point| point.1 }
+        .axes(&marks, &mut chart.notes);
     chart.notes.dedup();
     for (((panel, (x, _)), (y, _)), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y, marks });
     }
 }
 
-/// A curve that never leaves its first point is drawn as that point.
-fn stroke(points: Vec<Point>, pen: Pen) -> Option<Mark> {
-    let first = *points.first()?;
-    Some(if points.iter().all(|&point| point == first) {
-        Mark::Marker { at: first, pen, hollow: false }
-    } else {
-        Mark::Line { points, pen }
-    })
-}
-
-fn solved(pool: &[&Sample], cost: Quantity, pen: Pen) -> Vec<Mark> {
+/// The corners of the staircase.
+fn solved(pool: &[&Sample], cost: Quantity) -> Vec<(f64, Estimate)> {
+    let mut corners = Vec::new();
     let mut so_far = 0.0;
-    let steps = curves::solved_by(pool, cost)
-        .into_iter()
-        .flat_map(|(budget, share)| [(budget, std::mem::replace(&mut so_far, share)), (budget, share)]);
-    stroke(steps.collect(), pen).into_iter().collect()
+    for (budget, share) in curves::solved_by(pool, cost) {
+        corners.extend([so_far, share].map(|height| (budget, Estimate::exact(height))));
+        so_far = share;
+    }
+    corners
 }
 
-fn convergence(pool: &[&Sample], pen: Pen) -> Vec<Mark> {
-    let curve = curves::convergence(pool);
-    let intervals = || curve.iter().filter_map(|(nodes, estimate)| Some((*nodes, estimate.interval?)));
-    let lower = intervals().map(|(nodes, (low, _))| (nodes, low.max(0.0)));
-    let outline: Vec<Point> =
-        lower.chain(intervals().rev().map(|(nodes, (_, high))| (nodes, high))).collect();
-    let band = (!outline.is_empty()).then_some(Mark::Band { outline, colour: pen.colour });
-    band.into_iter()
-        .chain(stroke(curve.iter().map(|(nodes, estimate)| (*nodes, estimate.value)).collect(), pen))
-        .collect()
+impl Curve {
+    /// Its height at any budget. Before its start it has none, and after its end it keeps its last.
+    fn at(&self, budget: f64) -> Option<f64> {
+        let next = self.points.partition_point(|(x, _)| *x <= budget);
+        let (x, before) = self.points[next.checked_sub(1)?];
+        let Some(&(next_x, after)) = self.points.get(next) else { return Some(before.value) };
+        Some(before.value + (after.value - before.value) * (budget - x) / (next_x - x))
+    }
+}
+
+/// The first budget at which some of these curves have parted.
+fn parting(curves: &[Curve]) -> Option<f64> {
+    let all_points = || curves.iter().flat_map(|curve| &curve.points);
+    let highest = all_points().map(|(_, estimate)| estimate.value).fold(0.0, f64::max);
+    let have_parted = |&budget: &f64| {
+        let heights = || curves.iter().filter_map(|curve| curve.at(budget));
+        heights().fold(0.0, f64::max) - heights().fold(f64::INFINITY, f64::min) > PARTED * highest
+    };
+    all_points().map(|(budget, _)| *budget).filter(have_parted).reduce(f64::min)
+}
+
+/// A logarithmic axis would spend most of its length on a start that all the curves share. So they begin
+/// at a round number shortly before they part. Returns a note if they do.
+fn skip_common_start(panels: &mut [Vec<Curve>]) -> Option<String> {
+    let parting = panels.iter().filter_map(|curves| parting(curves)).reduce(f64::min)?;
+    let start = libm::exp10(libm::log10(parting / 2.0).floor());
+    let is_longer = |curve: &Curve| curve.points[curve.points.len() - 1].0 > start;
+    let has_earlier = panels.iter().flatten().any(|curve| curve.points[0].0 < start);
+    if start < 10.0 || !has_earlier || !panels.iter().flatten().all(is_longer) {
+        return None;
+    }
+    for curve in panels.iter_mut().flatten() {
+        let first = curve.at(start).map(|height| (start, Estimate::exact(height)));
+        curve.points.retain(|(budget, _)| *budget > start);
+        curve.points.splice(0..0, first);
+    }
+    Some(format!(
+        "The figure starts at {} nodes, because the curves run together before that.",
+        rounded(start)
+    ))
+}
+
+fn marks_of(curves: &[Curve], slices: &Slices) -> Vec<Mark> {
+    let mut bands = Vec::new();
+    let mut lines = Vec::new();
+    for (place, curve) in curves.iter().enumerate() {
+        let pen = curve.series.map_or(Pen::BASELINE, |index| slices.pens[index]);
+        let intervals = || curve.points.iter().filter_map(|(x, estimate)| Some((*x, estimate.interval?)));
+        let lower = intervals().map(|(x, (low, _))| (x, low.max(0.0)));
+        let outline: Vec<Point> = lower.chain(intervals().rev().map(|(x, (_, high))| (x, high))).collect();
+        bands.extend((!outline.is_empty()).then_some(Mark::Band { outline, colour: pen.colour }));
+        let points: Vec<Point> = curve.points.iter().map(|(x, estimate)| (*x, estimate.value)).collect();
+        lines.push(match curve.series {
+            _ if points.iter().all(|&point| point == points[0]) => {
+                Mark::Marker { at: points[0], pen, hollow: false }
+            }
+            None => Mark::Line { points, pen },
+            Some(_) => Mark::Curve { points, pen, phase: (place as f64 + 0.5) / curves.len() as f64 },
+        });
+    }
+    bands.append(&mut lines);
+    bands
 }

@@ -1,13 +1,13 @@
 //! A metric in a grid of two parameters, with its value in each cell.
 
-use super::{LOG_SPREAD, axis_title, failure_note, title};
+use super::{LOG_SPREAD, failure_note, title};
 use crate::analysis::{self, factors};
 use crate::experiment::PlotSpec;
 use crate::experiment::metric::Unit;
 use crate::plot::axis::{Axis, Extent};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::Slices;
-use crate::plot::theme::{GRID, INK, ramp};
+use crate::plot::theme::{NO_VALUE, ON_PALE, Pen, ramp};
 use crate::search::Value;
 use crate::search::key::SETTING;
 
@@ -15,8 +15,7 @@ const MOST_COLUMNS: usize = 48;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let (metric, across) = (spec.metric, slices.x.as_ref().unwrap_or(&SETTING));
-    let mut columns: Vec<Value> =
-        factors::by(&slices.samples().collect::<Vec<_>>(), across).into_keys().collect();
+    let mut columns: Vec<Value> = slices.levels_of(&Vec::from_iter(slices.samples()), across);
     if columns.len() > MOST_COLUMNS {
         columns.truncate(MOST_COLUMNS);
         chart.notes.push(format!("Shows the first {MOST_COLUMNS} values of {across}."));
@@ -39,7 +38,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let scale = Axis::measured(metric.title, metric.unit(), extent, extent.high, is_log);
 
     let unit = if metric.unit() == Unit::Share { " (%)" } else { "" };
-    chart.title = title(&format!("{}{unit}", metric.title), &[&slices.series, &slices.x]);
+    chart.title = title(&format!("{}{unit}", metric.title), &[&slices.series, &slices.x], slices.levels);
     chart.notes.extend(failure_note(metric, slices));
     let baseline = slices
         .panels
@@ -62,24 +61,24 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     chart.legend = scale
         .ticks
         .iter()
-        .map(|(value, label)| (Symbol::Swatch(ramp(scale.share(*value)).0), label.clone()))
+        .map(|(value, label)| (Symbol::Swatch(Pen::plain(ramp(scale.share(*value)).0)), label.clone()))
         .collect();
     for (panel, cells) in slices.panels.iter().zip(cells) {
         let marks = cells.into_iter().flat_map(|((x, y), value)| {
-            let (colour, ink) = value.map_or((GRID, INK), |value| ramp(scale.share(value)));
+            let (colour, ink) = value.map_or((NO_VALUE, ON_PALE), |value| ramp(scale.share(value)));
             let text = value.map_or("none".to_owned(), |value| metric.show(value));
             [
-                Mark::Rectangle { corners: [(x - 0.49, y - 0.48), (x + 0.49, y + 0.48)], colour },
+                Mark::Rectangle {
+                    corners: [(x - 0.49, y - 0.48), (x + 0.49, y + 0.48)],
+                    pen: Pen::plain(colour),
+                },
                 Mark::Text { at: (x, y), text, colour: ink, above: false, room: 1.0 },
             ]
         });
         chart.panels.push(Panel {
             title: panel.title.clone(),
-            x: Axis::categories(axis_title(across), columns.iter().map(Value::to_string)),
-            y: Axis::categories(
-                slices.series.as_ref().map_or("", axis_title),
-                slices.series_levels.iter().map(Value::to_string),
-            ),
+            x: slices.categories(across, &columns),
+            y: slices.categories(slices.series.as_ref().unwrap_or(&SETTING), &slices.series_levels),
             marks: marks.collect(),
         });
     }

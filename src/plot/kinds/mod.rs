@@ -6,13 +6,13 @@ mod ranking;
 mod ranks;
 mod upright;
 
-use super::axis::{Axis, Extent};
+use super::axis::{Axis, Extent, titled_time};
 use super::chart::{Chart, Mark, Point, Symbol};
 use super::slices::Slices;
 use super::theme::Pen;
 use crate::analysis::{self, Sample, Study};
 use crate::experiment::metric::{Metric, Unit};
-use crate::experiment::{PlotKind, PlotSpec};
+use crate::experiment::{AxisSpec, Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
 use crate::search::{Key, key};
 use crate::support::names::listed;
@@ -23,21 +23,21 @@ const LOG_SPREAD: f64 = 300.0;
 /// Panels share a scale unless one's values are this many times another's.
 const SHARED_SPREAD: f64 = 4.0;
 
-pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
+pub fn has_coloured_series(kind: PlotKind) -> bool {
+    !matches!(kind, PlotKind::Heatmap | PlotKind::Ranks)
+}
+
+pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
     let draw = match spec.kind {
         PlotKind::Bar | PlotKind::Line | PlotKind::Box => upright::draw,
         PlotKind::Heatmap => heatmap::draw,
         PlotKind::Ranking => ranking::draw,
         PlotKind::Ecdf | PlotKind::Convergence => curves::draw,
-        PlotKind::Ranks => return with_own_title(ranks::chart(spec, study), spec),
+        PlotKind::Ranks => return customised(ranks::chart(spec, study), spec),
     };
-    let slices = Slices::new(spec, study);
-    let has_plain_names = slices.series.as_ref().is_none_or(|series| series.is_naming());
-    let legend_title = slices
-        .series
-        .as_ref()
-        .map(Key::to_string)
-        .filter(|_| !has_plain_names && slices.series_levels.len() > 1);
+    let needs_title = |series: &&Key| !series.is_naming() || slices.levels.own_title(series).is_some();
+    let titled = slices.series.as_ref().filter(needs_title).filter(|_| slices.series_levels.len() > 1);
+    let legend_title = titled.map(|series| slices.levels.title(series));
     let mut chart = Chart {
         title: String::new(),
         notes: slices.notes.clone(),
@@ -45,7 +45,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         legend: Vec::new(),
         panels: Vec::new(),
     };
-    draw(spec, &slices, &mut chart);
+    draw(spec, slices, &mut chart);
     let has = |shape| {
         chart
             .panels
@@ -62,24 +62,54 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         .find_map(|panel| panel.baseline)
         .filter(|_| !matches!(spec.kind, PlotKind::Heatmap | PlotKind::Box))
     {
-        chart.legend.push((Symbol::Line(Pen::BASELINE), baseline.name.clone()));
+        chart.legend.push((Symbol::Line(Pen::BASELINE), slices.levels.setting_name(&baseline.name)));
     }
     if chart.panels.iter().all(|panel| panel.marks.is_empty()) {
         chart.notes.push("No run has a value to show here.".to_owned());
     }
-    with_own_title(chart, spec)
+    customised(chart, spec)
 }
 
-fn with_own_title(chart: Chart, spec: &PlotSpec) -> Chart {
+/// Gives the chart the titles and limits that the user asked for.
+fn customised(mut chart: Chart, spec: &PlotSpec) -> Chart {
+    let mut hides_values = false;
+    for panel in &mut chart.panels {
+        for (axis, wanted) in [(&mut panel.x, &spec.x_axis), (&mut panel.y, &spec.y_axis)] {
+            // The title of an axis of times goes with its unit, and has been settled with it.
+            if let Some(title) = wanted.title.as_ref().filter(|_| !axis.holds_times) {
+                axis.title.clone_from(title);
+            }
+            if let Some(limits) = wanted.limits.filter(|_| !axis.is_categorical) {
+                axis.limit(limits);
+            }
+        }
+        let mut values = panel.marks.iter().filter(|mark| mark.is_value()).flat_map(Mark::points);
+        hides_values |= values.any(|&(x, y)| !panel.x.shows(x) || !panel.y.shows(y));
+    }
+    if spec.x_axis.limits.or(spec.y_axis.limits).is_some() {
+        chart.notes.extend(hides_values.then(|| "Some values lie beyond the ends of the axes.".to_owned()));
+    }
+    if spec.kind == PlotKind::Bar && spec.y_axis.limits.is_some_and(|[low, _]| low > 0.0) {
+        chart.notes.push("The bars do not start at zero.".to_owned());
+    }
     Chart { title: spec.title.clone().unwrap_or(chart.title), ..chart }
 }
 
-fn axis_title(factor: &Key) -> &str {
-    if factor.is_naming() { "" } else { factor }
+/// Names the series that have no mark in any panel. `drawn` are the places of the others.
+fn absence_note(slices: &Slices, drawn: &[usize]) -> Option<String> {
+    let absent = (0..slices.series_levels.len()).filter(|index| !drawn.contains(index));
+    let names: Vec<String> = absent.map(|index| slices.series_name(index)).collect();
+    let prefix = slices
+        .series
+        .as_ref()
+        .filter(|key| !key.is_naming())
+        .map(|key| format!("{} = ", slices.levels.title(key)));
+    (!names.is_empty() && !drawn.is_empty())
+        .then(|| format!("No run gives a value for {}{}.", prefix.unwrap_or_default(), listed(names)))
 }
 
 /// The title for a metric against some factors.
-fn title(subject: &str, factors: &[&Option<Key>]) -> String {
+fn title(subject: &str, factors: &[&Option<Key>], levels: &Levels) -> String {
     let mut named: Vec<&Key> = factors
         .iter()
         .copied()
@@ -91,7 +121,11 @@ fn title(subject: &str, factors: &[&Option<Key>]) -> String {
     if named.len() > 1 {
         named.retain(|factor| **factor != SETTING);
     }
-    if named.is_empty() { subject.to_owned() } else { format!("{subject} by {}", listed(named)) }
+    if named.is_empty() {
+        subject.to_owned()
+    } else {
+        format!("{subject} by {}", listed(named.iter().map(|factor| levels.title(factor))))
+    }
 }
 
 fn whisker_note(panels: &[Vec<Mark>]) -> Option<String> {
@@ -123,7 +157,7 @@ fn published(pool: &[&Sample], metric: &Metric) -> Option<f64> {
 struct Measure<'t> {
     title: &'t str,
     unit: Unit,
-    log: Option<bool>,
+    wanted: &'t AxisSpec,
     along: fn(&Point) -> f64,
 }
 
@@ -140,17 +174,24 @@ impl Measure<'_> {
         let common = extent(&mut panels.iter().flatten());
         let value_spread =
             |marks: &Vec<Mark>| extent(&mut marks.iter().filter(|mark| mark.is_value())).spread();
-        let is_log = self.log.unwrap_or(
+        let is_log = self.wanted.is_log.unwrap_or(
             self.unit != Unit::Share && panels.iter().any(|marks| value_spread(marks) > LOG_SPREAD),
         );
         let is_shared = is_log
+            || self.wanted.limits.is_some()
             || self.unit == Unit::Share
             || own
                 .iter()
                 .all(|extent| !extent.high.is_finite() || extent.high * SHARED_SPREAD >= common.high);
         notes.extend((!is_shared).then(|| "Each panel has its own scale.".to_owned()));
-        let axis =
-            |extent: Extent| (Axis::measured(self.title, self.unit, extent, common.high, is_log), extent);
+        let own_title = self.wanted.title.as_ref().filter(|_| self.unit == Unit::Microseconds);
+        let (own_title, highest) = own_title.map(|title| titled_time(title, common.high)).unzip();
+        let axis = |extent: Extent| {
+            let mut axis =
+                Axis::measured(self.title, self.unit, extent, highest.unwrap_or(common.high), is_log);
+            axis.title = own_title.clone().unwrap_or(axis.title);
+            (axis, extent)
+        };
         own.into_iter().map(|extent| axis(if is_shared { common } else { extent })).collect()
     }
 }

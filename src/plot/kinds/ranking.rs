@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::{Measure, published, whisker_note};
 use crate::analysis::{self, compare};
-use crate::experiment::PlotSpec;
 use crate::experiment::metric::{Quantity, Statistic};
+use crate::experiment::{AxisSpec, PlotSpec};
 use crate::plot::axis::{Axis, END, START};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
@@ -37,12 +37,9 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         );
     }
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Marker { pen, hollow: false }, name)));
-    let measure = Measure {
-        title: metric.title,
-        unit: metric.unit(),
-        log: spec.log_x.or(spec.log_y),
-        along: |point| point.0,
-    };
+    let wanted = AxisSpec { is_log: spec.x_axis.is_log.or(spec.y_axis.is_log), ..spec.x_axis.clone() };
+    let measure =
+        Measure { title: metric.title, unit: metric.unit(), wanted: &wanted, along: |point| point.0 };
     let axes = measure.axes(&marks, &mut chart.notes);
     for (((panel, (x, _)), names), marks) in slices.panels.iter().zip(axes).zip(names).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y: Axis::categories("", names), marks });
@@ -55,7 +52,7 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     for (index, pool) in slices.series_of(panel) {
         rows.extend(
             pool.into_iter()
-                .map(|sample| (sample, Pen::of_series(index), analysis::estimate(&[sample], metric))),
+                .map(|sample| (sample, slices.pens[index], analysis::estimate(&[sample], metric))),
         );
     }
     // The order is that of the findings, wherever the figure's own metric leaves it open.
@@ -76,7 +73,7 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
         .collect();
     let mut names = Vec::new();
     for (sample, pen, estimate) in rows {
-        let name = &sample.short_name;
+        let name = slices.levels.setting_name(&sample.short_name);
         let pool = [sample];
         let y = names.len() as f64;
         let failed = analysis::failure_rate(&pool);
@@ -85,7 +82,7 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
         } else if metric.ignores_failures() && failed > 0.0 {
             format!("{name} ({}% failed)", percent(failed))
         } else {
-            name.clone()
+            name
         });
         if let Some(Estimate { interval: Some((low, high)), is_rough, .. }) = estimate {
             marks.push(Mark::Whisker { ends: [(low, y), (high, y)], colour: pen.colour, is_rough });

@@ -3,12 +3,12 @@
 
 use crate::analysis::compare::{self, Basis, Criterion, MOST_LEVELS_PAIRED, SizeRanking};
 use crate::analysis::{Sample, Study, factors};
-use crate::experiment::PlotSpec;
 use crate::experiment::metric::{Quantity, Statistic};
+use crate::experiment::{Levels, PlotSpec};
 use crate::plot::axis::Axis;
 use crate::plot::chart::{Chart, Mark, Panel};
-use crate::plot::slices::{MOST_CATEGORIES, panel_title};
-use crate::plot::theme::{INK, MUTED, Pen};
+use crate::plot::slices::MOST_CATEGORIES;
+use crate::plot::theme::{INK, Pen, dash};
 use crate::search::key::SETTING;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped};
@@ -19,6 +19,7 @@ const BARS_A_ROW: usize = 3;
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let factor = spec.x.as_ref().or(spec.series.as_ref()).unwrap_or(&SETTING);
+    let levels = &study.experiment.levels;
     let mut samples = study.measured();
     samples.retain(|sample| {
         spec.filter.matches(sample.entry) && (factor.is_naming() || !sample.entry.stands_apart())
@@ -33,7 +34,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let groups: Vec<(String, Vec<&Sample>)> = match &spec.facet {
         Some(facet) => factors::by(&samples, facet)
             .into_iter()
-            .map(|(level, pool)| (panel_title(facet, &level), pool))
+            .map(|(level, pool)| (levels.heading(facet, &level), pool))
             .collect(),
         None => vec![(String::new(), samples)],
     };
@@ -41,6 +42,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         title: super::title(
             "Mean ranks over all board sizes",
             &[&Some(factor.clone()).filter(|key| *key != SETTING)],
+            levels,
         ),
         ..Chart::default()
     };
@@ -51,7 +53,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
             }
             let title = format!("{title}{}", ranking.problem.qualifiers());
             let title = Some(title.trim_start_matches(", ").to_owned()).filter(|title| !title.is_empty());
-            chart.panels.push(panel(&ranking, title));
+            chart.panels.push(panel(&ranking, title, levels));
         }
     }
     if chart.panels.is_empty() {
@@ -94,11 +96,13 @@ fn notes(ranking: &SizeRanking) -> Vec<String> {
     notes
 }
 
-fn panel(ranking: &SizeRanking, title: Option<String>) -> Panel {
+fn panel(ranking: &SizeRanking, title: Option<String>, levels: &Levels) -> Panel {
     let order = &ranking.factor.order[..ranking.ranks.len().min(MOST_CATEGORIES)];
     let ranks: Vec<f64> = order.iter().map(|&level| ranking.ranks[level]).collect();
-    let mut names: Vec<String> =
-        order.iter().map(|&level| ranking.factor.levels[level].value.to_string()).collect();
+    let mut names: Vec<String> = order
+        .iter()
+        .map(|&level| levels.name(&ranking.factor.key, &ranking.factor.levels[level].value))
+        .collect();
     let groups = if order.len() > MOST_LEVELS_PAIRED { Vec::new() } else { ranking.unseparated_groups() };
     // The bars stand in rows of their own below the levels, and a thin line leads down from each member.
     let height_of = |group: usize| order.len() as f64 - 0.25 + group as f64 / BARS_A_ROW as f64;
@@ -107,7 +111,7 @@ fn panel(ranking: &SizeRanking, title: Option<String>) -> Panel {
         let lowest = groups.iter().rposition(|&(first, last)| (first..=last).contains(&place));
         let lead = |group: usize| Mark::Line {
             points: vec![(rank, place as f64), (rank, height_of(group))],
-            pen: Pen { colour: MUTED, dash: 2, ..Pen::BASELINE },
+            pen: Pen { dash: dash(2.0, 3.0), ..Pen::BASELINE },
         };
         marks.extend(lowest.map(lead));
     }
@@ -115,10 +119,10 @@ fn panel(ranking: &SizeRanking, title: Option<String>) -> Panel {
     for (group, &(first, last)) in groups.iter().enumerate() {
         let y = height_of(group);
         let corners = [(ranks[first] - overhang, y - BAR_REACH), (ranks[last] + overhang, y + BAR_REACH)];
-        marks.push(Mark::Rectangle { corners, colour: INK });
+        marks.push(Mark::Rectangle { corners, pen: Pen::plain(INK) });
     }
     for (place, &rank) in ranks.iter().enumerate() {
-        marks.push(Mark::Marker { at: (rank, place as f64), pen: Pen::of_series(0), hollow: false });
+        marks.push(Mark::Marker { at: (rank, place as f64), pen: Pen::numbered(0, false), hollow: false });
     }
     let bar_rows =
         (0..groups.len().div_ceil(BARS_A_ROW)).map(|row| if row == 0 { "not separated" } else { "" });

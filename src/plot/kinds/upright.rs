@@ -1,10 +1,12 @@
 //! Bars, lines and boxes: a metric upwards, against a parameter.
 
-use plotters::style::RGBColor;
+use std::collections::HashMap;
 
-use super::{Measure, axis_title, failure_note, published, title, whisker_note};
+use indexmap::IndexMap;
+
+use super::{LOG_SPREAD, Measure, absence_note, failure_note, published, title, whisker_note};
 use crate::analysis::{self, Sample, factors};
-use crate::experiment::metric::{Metric, Unit};
+use crate::experiment::metric::{self, Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec};
 use crate::plot::axis::{Axis, END, Extent, START};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
@@ -13,10 +15,12 @@ use crate::plot::theme::{INK, MUTED, Pen};
 use crate::search::key::SETTING;
 use crate::search::{Key, Value};
 use crate::stats;
-use crate::support::names::capitalised;
+use crate::support::names::{capitalised, listed};
 
 /// The part of a category's width that its bars fill.
 const FILL: f64 = 0.8;
+/// The share of a numeric axis over which series are spread that would hide each other. It fits in the margins.
+const DODGE: f64 = 0.07;
 const MOST_LABELLED_BARS: usize = 16;
 /// A point whose runs failed more often than this is drawn hollow.
 const UNRELIABLE: f64 = 0.05;
@@ -33,9 +37,16 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let quantity =
         metric.quantity().filter(|_| spec.kind == PlotKind::Box).map(|quantity| capitalised(quantity.name()));
     let measured = quantity.as_deref().unwrap_or(metric.title);
-    chart.title = title(measured, &[&slices.x, &slices.series]);
+    chart.title = title(measured, &[&slices.x, &slices.series], slices.levels);
+    let panels = telling_panels(spec, slices, &mut chart.notes);
     let (x_axes, marks): (Vec<Axis>, Vec<Vec<Mark>>) =
-        slices.panels.iter().map(|panel| panel_marks(spec, slices, panel, &mut chart.notes)).unzip();
+        panels.iter().map(|panel| panel_marks(spec, slices, panel, &mut chart.notes)).unzip();
+    let has_value = |pool: &[&Sample]| pool.iter().any(|sample| sample.summary.get(metric).is_some());
+    let series = slices.panels.iter().flat_map(|panel| slices.series_of(panel));
+    chart.notes.extend(absence_note(
+        slices,
+        &Vec::from_iter(series.filter(|(_, pool)| has_value(pool)).map(|(index, _)| index)),
+    ));
     let any = |wanted: fn(&Mark) -> bool| marks.iter().flatten().any(wanted);
     match spec.kind {
         PlotKind::Box => chart
@@ -45,7 +56,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     }
     chart.notes.extend(failure_note(metric, slices));
     let key = |pen: Pen| {
-        if spec.kind == PlotKind::Line { Symbol::MarkedLine(pen) } else { Symbol::Swatch(pen.colour) }
+        if spec.kind == PlotKind::Line { Symbol::MarkedLine(pen) } else { Symbol::Swatch(pen) }
     };
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (key(pen), name)));
     if any(|mark| matches!(mark, Mark::Marker { hollow: true, .. })) {
@@ -53,9 +64,10 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             .legend
             .push((Symbol::Marker { pen: Pen::BASELINE, hollow: true }, "over 5% of runs failed".to_owned()));
     }
-    let y_axes = Measure { title: measured, unit: metric.unit(), log: spec.log_y, along: |point| point.1 }
-        .axes(&marks, &mut chart.notes);
-    for (((panel, x), (y, extent)), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
+    let y_axes =
+        Measure { title: measured, unit: metric.unit(), wanted: &spec.y_axis, along: |point| point.1 }
+            .axes(&marks, &mut chart.notes);
+    for (((panel, x), (y, extent)), marks) in panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         let y = if spec.kind == PlotKind::Bar && extent.high.is_finite() {
             y.with_headroom(extent.high)
         } else {
@@ -65,6 +77,55 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     }
 }
 
+/// An automatic figure of failures gives no room to a panel that has none, if another has some.
+fn telling_panels<'p, 's, 'a>(
+    spec: &PlotSpec,
+    slices: &'p Slices<'s, 'a>,
+    notes: &mut Vec<String>,
+) -> Vec<&'p Slice<'s, 'a>> {
+    let has_failures = |panel: &&Slice| {
+        panel.samples.iter().chain(&panel.baseline).any(|sample| sample.summary.failures > 0)
+    };
+    let (telling, empty): (Vec<&Slice>, Vec<&Slice>) = slices.panels.iter().partition(has_failures);
+    if !spec.is_automatic || spec.metric != &metric::FAILURE_RATE || telling.is_empty() || empty.is_empty() {
+        return slices.panels.iter().collect();
+    }
+    notes.push(format!(
+        "No run failed with {}.",
+        listed(empty.iter().filter_map(|panel| panel.title.as_ref()))
+    ));
+    telling
+}
+
+/// Whether some series lies on others at each of its points, so that it could not be seen.
+fn hides_a_series(spec: &PlotSpec, pools: &[IndexMap<Value, Vec<&Sample>>]) -> bool {
+    /// Markers this near to each other, as a share of the axis, cover each other.
+    const NEAR: f64 = 0.015;
+    let value_of = |pool: &Vec<&Sample>| analysis::estimate(pool, spec.metric).map(|estimate| estimate.value);
+    let series: Vec<HashMap<&Value, f64>> = pools
+        .iter()
+        .map(|pools| pools.iter().filter_map(|(level, pool)| Some((level, value_of(pool)?))).collect())
+        .collect();
+    let extent = Extent::of(series.iter().flat_map(HashMap::values).map(|&value| (value, true)));
+    let is_log = spec.y_axis.is_log.unwrap_or(extent.spread() > LOG_SPREAD);
+    let are_near = |a: f64, b: f64| {
+        a == b
+            || if is_log {
+                libm::log(a / b).abs() <= NEAR * libm::log(extent.spread())
+            } else {
+                (a - b).abs() <= NEAR * extent.high
+            }
+    };
+    series.iter().enumerate().any(|(place, own)| {
+        let is_covered = |(level, &value): (&&Value, &f64)| {
+            series[place + 1..]
+                .iter()
+                .any(|other| other.get(level).is_some_and(|&theirs| are_near(value, theirs)))
+        };
+        !own.is_empty() && own.iter().all(is_covered)
+    })
+}
+
 fn panel_marks(
     spec: &PlotSpec,
     slices: &Slices,
@@ -72,7 +133,11 @@ fn panel_marks(
     notes: &mut Vec<String>,
 ) -> (Axis, Vec<Mark>) {
     let factor = slices.x.as_ref().unwrap_or(&SETTING);
-    let mut levels: Vec<Value> = factors::by(&panel.samples, factor).into_keys().collect();
+    let mut levels: Vec<Value> = slices.levels_of(&panel.samples, factor);
+    if spec.kind == PlotKind::Line && levels.iter().all(|level| level.number().is_some()) {
+        // A line must run from left to right, whatever order the user prefers elsewhere.
+        levels = factors::by(&panel.samples, factor).into_keys().collect();
+    }
     let numbers: Option<Vec<f64>> = levels.iter().map(Value::number).collect();
     let numbers = numbers.filter(|numbers| spec.kind == PlotKind::Line && !numbers.is_empty());
     let note = format!("Shows the first {MOST_CATEGORIES} values of {factor}.");
@@ -85,30 +150,34 @@ fn panel_marks(
     // Series that never meet at a level need not make room for each other.
     let side_by_side =
         levels.iter().any(|level| pools.iter().filter(|pools| pools.contains_key(level)).count() > 1);
-    let (mut marks, mut on_top) = (Vec::new(), Vec::new());
+    let axis = x_axis(spec, slices, factor, &levels, numbers.as_deref());
+    let is_dodged = numbers.is_some() && hides_a_series(spec, &pools);
+    let note = "Series that lie on each other are moved apart a little sideways.".to_owned();
+    notes.extend((is_dodged && !notes.contains(&note)).then_some(note));
+    let mut marks = Vec::new();
+    let mut on_top = Vec::new();
     for (place, ((index, _), pools)) in series.iter().zip(&pools).enumerate() {
         let (place, count) = if side_by_side { (place as f64, series.len() as f64) } else { (0.0, 1.0) };
         let width =
             if spec.kind == PlotKind::Line { (0.3 / count).min(0.05) } else { (FILL / count).min(0.6) };
         let spots = levels.iter().enumerate().map(|(position, level)| {
-            let x = numbers
-                .as_ref()
-                .map_or(position as f64 + (place + 0.5 - count / 2.0) * width, |numbers| numbers[position]);
+            let offset = place + 0.5 - count / 2.0;
+            let x = match &numbers {
+                Some(numbers) if is_dodged => {
+                    axis.moved(numbers[position], offset * (DODGE / count).min(0.02))
+                }
+                Some(numbers) => numbers[position],
+                None => position as f64 + offset * width,
+            };
             pools.get(level).map(|pool| Spot { x, width, pool })
         });
         let spots: Vec<Spot> = spots.flatten().collect();
-        let pen = Pen::of_series(*index);
+        let pen = slices.pens[*index];
         match spec.kind {
             PlotKind::Line => line(&spots, spec.metric, pen, &mut marks),
-            PlotKind::Box => spots.iter().for_each(|spot| marks.extend(boxed(spot, spec.metric, pen.colour))),
+            PlotKind::Box => spots.iter().for_each(|spot| marks.extend(boxed(spot, spec.metric, pen))),
             _ => spots.iter().for_each(|spot| {
-                bar(
-                    spot,
-                    spec.metric,
-                    pen.colour,
-                    levels.len() * count as usize <= MOST_LABELLED_BARS,
-                    &mut marks,
-                )
+                bar(spot, spec.metric, pen, levels.len() * count as usize <= MOST_LABELLED_BARS, &mut marks)
             }),
         }
         let references = spots
@@ -130,22 +199,29 @@ fn panel_marks(
         baseline.map(|value| Mark::Line { points: vec![(START, value), (END, value)], pen: Pen::BASELINE }),
     );
     marks.append(&mut on_top);
-    (x_axis(spec, factor, &levels, numbers), marks)
+    (axis, marks)
 }
 
-fn x_axis(spec: &PlotSpec, factor: &Key, levels: &[Value], numbers: Option<Vec<f64>>) -> Axis {
+fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numbers: Option<&[f64]>) -> Axis {
     let Some(numbers) = numbers else {
-        return Axis::categories(axis_title(factor), levels.iter().map(Value::to_string));
+        return slices.categories(factor, levels);
     };
     let extent = Extent::of(numbers.iter().map(|&number| (number, true)));
     // Values that double each time crowd the left end of a linear axis.
     let is_log = extent.low >= 0.0
-        && spec.log_x.unwrap_or(extent.spread() >= 16.0 && numbers[numbers.len() / 2] < extent.high / 3.0);
+        && spec
+            .x_axis
+            .is_log
+            .unwrap_or(extent.spread() >= 16.0 && numbers[numbers.len() / 2] < extent.high / 3.0);
     let unit = if matches!(levels[0], Value::Time(_)) { " (s)" } else { "" };
-    Axis::parameter(&format!("{factor}{unit}{}", if is_log { ", log scale" } else { "" }), &numbers, is_log)
+    Axis::parameter(
+        &format!("{}{unit}{}", slices.levels.title(factor), if is_log { ", log scale" } else { "" }),
+        numbers,
+        is_log,
+    )
 }
 
-fn bar(spot: &Spot, metric: &Metric, colour: RGBColor, labelled: bool, marks: &mut Vec<Mark>) {
+fn bar(spot: &Spot, metric: &Metric, pen: Pen, labelled: bool, marks: &mut Vec<Mark>) {
     let &Spot { x, width, pool } = spot;
     let Some(estimate) = analysis::estimate(pool, metric) else {
         return marks.extend(labelled.then(|| Mark::Text {
@@ -158,7 +234,7 @@ fn bar(spot: &Spot, metric: &Metric, colour: RGBColor, labelled: bool, marks: &m
     };
     marks.push(Mark::Rectangle {
         corners: [(x - 0.47 * width, START), (x + 0.47 * width, estimate.value)],
-        colour,
+        pen,
     });
     marks.extend(estimate.interval.map(|(low, high)| Mark::Whisker {
         ends: [(x, low), (x, high)],
@@ -171,11 +247,7 @@ fn bar(spot: &Spot, metric: &Metric, colour: RGBColor, labelled: bool, marks: &m
         .fold(estimate.value, f64::max);
     // A label on top of a whisker that dwarfs its bar would seem to name the whisker's end.
     let labelled = labelled && estimate.value > 0.0;
-    marks.extend((estimate.value == 0.0).then_some(Mark::Marker {
-        at: (x, 0.0),
-        pen: Pen { colour, ..Pen::of_series(0) },
-        hollow: false,
-    }));
+    marks.extend((estimate.value == 0.0).then_some(Mark::Marker { at: (x, 0.0), pen, hollow: false }));
     // An empty label still tells the axis of the value.
     let text = if labelled && top.is_finite() && metric.unit() != Unit::Microseconds {
         metric.show(estimate.value)
@@ -214,7 +286,7 @@ fn line(spots: &[Spot], metric: &Metric, pen: Pen, marks: &mut Vec<Mark>) {
     }
 }
 
-fn boxed(&Spot { x, width, pool }: &Spot, metric: &Metric, colour: RGBColor) -> Vec<Mark> {
+fn boxed(&Spot { x, width, pool }: &Spot, metric: &Metric, pen: Pen) -> Vec<Mark> {
     let mut values = metric.quantity().map(|quantity| analysis::values(pool, quantity)).unwrap_or_default();
     if values.is_empty() {
         return Vec::new();
@@ -225,10 +297,7 @@ fn boxed(&Spot { x, width, pool }: &Spot, metric: &Metric, colour: RGBColor) -> 
 
     vec![
         Mark::Whisker { ends: [(x, low), (x, high)], colour: INK, is_rough: false },
-        Mark::Rectangle { corners: [(left, first), (right, third)], colour },
-        Mark::Line {
-            points: vec![(left, median), (right, median)],
-            pen: Pen { colour: INK, ..Pen::of_series(0) },
-        },
+        Mark::Rectangle { corners: [(left, first), (right, third)], pen },
+        Mark::Line { points: vec![(left, median), (right, median)], pen: Pen::plain(INK) },
     ]
 }

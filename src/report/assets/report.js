@@ -1,17 +1,88 @@
-// A click on a column's title sorts by it. Empty cells stay last.
-for (const header of document.querySelectorAll("th")) {
-  header.addEventListener("click", () => {
-    const direction = header.ariaSort === "ascending" ? -1 : 1;
-    for (const other of header.parentElement.cells) other.ariaSort = null;
-    header.ariaSort = direction > 0 ? "ascending" : "descending";
-
-    const body = header.closest("table").tBodies[0];
-    const rows = [...body.rows].sort((first, second) => {
-      const [a, b] = [first, second].map((row) => row.cells[header.cellIndex]);
-      if (!a.textContent || !b.textContent) return !a.textContent - !b.textContent;
-      const byValue = a.dataset.value - b.dataset.value;
-      return direction * (Number.isNaN(byValue) ? a.textContent.localeCompare(b.textContent, "en", { numeric: true }) : byValue);
-    });
-    for (const row of rows) body.append(row);
-  });
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
+
+// A page that is opened from a file may not use the clipboard. The text is then selected and copied in the old way.
+function addCopyButton(pre) {
+  const code = pre.querySelector("code");
+  const button = element("button", { className: "action" }, "Copy");
+  button.addEventListener("click", async () => {
+    getSelection().selectAllChildren(code);
+    const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false));
+    button.textContent = copied ? "Copied" : "Selected";
+  });
+  pre.prepend(button);
+}
+
+function closeReplays(body) {
+  for (const replay of body.querySelectorAll(".replay")) replay.remove();
+}
+
+// A click on a column's title sorts by it. Empty cells stay last.
+function sortBy(header) {
+  const direction = header.ariaSort === "ascending" ? -1 : 1;
+  for (const other of header.parentElement.cells) other.ariaSort = null;
+  header.ariaSort = direction > 0 ? "ascending" : "descending";
+
+  const body = header.closest("table").tBodies[0];
+  closeReplays(body);
+  const rows = [...body.rows].sort((first, second) => {
+    const [a, b] = [first, second].map((row) => row.cells[header.cellIndex]);
+    if (!a.textContent || !b.textContent) return !a.textContent - !b.textContent;
+    const byValue = a.dataset.value - b.dataset.value;
+    return direction * (Number.isNaN(byValue) ? a.textContent.localeCompare(b.textContent, "en", { numeric: true }) : byValue);
+  });
+  for (const row of rows) body.append(row);
+}
+
+// A row stays if it has every word. A word such as n=8 must equal that column's cell, and a number must equal a cell.
+function matches(row, titles, word) {
+  const cells = [...row.cells].slice(0, titles.length).map((cell) => cell.textContent.toLowerCase());
+  const [title, value] = word.split("=");
+  if (value !== undefined && titles.includes(title)) return cells[titles.indexOf(title)] === value;
+  if (!Number.isNaN(Number(word))) return cells.some((cell) => cell.split(/[ ,]+/).includes(word) && !cell.includes("["));
+  return cells.some((cell) => cell.includes(word));
+}
+
+function addFilter(box) {
+  const table = box.querySelector("table");
+  const titles = [...table.tHead.querySelectorAll("button")].map((title) => title.textContent.toLowerCase());
+  const input = element("input", { type: "search", placeholder: "Filter, as in: swap n=8", ariaLabel: "Filter the rows" });
+  const count = element("span", { ariaLive: "polite" });
+  input.addEventListener("input", () => {
+    closeReplays(table);
+    const words = input.value.toLowerCase().replace(/\s*=\s*/g, "=").split(/\s+/).filter(Boolean);
+    const rows = [...table.tBodies[0].rows];
+    for (const row of rows) row.hidden = !words.every((word) => matches(row, titles, word));
+    count.textContent = words.length ? `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows` : "";
+  });
+  box.before(element("div", { className: "filter" }, input, count));
+}
+
+function toggleReplay(row) {
+  if (row.nextElementSibling?.className === "replay") return row.nextElementSibling.remove();
+  const pre = element("pre", {}, element("code", {}, row.dataset.command));
+  addCopyButton(pre);
+  row.after(element("tr", { className: "replay" }, element("td", { colSpan: row.cells.length }, pre)));
+}
+
+for (const header of document.querySelectorAll("th")) header.addEventListener("click", () => sortBy(header));
+document.querySelectorAll("pre").forEach(addCopyButton);
+document.querySelectorAll("[data-filter]").forEach(addFilter);
+for (const table of document.querySelectorAll("table:has(tr[data-command])")) {
+  table.tHead.rows[0].append(element("th", { className: "act", ariaLabel: "Replay" }));
+  for (const row of table.tBodies[0].rows) {
+    row.append(element("td", { className: "act" }, element("button", { className: "action" }, "Replay")));
+    row.addEventListener("click", () => toggleReplay(row));
+  }
+}
+
+// What is folded away on the screen is still printed.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll("details:not([open])")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => unfolded.forEach((details) => (details.open = false)));

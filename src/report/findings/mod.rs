@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 
 pub use self::records::{json, records};
 use self::tables::Tables;
+pub use self::tables::ratio;
 use super::document::{Block, Document};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor};
 use crate::support::numbers::{counted, grouped};
@@ -24,6 +25,8 @@ const MOST_ROWS_IN_REPORT: usize = 200;
 const MOST_INTERACTIONS_IN_REPORT: usize = 5;
 /// A report has the tables of tests for at most this many problems.
 const MOST_PROBLEMS_WITH_TABLES: usize = 20;
+const MOST_PROBLEMS_IN_SHORT: usize = 2;
+
 const APART: &str =
     "Settings with other fixed queens or another goal solve another problem, so they are compared apart.";
 
@@ -57,6 +60,16 @@ pub fn notes(comparisons: &[Comparison]) -> Vec<String> {
     problems_of.into_iter().map(placed).collect()
 }
 
+/// The answer in a sentence for each problem, or for the largest few.
+pub(super) fn in_short(comparisons: &[Comparison]) -> Vec<String> {
+    let shown = &comparisons[comparisons.len().saturating_sub(MOST_PROBLEMS_IN_SHORT)..];
+    let mut sentences: Vec<String> = shown.iter().filter_map(ranking::answer).collect();
+    if shown.len() < comparisons.len() {
+        sentences.push(format!("The findings below cover all {}.", counted(comparisons.len(), "problem")));
+    }
+    sentences
+}
+
 pub(super) fn add_overview(document: &mut Document, comparisons: &[Comparison]) {
     document.0.extend(share_a_size(comparisons).then(|| Block::Paragraph(APART.to_owned())));
     if comparisons.len() > MOST_PROBLEMS_IN_FULL {
@@ -84,7 +97,10 @@ pub(super) fn add_evidence(document: &mut Document, comparisons: &[Comparison]) 
     if comparisons.len() > MOST_PROBLEMS_WITH_TABLES {
         document.push(Block::Paragraph(format!("These are the tests for the first {MOST_PROBLEMS_WITH_TABLES} problems, and nqbench compare prints them all.")));
     }
-    document.0.extend(tables);
+    document.push(Block::Folded {
+        summary: format!("Show the {} of tests", counted(tables.len(), "table")),
+        blocks: tables,
+    });
 }
 
 fn tables_of<'c, 's, 'a>(comparisons: &'c [Comparison<'s, 'a>], most_rows: usize) -> Vec<Tables<'c, 's, 'a>> {

@@ -289,3 +289,37 @@ pub fn in_brief(ranking: &Ranking) -> (String, String) {
     clauses.extend(others.is_empty().then(|| "the only setting".to_owned()));
     (format!("{} ({})", leader.sample.short_name, amount(ranking.basis, leader.value)), clauses.join("; "))
 }
+
+/// The leader of one problem and how sure its lead is, in two sentences. Where every run was solved, cost decides.
+pub fn answer(comparison: &Comparison) -> Option<String> {
+    let opening = format!("For {}", words::problem(comparison));
+    let all_solved = comparison.samples.iter().all(|sample| sample.summary.failures == 0);
+    let ranking =
+        comparison.rankings.iter().find(|ranking| !(all_solved && ranking.basis == Basis::Solved))?;
+    let (leader, others) = ranking.places.split_first()?;
+    if !leader.ever_solved() {
+        return Some(format!("{opening}, no run was solved."));
+    }
+    let name = setting(leader.sample);
+    let figure = amount(ranking.basis, leader.value);
+    let is_tied = others.first().is_some_and(|next| next.value == leader.value);
+    let lead = match (ranking.basis, others.is_empty(), is_tied) {
+        (Basis::Solved, true, _) => format!("{name} solved {figure} of its runs"),
+        (Basis::Solved, _, true) => format!("no setting solved more often than {name}, with {figure}"),
+        (Basis::Solved, ..) => format!("{name} solved most often, in {figure} of its runs"),
+        (_, true, _) => format!("{name} cost {figure} a solved run"),
+        (_, _, true) => format!("no setting was cheaper than {name}, at {figure} a solved run"),
+        _ => format!("{name} was cheapest, at {figure} a solved run"),
+    };
+    let beaten = others.iter().filter(|place| place.leaders_verdict() == Verdict::Ahead).count();
+    let rivals = counted(others.len(), "other setting");
+    let sureness = match (beaten, others.len()) {
+        (_, 0) => String::new(),
+        (0, 1) => " It is not clearly ahead of the other setting.".to_owned(),
+        (1, 1) => " It is clearly ahead of the other setting.".to_owned(),
+        (0, _) => format!(" It is not clearly ahead of any of the {rivals}."),
+        (beaten, all) if beaten == all => format!(" It is clearly ahead of each of the {rivals}."),
+        (beaten, _) => format!(" It is clearly ahead of {} of the {rivals}.", grouped(beaten)),
+    };
+    Some(format!("{opening}, {lead}.{sureness}"))
+}

@@ -148,14 +148,9 @@ impl Tables<'_, '_, '_> {
             |factor: &Factor, place: usize, value: Option<f64>| value.filter(|_| place == factor.order[0]);
         let used = |&(factor, place): &(&Factor, usize)| {
             let (used, all) = (factor.scope.settings[place].len(), factor.levels[place].size);
-            Cell {
-                text: if used == all {
-                    grouped(all)
-                } else {
-                    format!("{} of {}", grouped(used), grouped(all))
-                },
-                value: Some(used as f64),
-            }
+            let text =
+                if used == all { grouped(all) } else { format!("{} of {}", grouped(used), grouped(all)) };
+            Cell::new(text, Some(used as f64))
         };
         let is_cost = matches!(basis, Basis::Cost(_));
         let shown = |factor: &Factor, value: f64| {
@@ -174,6 +169,7 @@ impl Tables<'_, '_, '_> {
             )
             .column("Parameter", |(factor, _)| Cell::text(&factor.key))
             .column("Value", |(factor, place)| Cell::text(&factor.levels[*place].value))
+            .keys_so_far()
             .column(
                 if is_cost { "Cost of a solution".to_owned() } else { title(basis) },
                 |(factor, place)| Cell::number(factor.levels[*place].score, |value| shown(factor, value)),
@@ -221,6 +217,7 @@ impl Tables<'_, '_, '_> {
             .column("Parameter", |(factor, ..)| Cell::text(&factor.key))
             .column("a", |(factor, [a, _], _)| Cell::text(&factor.levels[*a].value))
             .column("b", |(factor, [_, b], _)| Cell::text(&factor.levels[*b].value))
+            .keys_so_far()
             .column("Seeds", |(.., pair)| Cell::number(pair.map(|pair| pair.seeds as f64), rounded))
             .column(effect, |(.., pair)| of_pair(*pair, &effect_cell))
             .column("Test", |(.., pair)| of_pair(*pair, &|pair| Cell::text(pair.test)))
@@ -262,7 +259,7 @@ impl Tables<'_, '_, '_> {
 }
 
 /// A ratio near 1 needs more digits than three to show which side it is on.
-fn ratio(value: f64) -> String {
+pub fn ratio(value: f64) -> String {
     if (0.9..1.1).contains(&value) { format!("{value:.3}") } else { rounded(value) }
 }
 

@@ -1,7 +1,7 @@
 //! Markdown as GitHub reads it.
 
 use crate::report::document::Block;
-use crate::support::names::one_line;
+use crate::support::names::{joined, one_line};
 
 fn escape(text: &str) -> String {
     let letters: Vec<char> = one_line(text).trim().chars().collect();
@@ -51,18 +51,23 @@ pub fn block(block: &Block) -> String {
         Block::Notes(notes) => notes.iter().map(|note| format!("- Note: {}.\n", escape(note))).collect(),
         Block::List(items) => items.iter().map(|item| format!("- {}\n", escape_line(item))).collect(),
         Block::Prose(prose) => format!("{}\n", prose.trim_end()),
-        Block::Figure { title, link, .. } => format!(
-            "![{}]({})\n",
-            escape(title),
-            link.iter().map(|part| url_part(part)).collect::<Vec<_>>().join("/")
-        ),
+        Block::Figure { title, link, caption, .. } => {
+            let caption =
+                caption.as_ref().map(|caption| format!("\n{}\n", escape_line(caption))).unwrap_or_default();
+            format!(
+                "![{}]({})\n{caption}",
+                escape(title),
+                joined(link.iter().map(|part| url_part(part)), "/")
+            )
+        }
+        Block::Folded { blocks, .. } => joined(blocks.iter().map(self::block), "\n"),
         Block::Code(code) => {
             let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest_run.max(2) + 1);
             format!("{fence}\n{}\n{fence}\n", code.trim_end())
         }
         Block::Table(table) => {
-            let mut lines = super::aligned(table, escape);
+            let mut lines = super::aligned(table, escape, |text| format!("**{text}**"));
             let rule = table.columns.iter().zip(&lines[0]).map(|(column, title)| {
                 "-".repeat(title.chars().count().max(3) - 1) + if column.is_numeric { ":" } else { "-" }
             });

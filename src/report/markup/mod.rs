@@ -7,7 +7,7 @@ pub mod text;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::document::Table;
+use super::document::{Cell, Table};
 use crate::search::choices;
 
 choices! {
@@ -16,9 +16,10 @@ choices! {
 }
 
 /// A table's header and rows, escaped, with each column padded to one width.
-fn aligned(table: &Table, escape: fn(&str) -> String) -> Vec<Vec<String>> {
-    let header = table.columns.iter().map(|column| escape(&column.title)).collect();
-    let rows = table.rows.iter().map(|row| row.iter().map(|cell| escape(&cell.text)).collect());
+fn aligned(table: &Table, escape: fn(&str) -> String, bold: fn(String) -> String) -> Vec<Vec<String>> {
+    let header = table.columns.iter().map(|column| escape(&column.full_title())).collect();
+    let text = |cell: &Cell| if cell.is_bold { bold(escape(&cell.text)) } else { escape(&cell.text) };
+    let rows = table.rows.iter().map(|row| row.iter().map(text).collect());
     let mut lines: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
     for (index, column) in table.columns.iter().enumerate() {
         let width = lines.iter().map(|line| line[index].width()).max().unwrap_or(0);

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::report::document::Block;
-use crate::support::names::one_line;
+use crate::support::names::{joined, one_line};
 
 const WIDTH: usize = 100;
 
@@ -19,11 +19,12 @@ pub fn block(block: &Block) -> String {
         Block::Paragraph(text) => filled(text, "", ""),
         Block::Notes(notes) => notes.iter().map(|note| filled(note, "note: ", "      ")).collect(),
         Block::List(items) => items.iter().map(|item| filled(item, "- ", "  ")).collect(),
+        Block::Folded { blocks, .. } => joined(blocks.iter().map(self::block), "\n"),
         Block::Code(code) => format!("{}\n", code.trim_end()),
         Block::Prose(prose) if prose.trim_end().contains('\n') => format!("{}\n", prose.trim_end()),
         Block::Prose(prose) => filled(prose, "", ""),
         Block::Table(table) => {
-            let mut lines = super::aligned(table, one_line);
+            let mut lines = super::aligned(table, one_line, |text| text);
             lines.insert(1, lines[0].iter().map(|title| "-".repeat(title.width())).collect());
             let caption =
                 if table.caption.is_empty() { String::new() } else { filled(&table.caption, "", "") };

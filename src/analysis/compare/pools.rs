@@ -1,0 +1,90 @@
+//! Tests between groups of settings, by the very figure that a table shows for each.
+
+use super::costs::{CostTable, Trial};
+use super::family::Family;
+use super::matching::Matching;
+use super::{Basis, Pair, Verdict, share_an_algorithm};
+use crate::analysis::{Sample, estimate};
+use crate::experiment::metric::{Metric, Quantity, Statistic};
+use crate::search::Key;
+
+/// Some levels of a factor, held against each other.
+pub struct Contest {
+    /// The place of the level with the best figure.
+    pub leader: usize,
+    pub family: Family,
+    values: Vec<Option<f64>>,
+}
+
+/// Why levels are not held against each other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Obstacle {
+    NoTest,
+    DifferentWork,
+    NoValue,
+}
+
+impl Contest {
+    /// `pivot` is a level that must be tested against all others, beside the leader.
+    pub fn new(
+        pools: &[&[&Sample]],
+        factor: &Key,
+        metric: &Metric,
+        pivot: Option<usize>,
+    ) -> Result<Self, Obstacle> {
+        let samples = pools.concat();
+        let table = match metric.statistic {
+            Statistic::FailureRate | Statistic::SuccessRate => CostTable::new(samples, Basis::Solved),
+            Statistic::Median(_) => return Err(Obstacle::NoTest),
+            Statistic::Mean(_) if metric.higher_is_better() => return Err(Obstacle::NoTest),
+            Statistic::Mean(quantity) | Statistic::Ert(quantity)
+                if is_own_work(quantity) && !share_an_algorithm(&samples) =>
+            {
+                return Err(Obstacle::DifferentWork);
+            }
+            Statistic::Ert(quantity) => CostTable::new(samples, Basis::Cost(quantity)),
+            // A mean is a cost too: the total over the runs that count, divided by their number.
+            Statistic::Mean(quantity) => CostTable::of_trials(samples, Basis::Cost(quantity), |row| {
+                Some(row.counted(quantity).map_or(Trial::default(), |cost| Trial { score: 1.0, cost }))
+            }),
+        };
+        let value_of = |pool: &&[&Sample]| {
+            let says_something =
+                metric.quantity().is_some() || pool.iter().any(|sample| sample.summary.successes() > 0);
+            estimate(pool, metric).map(|found| found.value).filter(|_| says_something)
+        };
+        let values: Vec<Option<f64>> = pools.iter().map(value_of).collect();
+        let direction = if metric.higher_is_better() { -1.0 } else { 1.0 };
+        let with_value =
+            values.iter().enumerate().filter_map(|(place, value)| Some((place, direction * (*value)?)));
+        let (leader, _) = with_value.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Obstacle::NoValue)?;
+        let mut unused = 0..;
+        let levels: Vec<Vec<usize>> =
+            pools.iter().map(|pool| unused.by_ref().take(pool.len()).collect()).collect();
+        let pivots = Vec::from_iter([leader].into_iter().chain(pivot));
+        let family = Family::test(levels.len(), &pivots, |a, b| {
+            let matching = match (&levels[a][..], &levels[b][..]) {
+                (&[a], &[b]) => Matching::of_two_settings(&table, a, b),
+                (a, b) => Matching::new(&table, factor, &[a, b]),
+            };
+            Pair::of(&table, matching)
+        });
+        Ok(Self { leader, family, values })
+    }
+
+    pub fn ties_with_leader(&self, level: usize) -> bool {
+        self.values[level] == self.values[self.leader]
+    }
+
+    /// Whether it is the leader, or was tested and is not clearly behind the leader.
+    pub fn is_among_best(&self, level: usize) -> bool {
+        let is_close =
+            !matches!(self.family.verdict(self.leader, level), Verdict::Ahead | Verdict::NotCompared);
+        self.ties_with_leader(level) || (self.values[level].is_some() && is_close)
+    }
+}
+
+/// Whether each algorithm counts it in its own way.
+fn is_own_work(quantity: Quantity) -> bool {
+    !quantity.includes_failures() && quantity != Quantity::Duration
+}

@@ -1,0 +1,186 @@
+//! The `[levels]` table: what figures and tables call a factor and its values, their order and their colours.
+
+use indexmap::IndexMap;
+
+use super::fields::{Field, Fields};
+use super::source::Diagnostic;
+use super::values::values;
+use super::{Entry, Filter, joint_factor};
+use crate::search::key::SETTING;
+use crate::search::{Key, Role, Value};
+
+pub type Colour = [u8; 3];
+
+/// Okabe and Ito's palette for colour-blind readers, with a wine red for its faint yellow.
+pub const PALETTE: [(&str, Colour); 8] = [
+    ("blue", [0x00, 0x72, 0xb2]),
+    ("orange", [0xe6, 0x9f, 0x00]),
+    ("green", [0x00, 0x9e, 0x73]),
+    ("red", [0xd5, 0x5e, 0x00]),
+    ("pink", [0xcc, 0x79, 0xa7]),
+    ("sky", [0x56, 0xb4, 0xe9]),
+    ("wine", [0x88, 0x22, 0x55]),
+    ("grey", [0x44, 0x44, 0x44]),
+];
+
+#[derive(Clone, Default)]
+pub struct Levels(IndexMap<Key, OfFactor>);
+
+#[derive(Clone, Default)]
+struct OfFactor {
+    title: Option<String>,
+    /// The values are all as text.
+    order: Vec<String>,
+    names: IndexMap<String, String>,
+    colours: IndexMap<String, Colour>,
+}
+
+impl Levels {
+    pub(super) fn read(top: &Fields, entries: &[Entry]) -> Result<Self, Diagnostic> {
+        let mut levels = Self::default();
+        let Some(table) = top.get("levels") else { return Ok(levels) };
+        for field in &table.table()?.all {
+            let key = joint_factor(&[field.key], entries).map_err(|message| field.blame_key(message))?;
+            if key == SETTING {
+                return Err(field
+                    .blame_key("a setting is named by its values\nname those, or give its grid a `label`"));
+            }
+            let of_factor = OfFactor::read(&field.table()?, &key, entries)?;
+            levels.0.insert(key, of_factor);
+        }
+        Ok(levels)
+    }
+
+    /// What to call the factor itself.
+    pub fn title(&self, factor: &Key) -> String {
+        let title = |key: &Key| self.own_title(key).unwrap_or(key).to_owned();
+        factor.parts().iter().map(title).collect::<Vec<_>>().join(" × ")
+    }
+
+    pub fn own_title(&self, factor: &Key) -> Option<&str> {
+        self.0.get(factor)?.title.as_deref()
+    }
+
+    pub fn name(&self, factor: &Key, level: &Value) -> String {
+        let text = level.to_string();
+        if is_composite(factor) {
+            return self.setting_name(&text);
+        }
+        self.0.get(factor).and_then(|own| own.names.get(&text)).cloned().unwrap_or(text)
+    }
+
+    /// A level where nothing else names its factor, as above a panel or a column.
+    pub fn heading(&self, factor: &Key, level: &Value) -> String {
+        let name = self.name(factor, level);
+        let speaks_for_itself = factor.is_naming() || name != level.to_string();
+        if speaks_for_itself { name } else { format!("{} = {name}", self.title(factor)) }
+    }
+
+    /// Renames the parts of a name such as `pmx, population = 50`.
+    pub fn setting_name(&self, name: &str) -> String {
+        let renamed = |part: &str| {
+            let found = self.0.iter().find_map(|(key, own)| match part.strip_prefix(&format!("{key} = ")) {
+                Some(value) => Some(
+                    own.names.get(value).cloned().unwrap_or_else(|| format!("{} = {value}", self.title(key))),
+                ),
+                None => own.names.get(part).cloned(),
+            });
+            found.unwrap_or_else(|| part.to_owned())
+        };
+        let whole = self.0.values().find_map(|own| own.names.get(name).cloned());
+        whole.unwrap_or_else(|| name.split(", ").map(renamed).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The user's order comes first. Other values keep the order that they have.
+    pub fn sort(&self, factor: &Key, levels: &mut [Value]) {
+        let place = |key: &Key, own: &OfFactor, level: &str| {
+            let is_meant = |value: &String| {
+                level == value
+                    || (is_composite(factor)
+                        && level.split(", ").any(|part| part == value || part == format!("{key} = {value}")))
+            };
+            own.order.iter().position(is_meant).unwrap_or(own.order.len())
+        };
+        let keys: Vec<&Key> =
+            if *factor == SETTING { self.0.keys().collect() } else { factor.parts().iter().collect() };
+        levels.sort_by_cached_key(|level| {
+            let level = level.to_string();
+            Vec::from_iter(keys.iter().filter_map(|&key| Some(place(key, self.0.get(key)?, &level))))
+        });
+    }
+
+    pub fn colour(&self, factor: &Key, level: &str) -> Option<Colour> {
+        self.0.get(factor)?.colours.get(level).copied()
+    }
+
+    pub fn has_colour(&self, factor: &Key, colour: Colour) -> bool {
+        self.0.get(factor).is_some_and(|own| own.colours.values().any(|&given| given == colour))
+    }
+}
+
+fn is_composite(factor: &Key) -> bool {
+    *factor == SETTING || factor.role == Role::Joint
+}
+
+impl OfFactor {
+    fn read(table: &Fields, key: &Key, entries: &[Entry]) -> Result<Self, Diagnostic> {
+        table.allow_only(&["title", "names", "order", "colours", "colors"], "key")?;
+        let mut own = Self { title: table.text("title")?, ..Self::default() };
+        for written in table.get("order").map(values).transpose()?.unwrap_or_default() {
+            own.order.push(
+                level_of(key, &written.text, entries)
+                    .map_err(|message| Diagnostic::new(written.span, message))?
+                    .to_string(),
+            );
+        }
+        let by_level = |names: &[&str]| -> Result<Vec<(String, Field)>, Diagnostic> {
+            let mut found = Vec::new();
+            for inner in names.iter().filter_map(|name| table.get(name)) {
+                for field in inner.table()?.all {
+                    let level = level_of(key, field.key, entries).map_err(|message| {
+                        field.blame_key(format!("{message}\nput a value that has a dot or a space in quotes"))
+                    })?;
+                    found.push((level.to_string(), field));
+                }
+            }
+            Ok(found)
+        };
+        for (level, field) in by_level(&["names"])? {
+            let name = field.text()?;
+            if name.trim().is_empty() || own.names.values().any(|other| *other == name) {
+                return Err(field
+                    .blame("a reader could not tell this value from another\ngive each a name of its own"));
+            }
+            own.names.insert(level, name);
+        }
+        for (level, field) in by_level(&["colours", "colors"])? {
+            own.colours.insert(level, colour(&field)?);
+        }
+        Ok(own)
+    }
+}
+
+/// The level that `text` names, as the entries have it.
+pub fn level_of(key: &Key, text: &str, entries: &[Entry]) -> Result<Value, String> {
+    let mut filter = Filter::default();
+    filter.allow_existing(key, text, entries)?;
+    let holder = entries.iter().find(|entry| filter.matches(entry));
+    Ok(holder.and_then(|entry| entry.level(key)).expect("some entry has that level"))
+}
+
+fn colour(field: &Field) -> Result<Colour, Diagnostic> {
+    let text = field.text()?.to_lowercase().replace("gray", "grey");
+    let named =
+        PALETTE.iter().chain([&("black", [0; 3])]).find(|(name, _)| *name == text).map(|(_, colour)| *colour);
+    let digits = text
+        .strip_prefix('#')
+        .filter(|digits| digits.len() == 6 && digits.chars().all(|c| c.is_ascii_hexdigit()));
+    let written = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(|number| {
+        let [_, red, green, blue] = number.to_be_bytes();
+        [red, green, blue]
+    });
+    named.or(written).ok_or_else(|| {
+        let names = PALETTE.map(|(name, _)| name).join(", ");
+        field.blame(format!("this is no colour\nwrite one as \"#0072B2\", or use {names} or black"))
+    })
+}

@@ -1,0 +1,230 @@
+//! `[[table]]` and `[[number]]`: the tables and the single figures that a paper takes from the runs.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::fields::{Field, Fields};
+use super::levels::level_of;
+use super::metric::{self, Metric};
+use super::plot::{factor, file_name, filter};
+use super::source::Diagnostic;
+use super::{Entry, Filter, limits};
+use crate::search::key::SETTING;
+use crate::search::{Key, Role, Value, choices};
+
+/// The names that the automatic tables have.
+static TAKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let of_tests =
+        r"(best|factors|pairs|variance|two-way-\d+)(-(success|ert|nodes|duration))?(-n\d+(-\d+)?|-\d+)?";
+    let others = r"summary|statuses|numbers|paper-numbers|published|replays|tuning|tuned-values|ranks-\d+";
+    Regex::new(&format!("(?i)^({of_tests}|{others})$")).expect("the pattern is valid")
+});
+
+#[derive(Clone)]
+pub struct TableSpec {
+    pub name: String,
+    pub title: Option<String>,
+    pub rows: Vec<Key>,
+    pub columns: Option<Key>,
+    pub metrics: Vec<&'static Metric>,
+    pub filter: Filter,
+    pub has_intervals: bool,
+}
+
+choices! {
+    /// The part of a result that a number is.
+    pub enum Show {
+        Value = "value" | "effect",
+        Interval = "interval",
+        Low = "low",
+        High = "high",
+        P = "p" | "p_value" | "p_holm",
+        Leader = "leader",
+        Best = "best",
+    }
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    /// All the settings that the filter keeps, pooled.
+    Pool,
+    Levels(Key),
+    Pair(Key, [Value; 2]),
+}
+
+#[derive(Clone)]
+pub struct NumberSpec {
+    pub name: String,
+    pub metric: &'static Metric,
+    pub filter: Filter,
+    pub subject: Subject,
+    pub show: Show,
+}
+
+/// Reads each table under `key`, whose names must differ.
+fn read_all<T>(
+    top: &Fields,
+    key: &str,
+    most: usize,
+    read: impl Fn(&Fields, &Field) -> Result<T, Diagnostic>,
+) -> Result<Vec<T>, Diagnostic> {
+    let mut specs = Vec::new();
+    let mut names = Vec::new();
+    for table in top.tables(key)? {
+        let problem = |message: String| Diagnostic::new(table.span.clone(), message);
+        if specs.len() == most {
+            return Err(problem(format!("an experiment may have at most {most} of [[{key}]]\nremove some")));
+        }
+        let name = table.get("name").ok_or_else(|| {
+            problem(format!("this {key} has no `name`\ngive it one, such as name = \"solved\""))
+        })?;
+        let text = name.text()?.to_lowercase();
+        if names.contains(&text) {
+            return Err(name.blame(format!("two {key}s have this name\ngive each its own")));
+        }
+        names.push(text);
+        specs.push(read(&table, name)?);
+    }
+    Ok(specs)
+}
+
+pub fn read_tables(top: &Fields, entries: &[Entry]) -> Result<Vec<TableSpec>, Diagnostic> {
+    read_all(top, "table", limits::PLOTS, |table, name| read_table(table, name, entries))
+}
+
+pub fn read_numbers(top: &Fields, entries: &[Entry]) -> Result<Vec<NumberSpec>, Diagnostic> {
+    read_all(top, "number", limits::NUMBERS, |table, name| read_number(table, name, entries))
+}
+
+fn metric_of(field: &Field) -> Result<&'static Metric, Diagnostic> {
+    metric::find(&field.text()?).map_err(|message| field.blame(message))
+}
+
+fn filter_of(table: &Fields, entries: &[Entry]) -> Result<Filter, Diagnostic> {
+    table.get("where").map_or(Ok(Filter::default()), |field| filter(field, entries))
+}
+
+fn read_table(table: &Fields, name: &Field, entries: &[Entry]) -> Result<TableSpec, Diagnostic> {
+    table.allow_only(&["name", "title", "rows", "columns", "value", "where", "intervals"], "table key")?;
+    if TAKEN.is_match(&name.text()?) {
+        return Err(name.blame("an automatic table has this name\nchoose another"));
+    }
+    let rows = table.get("rows").map(|field| factor(field, entries)).transpose()?.unwrap_or(SETTING.clone());
+    let columns = table.get("columns").map(|field| factor(field, entries)).transpose()?;
+    if let Some(twice) = columns.iter().flat_map(Key::parts).find(|key| rows.covers(key)) {
+        return Err(Diagnostic::new(
+            table.span.clone(),
+            format!("`{twice}` is in both `rows` and `columns`\nkeep it in one"),
+        ));
+    }
+    let metrics: Vec<&Metric> = table
+        .get("value")
+        .iter()
+        .flat_map(|field| field.items())
+        .map(|item| metric_of(&item))
+        .collect::<Result<_, _>>()?;
+    let spec = TableSpec {
+        name: file_name(name)?,
+        title: table.text("title")?,
+        rows: rows.parts().to_vec(),
+        metrics: if metrics.is_empty() { vec![&metric::SUCCESS_RATE] } else { metrics },
+        filter: filter_of(table, entries)?,
+        has_intervals: table.flag("intervals")?.unwrap_or(false),
+        columns,
+    };
+    let factors: Vec<&Key> = spec.rows.iter().chain(spec.columns.iter().flat_map(Key::parts)).collect();
+    check_one_problem(table, entries, &spec.filter, &factors, "name it in `rows`, `columns` or `where`")?;
+    Ok(spec)
+}
+
+/// An average over board sizes, or over different goals, would mean nothing.
+fn check_one_problem(
+    table: &Fields,
+    entries: &[Entry],
+    filter: &Filter,
+    factors: &[&Key],
+    remedy: &str,
+) -> Result<(), Diagnostic> {
+    let mut first_of_cell: HashMap<Vec<Option<Value>>, &Entry> = HashMap::new();
+    for entry in entries.iter().filter(|entry| filter.matches(entry)) {
+        let mut cell: Vec<Option<Value>> = factors.iter().map(|key| entry.level(key)).collect();
+        if factors.contains(&&SETTING) {
+            cell.extend(
+                entry
+                    .setting
+                    .values()
+                    .filter(|(key, _)| key.role == Role::Problem)
+                    .map(|(_, value)| Some(value.clone())),
+            );
+        }
+        let first = first_of_cell.entry(cell).or_insert(entry).setting.problem();
+        let problem = entry.setting.problem();
+        if problem != first {
+            let key = if problem.n != first.n {
+                "n"
+            } else if problem.goal != first.goal {
+                "goal"
+            } else {
+                "fixed"
+            };
+            return Err(Diagnostic::new(
+                table.span.clone(),
+                format!("this would mix different problems, which differ in `{key}`\n{remedy}"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn read_number(table: &Fields, name: &Field, entries: &[Entry]) -> Result<NumberSpec, Diagnostic> {
+    table.allow_only(&["name", "value", "where", "show", "by", "pair"], "number key")?;
+    let problem = |message: &str| Diagnostic::new(table.span.clone(), message);
+    let text = name.text()?;
+    if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+        return Err(
+            name.blame("LaTeX could not use this name\nuse the letters a to z, digits, `-`, `_` and `.`")
+        );
+    }
+    let by = table.get("by").map(|field| factor(field, entries)).transpose()?;
+    let default_show = if by.is_some() && table.get("pair").is_none() { Show::Leader } else { Show::Value };
+    let show = table.choice("show")?.unwrap_or(default_show);
+    let filter = filter_of(table, entries)?;
+    let across: Vec<&Key> = by.iter().flat_map(Key::parts).filter(|key| key.role == Role::Problem).collect();
+    check_one_problem(table, entries, &filter, &across, "choose one in `where`")?;
+    let subject = match (by, table.get("pair"), show) {
+        (by, None, Show::Leader | Show::Best) => Subject::Levels(by.unwrap_or(SETTING.clone())),
+        (_, Some(_), Show::Leader | Show::Best) => {
+            return Err(problem("a leader is chosen among all values, and not in a pair\nremove `pair`"));
+        }
+        (None, Some(_), _) => {
+            return Err(problem("`pair` names two values of a factor\nname that factor in `by`"));
+        }
+        (Some(by), Some(pair), _) => {
+            let levels = pair_of(pair, &by, entries)?;
+            Subject::Pair(by, levels)
+        }
+        (_, None, Show::P) | (Some(_), None, _) => {
+            return Err(problem(
+                "this number compares two values\nname them, as in by = \"crossover\" and pair = [\"pmx\", \"order\"]",
+            ));
+        }
+        (None, None, _) => Subject::Pool,
+    };
+    let metric = table.get("value").map_or(Ok(&metric::SUCCESS_RATE), metric_of)?;
+    Ok(NumberSpec { name: text, metric, filter, subject, show })
+}
+
+fn pair_of(field: &Field, by: &Key, entries: &[Entry]) -> Result<[Value; 2], Diagnostic> {
+    let level = |item: &Field| {
+        // A combination goes by its name in the report, which only the analysis can check.
+        if by.role == Role::Joint || *by == SETTING {
+            return Ok(Value::Text(item.text()?.into()));
+        }
+        level_of(by, &item.text()?, entries).map_err(|message| item.blame(message))
+    };
+    let levels: Vec<Value> = field.items().iter().map(level).collect::<Result<_, _>>()?;
+    let pair = <[Value; 2]>::try_from(levels).ok().filter(|[a, b]| a != b);
+    pair.ok_or_else(|| field.blame("a pair is two different values\nfor example pair = [\"pmx\", \"order\"]"))
+}

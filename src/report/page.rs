@@ -1,0 +1,73 @@
+//! What the report holds, and in which order. Its first screen gives the answer and the main figure.
+
+use super::document::{Block, Document, Table};
+use super::{findings, methods, reproduction, statuses, summary, tuning};
+use crate::analysis::compare::{self, Request};
+use crate::analysis::reproduction::checks;
+use crate::analysis::{Study, about_study};
+use crate::plot::Figure;
+use crate::store::Folders;
+
+/// `own_tables` are those that the user asked for, and `warnings` are about those and the figures.
+pub fn document(
+    study: &Study,
+    folders: &Folders,
+    figures: &[Figure],
+    own_tables: Vec<Table>,
+    warnings: Vec<String>,
+) -> Document {
+    let experiment = study.experiment;
+    let measured = study.measured();
+    let criterion = experiment.question.into();
+    let (comparisons, over_sizes) = rayon::join(
+        || compare::compare(&measured, Request { criterion, studies_both: true, by: None }),
+        || compare::across_sizes(&measured, compare::telling_criterion(&measured, criterion), None),
+    );
+    let checks = checks(study);
+    let mut figures = figures.iter().map(|figure| Block::Figure {
+        title: figure.title.clone(),
+        svgs: figure.on_page.clone(),
+        link: ["..", "..", "plots", &experiment.name, &format!("{}.svg", figure.name)]
+            .map(str::to_owned)
+            .to_vec(),
+        caption: figure.caption.clone(),
+    });
+    let section = |title: &str| Block::Heading(2, title.to_owned());
+
+    let mut document = Document(vec![Block::Heading(1, experiment.title.clone())]);
+    let mut answer = findings::in_short(&comparisons);
+    answer.extend(reproduction::headline(&checks));
+    document.push(Block::List(answer));
+    // How a published table was read may take many lines, and does not qualify the answer.
+    let (about_reading, about_runs) =
+        about_study(study).into_iter().partition(|note| experiment.notes.contains(note));
+    document.notes(about_runs);
+    document.0.extend(figures.next());
+    let paragraphs = experiment.description.split("\n\n").filter(|text| !text.trim().is_empty());
+    document.0.extend(paragraphs.map(|text| Block::Paragraph(text.to_owned())));
+    document.0.extend(reproduction::verdict(&checks).map(Block::Paragraph));
+    document.notes([about_reading, warnings].concat());
+
+    document.push(section("Findings"));
+    findings::across::add_overview(&mut document, &over_sizes);
+    findings::add_overview(&mut document, &comparisons);
+    if figures.len() > 0 {
+        document.push(section("Figures"));
+        document.0.extend(figures);
+    }
+
+    document.push(section("Results"));
+    document.0.extend(own_tables.into_iter().map(Block::Table));
+    document.push(Block::Table(Table {
+        commands: methods::replay_commands(study),
+        ..summary::table(study, false)
+    }));
+    document.0.extend(statuses::table(study).map(Block::Table));
+    document.0.extend(statuses::further_numbers(study).map(Block::Table));
+    document.0.extend(reproduction::table(&checks).map(Block::Table));
+    document.0.extend(findings::across::tables(&over_sizes).map(Block::Table));
+    tuning::add_section(&mut document, study);
+    findings::add_evidence(&mut document, &comparisons);
+    methods::add(&mut document, study, folders, &comparisons, &over_sizes);
+    document
+}

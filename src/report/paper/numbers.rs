@@ -1,0 +1,204 @@
+//! `[[number]]`: single results, which a paper's prose takes by name.
+
+use super::{cause, chosen};
+use crate::analysis::compare::{Basis, Contest};
+use crate::analysis::{self, Sample, Study, factors};
+use crate::experiment::metric::{Statistic, Unit};
+use crate::experiment::paper::{NumberSpec, Show, Subject};
+use crate::report::document::{Cell, Table, TableOf};
+use crate::report::findings::ratio;
+use crate::report::markup::latex;
+use crate::search::{Key, Value};
+use crate::stats::Estimate;
+use crate::support::names::{joined, listed};
+use crate::support::numbers::{p_value, percent};
+
+/// Every experiment's file defines these in the same way, so a paper may read several. A name that two of
+/// them have must then be given with its experiment.
+const MACROS: &str = r"\providecommand{\nq}[1]{\ifcsname nq@\detokenize{#1}\endcsname\csname nq@\detokenize{#1}\expandafter\endcsname
+  \else\PackageError{nqbench}{Unknown number `\detokenize{#1}'}{Add it as a [[number]], and run nqbench again.}\fi}%
+\providecommand{\nqdefine}[3]{%
+  \ifcsname nq@\detokenize{#1/#2}\endcsname\else\ifcsname nq@\detokenize{#2}\endcsname
+    \expandafter\gdef\csname nq@\detokenize{#2}\endcsname{\PackageError{nqbench}%
+      {Several experiments have `\detokenize{#2}'; name one, as in `\detokenize{#1/#2}'}{}}%
+  \else\expandafter\gdef\csname nq@\detokenize{#2}\endcsname{\csname nq@\detokenize{#1/#2}\endcsname}\fi\fi
+  \expandafter\gdef\csname nq@\detokenize{#1/#2}\endcsname{#3}}%
+";
+
+pub struct Number<'e> {
+    spec: &'e NumberSpec,
+    /// Its text, or why it has none, as a clause that follows "because".
+    text: Result<String, String>,
+    /// What a writer should know before printing it.
+    remarks: Vec<String>,
+}
+
+pub fn evaluate<'e>(study: &Study<'e>) -> Vec<Number<'e>> {
+    let number = |spec: &'e NumberSpec| {
+        let mut remarks = Vec::new();
+        let text = text_of(spec, study, &mut remarks);
+        Number { spec, text, remarks }
+    };
+    study.experiment.numbers.iter().map(number).collect()
+}
+
+fn text_of(spec: &NumberSpec, study: &Study, remarks: &mut Vec<String>) -> Result<String, String> {
+    let by = match &spec.subject {
+        Subject::Pool => None,
+        Subject::Levels(by) | Subject::Pair(by, _) => Some(by),
+    };
+    let samples = chosen(study, &spec.filter, by.map_or(&[], std::slice::from_ref));
+    if samples.iter().any(|sample| sample.summary.runs == 0) {
+        return Err("some of its settings have no runs yet".to_owned());
+    }
+    if spec.metric.ignores_failures() && samples.iter().any(|sample| sample.summary.failures > 0) {
+        remarks.push("leaves out failed runs".to_owned());
+    }
+    match &spec.subject {
+        Subject::Pool => of_pool(spec, &samples, remarks),
+        Subject::Levels(by) => leaders(spec, by, &samples, study, remarks),
+        Subject::Pair(by, levels) => of_pair(spec, by, levels, &samples, remarks),
+    }
+}
+
+fn of_pool(spec: &NumberSpec, samples: &[&Sample], remarks: &mut Vec<String>) -> Result<String, String> {
+    let metric = spec.metric;
+    if samples.len() > 1 {
+        remarks.push(format!("is pooled over {}", listed(factors::varied(samples))));
+    }
+    let estimate = analysis::estimate(samples, metric).ok_or("no run gives a value")?;
+    let sign = if metric.unit() == Unit::Share { "%" } else { "" };
+    part(estimate, spec.show, |value| format!("{}{sign}", metric.show(value).replace(' ', "\u{a0}")), remarks)
+}
+
+fn part(
+    estimate: Estimate,
+    show: Show,
+    text: impl Fn(f64) -> String,
+    remarks: &mut Vec<String>,
+) -> Result<String, String> {
+    if show == Show::Value {
+        return Ok(text(estimate.value));
+    }
+    let (low, high) = estimate.interval.ok_or("that figure has no interval")?;
+    remarks.extend(estimate.is_rough.then(|| "is a rough interval, from too few runs".to_owned()));
+    Ok(match show {
+        Show::Low => text(low),
+        Show::High => text(high),
+        _ => format!("{} to {}", text(low), text(high)),
+    })
+}
+
+fn leaders(
+    spec: &NumberSpec,
+    by: &Key,
+    samples: &[&Sample],
+    study: &Study,
+    remarks: &mut Vec<String>,
+) -> Result<String, String> {
+    let groups = factors::by(samples, by);
+    let pools: Vec<&[&Sample]> = groups.values().map(Vec::as_slice).collect();
+    let contest = Contest::new(&pools, by, spec.metric, None).map_err(cause)?;
+    let names = |is_meant: &dyn Fn(usize) -> bool| {
+        let meant = groups.keys().enumerate().filter(|(place, _)| is_meant(*place));
+        listed(meant.map(|(_, level)| study.experiment.levels.name(by, level)))
+    };
+    if spec.show == Show::Best {
+        return Ok(names(&|level| contest.is_among_best(level)));
+    }
+    let close = names(&|level| contest.is_among_best(level) && !contest.ties_with_leader(level));
+    remarks.extend(
+        (!close.is_empty()).then(|| format!("names a leader that the tests do not separate from {close}")),
+    );
+    Ok(names(&|level| contest.ties_with_leader(level)))
+}
+
+fn of_pair(
+    spec: &NumberSpec,
+    by: &Key,
+    levels: &[Value; 2],
+    samples: &[&Sample],
+    remarks: &mut Vec<String>,
+) -> Result<String, String> {
+    let groups = factors::by(samples, by);
+    let place_of = |level: &Value| {
+        let known = || joined(groups.keys().take(8).map(|level| format!("`{level}`")), ", ");
+        groups
+            .get_index_of(level)
+            .ok_or_else(|| format!("none of its settings has `{level}`; they have {}", known()))
+    };
+    let a = place_of(&levels[0])?;
+    let b = place_of(&levels[1])?;
+    let pools: Vec<&[&Sample]> = groups.values().map(Vec::as_slice).collect();
+    let contest = Contest::new(&pools, by, spec.metric, Some(a)).map_err(cause)?;
+    let pair = contest.family.pair(a, b).ok_or("the two have no like runs")?;
+    if !pair.scope.averaged.is_empty() {
+        remarks.push(format!("is averaged over {}", listed(&pair.scope.averaged)));
+    }
+    if !pair.scope.confounded.is_empty() {
+        remarks.push(format!("compares values that also differ in {}", listed(&pair.scope.confounded)));
+    }
+    if spec.show == Show::P {
+        return pair
+            .p_holm
+            .map(p_value)
+            .ok_or("deterministic searches are compared without a test".to_owned());
+    }
+    remarks.extend((!pair.verdict.is_clear()).then(|| "is of a difference that is not clear".to_owned()));
+    if matches!(pair.basis, Basis::Cost(_)) {
+        return part(pair.effect.map(libm::exp), spec.show, ratio, remarks);
+    }
+    let direction = if spec.metric.statistic == Statistic::FailureRate { -1.0 } else { 1.0 };
+    part(pair.effect.map(|gap| direction * gap), spec.show, |gap| percent(gap).replace('-', "−"), remarks)
+}
+
+/// `numbers.tex`. A number without a value stops LaTeX where it is used.
+pub fn tex(numbers: &[Number], experiment: &str) -> String {
+    let definition = |number: &Number| {
+        let name = &number.spec.name;
+        let body = match &number.text {
+            Ok(text) if number.spec.show == Show::P => p_in_latex(text),
+            Ok(text) => latex::escape_anywhere(text),
+            Err(_) => format!(
+                r"\PackageError{{nqbench}}{{The number `\detokenize{{{name}}}' has no value; the report says why}}{{}}"
+            ),
+        };
+        format!("\\nqdefine{{{experiment}}}{{{name}}}{{{body}}}%\n")
+    };
+    numbers.iter().map(definition).fold(MACROS.to_owned(), |file, line| file + &line)
+}
+
+fn p_in_latex(text: &str) -> String {
+    let formula = text
+        .split_once('e')
+        .map_or(text.to_owned(), |(digits, exponent)| format!(r"{digits}\times10^{{{exponent}}}"));
+    format!(r"\ensuremath{{{formula}}}")
+}
+
+/// Clauses that follow "note:".
+pub fn warnings(numbers: &[Number]) -> Vec<String> {
+    let warning = |number: &Number| {
+        let name = &number.spec.name;
+        match &number.text {
+            Err(cause) => Some(format!("the number `{name}` has no value, because {cause}")),
+            Ok(_) if number.spec.show == Show::Leader => {
+                number.remarks.last().map(|remark| format!("the number `{name}` {remark}"))
+            }
+            Ok(_) => None,
+        }
+    };
+    numbers.iter().filter_map(warning).collect()
+}
+
+pub fn table(numbers: &[Number]) -> Option<Table> {
+    let remarks = |number: &Number| match &number.text {
+        Ok(_) if number.remarks.is_empty() => String::new(),
+        Ok(_) => format!("It {}.", listed(&number.remarks)),
+        Err(cause) => format!("It has no value, because {cause}."),
+    };
+    let table = TableOf::new("paper-numbers", "The numbers that numbers.tex defines.", numbers)
+        .column("Name", |number| Cell::text(&number.spec.name))
+        .column("Value", |number| number.text.as_ref().map(Cell::text).unwrap_or_default())
+        .column("Remarks", |number| Cell::text(remarks(number)));
+    (!numbers.is_empty()).then(|| table.done())
+}

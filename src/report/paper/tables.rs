@@ -1,0 +1,227 @@
+//! `[[table]]`: one figure for each combination of some factors.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::json;
+
+use super::{cause, chosen};
+use crate::analysis::compare::{Contest, Obstacle};
+use crate::analysis::{self, Sample, Study, factors};
+use crate::experiment::Levels;
+use crate::experiment::metric::{Metric, Unit};
+use crate::experiment::paper::TableSpec;
+use crate::report::document::{Cell, Column, Table};
+use crate::report::records::{Records, number};
+use crate::report::summary::{ROUGH_KEY, with_interval};
+use crate::search::{Key, Problem, Value, key};
+use crate::stats::Estimate;
+use crate::support::names::listed;
+use crate::support::numbers::{counted, grouped, percent};
+
+type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
+/// A row and a column.
+type Place = (usize, usize);
+
+/// The settings of a table, sorted into its cells.
+struct Grid<'s, 'a> {
+    /// For each row, its level of each factor. One that does not apply is `None`.
+    rows: Vec<Vec<Option<Value>>>,
+    columns: Vec<Option<Value>>,
+    pools: IndexMap<Place, Pool<'s, 'a>>,
+    left_out: usize,
+}
+
+impl<'s, 'a> Grid<'s, 'a> {
+    fn new(spec: &TableSpec, samples: &[&'s Sample<'a>], levels: &Levels) -> Self {
+        let order_of = |factor: &Key| {
+            let mut values: Vec<Value> = factors::by(samples, factor).into_keys().collect();
+            levels.sort(factor, &mut values);
+            IndexSet::<Value>::from_iter(values)
+        };
+        let row_orders: Vec<IndexSet<Value>> = spec.rows.iter().map(order_of).collect();
+        let column_order = spec.columns.as_ref().map(order_of);
+        let mut by_row: IndexMap<Vec<Option<usize>>, Vec<(usize, &Sample)>> = IndexMap::new();
+        for &sample in samples {
+            let place_in =
+                |factor: &Key, order: &IndexSet<Value>| order.get_index_of(&factors::level(sample, factor)?);
+            let row: Vec<Option<usize>> =
+                spec.rows.iter().zip(&row_orders).map(|(factor, order)| place_in(factor, order)).collect();
+            let column = spec
+                .columns
+                .as_ref()
+                .zip(column_order.as_ref())
+                .map_or(Some(0), |(factor, order)| place_in(factor, order));
+            if let Some(column) = column.filter(|_| row.iter().any(Option::is_some)) {
+                by_row.entry(row).or_default().push((column, sample));
+            }
+        }
+        by_row.sort_keys();
+        let mut pools: IndexMap<Place, Pool> = IndexMap::new();
+        for (row, members) in by_row.values().enumerate() {
+            members.iter().for_each(|&(column, sample)| pools.entry((row, column)).or_default().push(sample));
+        }
+        let levels_at = |row: &Vec<Option<usize>>| {
+            row.iter().zip(&row_orders).map(|(place, order)| Some(order[(*place)?].clone())).collect()
+        };
+        Self {
+            rows: by_row.keys().map(levels_at).collect(),
+            columns: column_order.map_or(vec![None], |order| order.into_iter().map(Some).collect()),
+            left_out: samples.len() - pools.values().map(Vec::len).sum::<usize>(),
+            pools,
+        }
+    }
+
+    /// The cells that are best or not separated from the best, among those of the same problem.
+    fn best(&self, factor: &Key, metric: &Metric, obstacles: &mut IndexSet<Obstacle>) -> HashSet<Place> {
+        let mut by_problem: IndexMap<Problem, (Vec<Place>, Vec<&[&Sample]>)> = IndexMap::new();
+        for (&place, pool) in
+            self.pools.iter().filter(|(_, pool)| pool.iter().all(|sample| sample.summary.runs > 0))
+        {
+            let (places, pools) = by_problem.entry(pool[0].entry.setting.problem()).or_default();
+            places.push(place);
+            pools.push(pool);
+        }
+        let mut best = HashSet::new();
+        for (places, pools) in by_problem.values().filter(|(places, _)| places.len() > 1) {
+            match Contest::new(pools, factor, metric, None) {
+                Ok(contest) => best.extend(
+                    (0..places.len())
+                        .filter(|&level| contest.is_among_best(level))
+                        .map(|level| places[level]),
+                ),
+                Err(Obstacle::NoValue) => {}
+                Err(obstacle) => drop(obstacles.insert(obstacle)),
+            }
+        }
+        best
+    }
+}
+
+/// The table for people, and the same with every digit.
+pub fn make(spec: &TableSpec, study: &Study) -> (Table, Records) {
+    let levels = &study.experiment.levels;
+    let all_factors: Vec<Key> =
+        spec.rows.iter().chain(spec.columns.iter().flat_map(Key::parts)).cloned().collect();
+    let grid = Grid::new(spec, &chosen(study, &spec.filter, &all_factors), levels);
+    let mut table =
+        Table { name: spec.name.clone(), key_columns: spec.rows.len(), is_users: true, ..Table::default() };
+    let mut records = Records { columns: spec.rows.iter().map(Key::to_string).collect(), rows: Vec::new() };
+    table.columns.extend(spec.rows.iter().map(|factor| Column {
+        group: None,
+        title: levels.title(factor),
+        is_numeric: false,
+    }));
+    for row in &grid.rows {
+        let name = |(factor, level): (&Key, &Option<Value>)| {
+            level
+                .as_ref()
+                .map_or(Cell::default(), |level| Cell::new(levels.name(factor, level), level.number()))
+        };
+        table.rows.push(spec.rows.iter().zip(row).map(name).collect());
+        records.rows.push(row.iter().map(|level| json!(level.as_ref().map(Value::to_string))).collect());
+    }
+
+    let mut remarks = Vec::new();
+    let mut best: HashMap<&str, HashSet<Place>> = HashMap::new();
+    let joint = Key::joint(all_factors);
+    for metric in &spec.metrics {
+        let mut obstacles = IndexSet::new();
+        best.insert(metric.name(), grid.best(&joint, metric, &mut obstacles));
+        remarks.extend(
+            obstacles
+                .into_iter()
+                .map(|obstacle| format!("{} has no bold, because {}.", metric.title, cause(obstacle))),
+        );
+    }
+    for (column, level) in grid.columns.iter().enumerate() {
+        let heading =
+            spec.columns.as_ref().zip(level.as_ref()).map(|(factor, level)| levels.heading(factor, level));
+        for &metric in &spec.metrics {
+            table.columns.push(match heading.clone() {
+                Some(title) if spec.metrics.len() == 1 => Column { group: None, title, is_numeric: true },
+                group => Column { group, title: short_title(metric), is_numeric: true },
+            });
+            let of_column = spec
+                .columns
+                .as_ref()
+                .zip(level.as_ref())
+                .map(|(factor, level)| format!(" ({factor} = {level})"))
+                .unwrap_or_default();
+            let parts: &[&str] = if spec.has_intervals { &["", "_low", "_high"] } else { &[""] };
+            records.columns.extend(parts.iter().map(|part| format!("{}{part}{of_column}", metric.name())));
+            for row in 0..grid.rows.len() {
+                let estimate =
+                    grid.pools.get(&(row, column)).and_then(|pool| analysis::estimate(pool, metric));
+                table.rows[row].push(cell(
+                    estimate,
+                    metric,
+                    spec.has_intervals,
+                    best[metric.name()].contains(&(row, column)),
+                ));
+                let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
+                let figures = [estimate.map(|estimate| estimate.value), low, high];
+                records.rows[row].extend(figures.into_iter().take(parts.len()).map(number));
+            }
+        }
+    }
+    table.caption = caption(spec, &grid, &table, remarks, levels);
+    (table, records)
+}
+
+fn short_title(metric: &Metric) -> String {
+    match metric.name() {
+        "success_rate" => "Solved, %".to_owned(),
+        "failure_rate" => "Failed, %".to_owned(),
+        "ert" => "ERT".to_owned(),
+        "ert_us" => "ERT (time)".to_owned(),
+        _ => metric.title.to_owned(),
+    }
+}
+
+fn cell(estimate: Option<Estimate>, metric: &Metric, has_interval: bool, is_bold: bool) -> Cell {
+    let Some(estimate) = estimate else { return Cell::text("–") };
+    let shown = if has_interval { estimate } else { Estimate::exact(estimate.value) };
+    Cell { is_bold, ..with_interval(Some(shown), |value| metric.show(value)) }
+}
+
+fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, levels: &Levels) -> String {
+    let samples: Pool = grid.pools.values().flatten().copied().collect();
+    let with_unit = |metric: &&Metric| {
+        format!("{}{}", metric.title, if metric.unit() == Unit::Share { " (%)" } else { "" })
+    };
+    let title = spec.title.clone().unwrap_or_else(|| listed(spec.metrics.iter().map(with_unit)));
+    let mut sentences = vec![format!("{}.", title.trim_end_matches('.'))];
+    let runs = || samples.iter().map(|sample| sample.summary.runs);
+    let fewest = runs().min().unwrap_or(0);
+    let most = runs().max().unwrap_or(0);
+    let from = if fewest < most { format!("{} to ", grouped(fewest)) } else { String::new() };
+    let sizes = factors::by(&samples, &key::N);
+    let size =
+        sizes.keys().next().filter(|_| sizes.len() == 1).map(|n| format!(" at n = {n}")).unwrap_or_default();
+    sentences.push(format!("Each setting had {from}{}{size}.", counted(most, "run")));
+    let pooled: IndexSet<Key> =
+        grid.pools.values().filter(|pool| pool.len() > 1).flat_map(|pool| factors::varied(pool)).collect();
+    if !pooled.is_empty() {
+        sentences.push(format!(
+            "Cells are pooled over {}, on the seeds that their settings share.",
+            listed(pooled.iter().map(|key| levels.title(key)))
+        ));
+    }
+    let cells = || table.rows.iter().flatten();
+    if cells().any(|cell| cell.is_bold) {
+        let scope = if sizes.len() > 1 { " at each board size" } else { "" };
+        sentences.push(format!("Bold marks the best{scope}, and those that paired tests do not separate from it, after Holm's adjustment."));
+    }
+    sentences.extend(remarks);
+    let worst = samples.iter().map(|sample| analysis::failure_rate(&[sample])).fold(0.0, f64::max);
+    if worst > 0.0 && spec.metrics.iter().any(|metric| metric.ignores_failures()) {
+        sentences.push(format!("Means and medians leave out failed runs, which are up to {}% of a setting, and so flatter the settings that fail.", percent(worst)));
+    }
+    sentences.extend(spec.has_intervals.then(|| "Brackets hold 95% intervals.".to_owned()));
+    sentences.extend(cells().any(|cell| cell.text.ends_with('†')).then(|| ROUGH_KEY.to_owned()));
+    sentences.extend((grid.left_out > 0).then(|| {
+        format!("It leaves out {} to which its factors do not apply.", counted(grid.left_out, "setting"))
+    }));
+    sentences.join(" ")
+}
