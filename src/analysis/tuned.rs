@@ -24,6 +24,8 @@ pub struct Tuned<'s, 'a> {
     /// The defaults' mean cost over the repetitions that both have, and how many those are.
     pub default_score: Option<f64>,
     pub default_runs: usize,
+    /// The winner's mean cost over those same repetitions.
+    pub paired_score: Option<f64>,
     pub gain: Option<Gain>,
     /// The parameters that ended at an end of their range, where the range could have gone further.
     pub at_edge: Vec<(&'a Dimension, f64)>,
@@ -41,6 +43,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
         let winner = tuning.winner.as_ref()?;
         let mut costs = Vec::new();
         let mut default_costs = Vec::new();
+        let mut paired_costs = Vec::new();
         let mut savings = Vec::new();
         // The stored rows count, because the defaults' costs cannot be cut at a smaller budget.
         for row in sample.runs.iter() {
@@ -48,6 +51,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
             costs.push(cost);
             if let Some(&default_cost) = winner.default_costs.get(row.repetition as usize - 1) {
                 default_costs.push(default_cost);
+                paired_costs.push(cost);
                 savings.push(default_cost - cost);
             }
         }
@@ -58,6 +62,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
             fresh: intervals::penalised_mean(&costs, failure_cost(setting, winner), setting),
             default_score: stats::mean(&default_costs).map(|mean| mean.value),
             default_runs: default_costs.len(),
+            paired_score: stats::mean(&paired_costs).map(|mean| mean.value),
             gain: (!savings.is_empty()).then(|| gain(&savings)),
             at_edge: tuning
                 .cell

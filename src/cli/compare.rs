@@ -39,7 +39,7 @@ pub struct Args {
     /// Count a run as solved only if it needed at most this many nodes
     #[arg(long, value_name = "NODES", value_parser = whole)]
     budget: Option<u64>,
-    /// Say how many seeds it takes to find a gap of this many points (with --metric ert, percent)
+    /// Say how many seeds it takes to find a gap of this many points in the share solved or won, or percent in the cost of a solution
     #[arg(long, value_name = "POINTS", value_parser = points)]
     detect: Option<f64>,
     #[command(flatten)]
@@ -108,7 +108,14 @@ impl Args {
             compare::compare(samples, Request { criterion: self.metric, studies_both: false, by });
         match self.table.format {
             Format::Json => return print_json(&findings::json(&comparisons, &notes, self.detect)),
-            Format::Csv => say_notes(&[findings::notes(&comparisons), notes.clone()].concat()),
+            Format::Csv => say_notes(
+                &[
+                    findings::notes(&comparisons),
+                    notes.clone(),
+                    findings::detection(&comparisons, self.detect),
+                ]
+                .concat(),
+            ),
             _ => {}
         }
         print_table(
@@ -134,7 +141,7 @@ impl Args {
         }
         match self.table.format {
             Format::Json => return print_json(&across::json(&rankings, &notes, self.detect)),
-            Format::Csv => say_notes(&notes),
+            Format::Csv => say_notes(&[notes.clone(), across::detection(&rankings, self.detect)].concat()),
             _ => {}
         }
         print_table(

@@ -25,7 +25,7 @@ const LATER_CONTROLS: [&str; 3] = ["baseline", TUNE, TUNE_RUNS];
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
-pub fn expand(top: &Fields, registry: &Registry) -> Result<Vec<Entry>, Diagnostic> {
+pub fn expand(top: &Fields, registry: &Registry) -> Result<Entries, Diagnostic> {
     let grids = top.tables("grid")?;
     if grids.is_empty() {
         return Err(Diagnostic::new(
@@ -41,14 +41,24 @@ pub fn expand(top: &Fields, registry: &Registry) -> Result<Vec<Entry>, Diagnosti
     let (mut entries, mut excluded_values) = (Entries::default(), 0);
     for (grid, products) in grids.iter().zip(&products) {
         let exclusions = exclusions(grid, products, registry, &mut excluded_values)?;
-        let kept: usize =
-            products.iter().map(|product| product.add_to(&mut entries, &exclusions)).sum::<Result<_, _>>()?;
+        let mut kept = 0;
+        let mut tuned = 0;
+        for product in products {
+            let added = product.add_to(&mut entries, &exclusions)?;
+            kept += added.settings;
+            tuned += added.tuned;
+        }
+        if let Some(request) =
+            products.iter().find_map(|product| product.tune.as_ref()).filter(|_| kept > 0 && tuned == 0)
+        {
+            return Err(request.table.blame_key("none of these parameters matters with this grid's choices\ntune others, or change the choices; `nqbench algorithms` says what each needs"));
+        }
         if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
             return Err(exclude
                 .blame_key("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
         }
     }
-    Ok(entries.into_vec())
+    Ok(entries)
 }
 
 /// Adds a remedy to an unknown top-level key that belongs in a grid.
@@ -216,6 +226,13 @@ fn exclusions(
                 .iter()
                 .find(|key| field.is(key))
                 .ok_or_else(|| field.blame_key(names::unknown("key", field.key, &keys)))?;
+            if products
+                .iter()
+                .filter_map(|product| product.tune.as_ref())
+                .any(|request| request.field(key).is_some())
+            {
+                return Err(field.blame_key(format!("`{key}` is tuned, so it cannot be excluded\nnarrow its values in `tune`, or split the grid in two")));
+            }
             for Written { text, span } in values(field)? {
                 *total_values += 1;
                 if *total_values > limits::EXCLUDED_VALUES || filters.len() >= limits::EXCLUSIONS {

@@ -90,7 +90,7 @@ pub struct Experiment {
     pub(crate) published: Option<String>,
     /// Whether it names such a table, but came from a manifest that does not hold it.
     pub(crate) lacks_published: bool,
-    /// How that table was understood.
+    /// How the file and that table were understood.
     pub(crate) notes: Vec<String>,
 }
 
@@ -104,7 +104,12 @@ impl Experiment {
             experiment.published = file.published.read(&reference.path)?;
             experiment.lacks_published = experiment.published.is_none();
             if let Some(text) = &experiment.published {
-                experiment.notes = published::attach(&reference, text, &mut experiment.entries, registry)?;
+                experiment.notes.extend(published::attach(
+                    &reference,
+                    text,
+                    &mut experiment.entries,
+                    registry,
+                )?);
             }
         }
         let mut fingerprints = Fingerprints::new(experiment.folder());
@@ -119,7 +124,7 @@ impl Experiment {
         let source = Source::new(Path::new(""), text.to_owned());
         let document = source.document().ok()?;
         let top = Fields::new(&document, 0..0, &source.text).ok()?;
-        grid::expand(&top, registry).ok()
+        Some(grid::expand(&top, registry).ok()?.into_vec())
     }
 
     /// Also returns the place of the table of published figures, which is yet to be read.
@@ -132,7 +137,9 @@ impl Experiment {
         let top = Fields::new(&document, 0..0, &source.text)?;
         top.allow_only(&TOP_KEYS, "key")
             .map_err(|diagnostic| grid::with_placement_hint(diagnostic, &source.text, registry))?;
-        let mut entries = grid::expand(&top, registry)?;
+        let expanded = grid::expand(&top, registry)?;
+        let notes = expanded.notes.iter().cloned().collect();
+        let mut entries = expanded.into_vec();
         mark_baselines(&mut entries);
         tune::number_rival_tunings(&mut entries);
         let title = top.text("title")?.filter(|title| !title.trim().is_empty());
@@ -155,7 +162,7 @@ impl Experiment {
             entries,
             published: None,
             lacks_published: false,
-            notes: Vec::new(),
+            notes,
         };
         let reference = top.get("published").map(|field| Reference::read(field, file)).transpose()?;
         Ok((experiment, reference))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::entry::Part;
 use super::fields::{Field, Fields};
@@ -35,6 +35,13 @@ pub struct Product<'a> {
 pub struct Entries {
     by_setting: IndexMap<Setting, Plan>,
     runs: u64,
+    pub notes: IndexSet<String>,
+}
+
+#[derive(Default)]
+pub struct Added {
+    pub settings: usize,
+    pub tuned: usize,
 }
 
 #[derive(Clone, Default)]
@@ -51,6 +58,25 @@ struct Plan {
 }
 
 impl Entries {
+    /// A formula may give the same setting as another value at some n. It can then have only one of the two levels.
+    fn note_coincidence(&mut self, entry: &Entry) {
+        const MOST_NOTES: usize = 3;
+        let Some(first) = self.by_setting.get(&entry.setting).filter(|_| self.notes.len() < MOST_NOTES)
+        else {
+            return;
+        };
+        for (key, _) in first.stand_ins.iter().chain(&entry.stand_ins) {
+            let stand_in = first.stand_ins.iter().find(|(other, _)| other == key);
+            let kept = stand_in.map_or(entry.get(key), |(_, level)| level.clone());
+            if let Some((kept, lost)) = kept.zip(entry.level(key)).filter(|(kept, lost)| kept != lost) {
+                self.notes.insert(format!(
+                    "at n = {}, `{key} = {lost}` is the same setting as `{key} = {kept}`; it runs once and counts as the latter, so ranks over all sizes may leave that size out",
+                    entry.setting.n
+                ));
+            }
+        }
+    }
+
     pub fn into_vec(self) -> Vec<Entry> {
         let entry = |(setting, plan): (Setting, Plan)| Entry {
             label: plan.label,
@@ -149,10 +175,11 @@ impl Product<'_> {
         })
     }
 
-    /// Adds the product's settings, and returns how many were not excluded. A setting that is named
+    /// Adds the product's settings that are not excluded. A setting that is named
     /// twice keeps its first label, and the larger number of repetitions.
-    pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<usize, Diagnostic> {
-        let (wanted, mut kept) = (self.plan()?, 0);
+    pub fn add_to(&self, entries: &mut Entries, exclusions: &[Filter]) -> Result<Added, Diagnostic> {
+        let wanted = self.plan()?;
+        let mut added = Added::default();
         for choice in (0..self.size() as usize).map(|index| self.choice(index)) {
             let mut entry = Entry::new(self.setting(&choice)?);
             entry.stand_ins = self.formulas(&choice, &entry.setting);
@@ -160,6 +187,8 @@ impl Product<'_> {
                 continue;
             }
             let entry = self.checked(entry, &choice)?;
+            added.tuned += usize::from(entry.tuning.is_some());
+            entries.note_coincidence(&entry);
             let first_plan = Plan { stand_ins: entry.stand_ins, tuning: entry.tuning, ..Plan::default() };
             let plan = entries.by_setting.entry(entry.setting).or_insert(first_plan);
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
@@ -180,8 +209,8 @@ impl Product<'_> {
                 );
                 return Err(Diagnostic::new(span, message));
             }
-            kept += 1;
+            added.settings += 1;
         }
-        Ok(kept)
+        Ok(added)
     }
 }

@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 3;
 type Column = (&'static str, fn(&Tuned) -> Json);
 
 /// The columns of `tuning.csv` that follow the setting.
-const COLUMNS: [Column; 13] = [
+const COLUMNS: [Column; 14] = [
     ("tuned", |cell| json!(joined(cell.winner.values.keys(), " "))),
     ("tuning_runs", |cell| json!(cell.winner.runs)),
     ("unit", |cell| json!(if cell.winner.is_by_time { "us" } else { "nodes" })),
@@ -31,6 +31,7 @@ const COLUMNS: [Column; 13] = [
     ("fresh_seeds", |cell| json!(cell.sample.summary.runs)),
     ("default_score", |cell| number(cell.default_score)),
     ("default_seeds", |cell| json!(cell.default_runs)),
+    ("paired_score", |cell| number(cell.paired_score)),
     ("gain", |cell| json!(cell.gain.map(gain_word))),
     ("at_edge", |cell| json!(joined(cell.at_edge.iter().map(|(dimension, _)| &dimension.key), " "))),
 ];
@@ -103,6 +104,10 @@ fn scores_table(cells: &[Tuned], samples: &[&Sample]) -> Table {
         .column("While tuning", |cell| Cell::number(Some(cell.winner.score), show(cell)))
         .column("Fresh seeds [95%]", |cell| with_interval(cell.fresh, show(cell)))
         .column("Defaults", |cell| Cell::number(cell.default_score, show(cell)))
+        .column("Tuned, on the same seeds", |cell| {
+            let is_news = (cell.default_runs as u64) < cell.sample.summary.runs;
+            Cell::number(cell.paired_score.filter(|_| is_news), show(cell))
+        })
         .column("Gain", |cell| cell.gain.map(gain_word).map(Cell::text).unwrap_or_default())
         .done()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Kind, Parameter};
+use super::{Kind, MAX_NODES, Parameter, TIMEOUT};
 
 pub struct Formula {
     /// For a time, this is in milliseconds.
@@ -33,6 +33,11 @@ impl Formula {
         };
         let is_sound = factor.is_finite() && factor >= 0.0 && exponent.is_finite();
         is_sound.then_some(Self { factor, exponent, is_time })
+    }
+
+    /// Whether a level is a formula, as one is printed.
+    pub fn is_one(text: &str) -> bool {
+        Self::read(&MAX_NODES, text).or_else(|| Self::read(&TIMEOUT, text)).is_some()
     }
 
     /// Its value at this size as text, rounded to a whole number, or to whole milliseconds.

@@ -79,3 +79,24 @@ fn ignored_values_belong_to_their_settings() {
         ["crossover × mutation", "pmx, swap", "order, swap"]
     );
 }
+
+#[test]
+fn ranks_and_tests_rest_on_the_same_settings() {
+    let grid = "[[grid]]\nn = [8, 10]\nrepetitions = 20\nalgorithm";
+    let lab = Lab::with(&format!(
+        "{grid} = ['beam', 'tabu']\nmax_nodes = [500, 5000]\n{grid} = 'annealing'\nmax_nodes = 500"
+    ));
+    lab.run("200");
+    let found = across(&lab, "--by algorithm");
+    assert_has(found["text"].as_str().unwrap(), &["leaves out 4 settings", "only runs with max_nodes = 500"]);
+    assert_eq!(found["factor"]["pairs"][0]["claim"]["settings"], serde_json::json!([[0, 2], [4, 6]]));
+}
+
+#[test]
+fn a_formula_that_meets_a_listed_value_is_named() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'beam'\nn = [6, 8]\nwidth = [8, 'n']");
+    assert_has(
+        &lab.ends(0, "run e.toml --dry-run").stderr,
+        &["at n = 8, `width = n` is the same setting as `width = 8`"],
+    );
+}

@@ -155,6 +155,12 @@ fn a_mistake_in_tuning_is_reported_with_its_place_before_any_run() {
         ("from = 0, to = 5", "from = 100, to = 200", "e.toml:11:9 … leaves no room for children"),
         ("from = 0, to = 5", "from = 5, to = 0", "make `from` smaller"),
         ("'30 * n^2'", "'30 * n^2 + 1'", "a formula has the form"),
+        ("tune_runs = 400", "exclude = [{ repair = true }]", "is tuned, so it cannot be excluded"),
+        (
+            STUDY,
+            "n = 8\nmax_nodes = 99\n[[grid]]\nalgorithm = 'genetic'\nselection = 'rank'\ntune = { tournament_size = [2, 3] }",
+            "none of these parameters matters",
+        ),
         ("'30 * n^2'", "'n^30'", "at n = 10"),
         ("repair = [false, true]", "[[plot]]\nx = 'population'", "is no factor"),
     ] {

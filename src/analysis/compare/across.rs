@@ -3,6 +3,8 @@
 //! On each seed the levels are ranked at each size, and their ranks are averaged. So every size weighs
 //! the same, however much its runs cost, and the seed is still the unit of every test.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 
 use super::costs::CostTable;
@@ -11,7 +13,7 @@ use super::matching::{Matching, denoised};
 use super::{Basis, Criterion, Factor, Interaction, Pattern, Verdict, by_problem, cost_unit, factor};
 use crate::analysis::{Sample, factors};
 use crate::experiment::metric::Quantity;
-use crate::search::{Key, Problem, Role, key};
+use crate::search::{Key, Problem, Role, Value, key};
 
 pub struct SizeRanking {
     /// Its n means nothing.
@@ -23,6 +25,9 @@ pub struct SizeRanking {
     /// Each size that all levels have, with their mean ranks there.
     pub sizes: Vec<(usize, Vec<f64>)>,
     pub left_out: Vec<usize>,
+    /// What all the ranked settings have, where others were left out for lack of a partner at each level.
+    pub only_with: Vec<(Key, Value)>,
+    pub unmatched: usize,
     /// The pairs that are clearly in one order at some size, and in the other at another. It is `None`
     /// if there are too many levels or sizes to look.
     pub flips: Option<Vec<Interaction>>,
@@ -70,11 +75,26 @@ impl SizeRanking {
             return None;
         }
         let is_shared = |n: usize| sizes.iter().any(|(shared, _)| *shared == n);
-        let order = table.by(&table.everyone(), key);
-        // The levels must keep the order that the ranks above are in.
-        let kept = order.values().flatten().map(|&index| table.samples[index]);
-        table =
-            CostTable::new(kept.filter(|sample| is_shared(sample.entry.setting.n)).collect(), table.basis);
+        // The ranks and every pair's test must rest on the same settings: those that all levels have. They
+        // are taken level by level, so that the levels keep their order.
+        let levels: Vec<Vec<usize>> = table.by(&table.everyone(), key).into_values().collect();
+        let common = Matching::new(&table, key, &Vec::from_iter(levels.iter().map(Vec::as_slice)));
+        let ranked: HashSet<usize> = common.settings().into_iter().collect();
+        let mut candidates = levels.concat();
+        candidates.retain(|&index| is_shared(table.samples[index].entry.setting.n));
+        let kept: Vec<&Sample> = candidates
+            .iter()
+            .filter(|index| ranked.contains(index))
+            .map(|&index| table.samples[index])
+            .collect();
+        let unmatched = candidates.len() - kept.len();
+        let lone_level = |other: Key| {
+            let levels = factors::by(&kept, &other);
+            let level = levels.keys().next().filter(|_| levels.len() == 1 && unmatched > 0)?;
+            Some((other, level.clone()))
+        };
+        let only_with = factors::varied(&table.samples).into_iter().filter_map(lone_level).collect();
+        table = CostTable::new(kept, table.basis);
         let ranks = mean_ranks(&table, key, None)?;
         let mut factor = Factor::study(&table, key, |_| 0)?;
         factor.order.sort_by(|&a, &b| denoised(ranks[a]).total_cmp(&denoised(ranks[b])));
@@ -84,6 +104,8 @@ impl SizeRanking {
             problem: problem.clone(),
             flips: (ranks.len().max(sizes.len()) <= MOST_LEVELS).then_some(flips),
             left_out: all_sizes.into_iter().filter(|&n| !is_shared(n)).collect(),
+            only_with,
+            unmatched,
             factor,
             ranks,
             sizes,
@@ -93,15 +115,10 @@ impl SizeRanking {
     /// The longest stretches of the order in which no level is separated from another, as first and last places.
     pub fn unseparated_groups(&self) -> Vec<(usize, usize)> {
         let order = &self.factor.order;
-        let are_close = |a: usize, b: usize| {
-            matches!(
-                self.factor.family.verdict(order[a], order[b]),
-                Verdict::NotSeparated | Verdict::TooFewSeeds
-            )
-        };
+
         let mut groups: Vec<(usize, usize)> = Vec::new();
         for first in 0..order.len() {
-            let joins = |&next: &usize| (first..next).all(|member| are_close(member, next));
+            let joins = |&next: &usize| (first..next).all(|member| self.are_close(member, next));
             let last = (first + 1..order.len()).take_while(joins).last();
             groups.extend(
                 last.filter(|&last| groups.last().is_none_or(|group| last > group.1))
@@ -109,6 +126,28 @@ impl SizeRanking {
             );
         }
         groups
+    }
+
+    /// The pairs, as places in the order, that the tests do not separate although no group holds both.
+    pub fn unseparated_beyond_groups(&self) -> Vec<(usize, usize)> {
+        let groups = self.unseparated_groups();
+        let count = self.ranks.len();
+        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
+        pairs
+            .filter(|&(a, b)| {
+                self.are_close(a, b) && !groups.iter().any(|&(first, last)| first <= a && b <= last)
+            })
+            .collect()
+    }
+
+    fn are_close(&self, a: usize, b: usize) -> bool {
+        let verdict = self.factor.family.verdict(self.factor.order[a], self.factor.order[b]);
+        matches!(verdict, Verdict::NotSeparated | Verdict::TooFewSeeds)
+    }
+
+    /// Whether the searches are deterministic, so that nothing was left to chance or tested.
+    pub fn is_exact(&self) -> bool {
+        self.factor.family.pairs().all(|(.., pair)| pair.p.is_none())
     }
 
     /// The levels that have the best mean rank at one size.

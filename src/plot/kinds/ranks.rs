@@ -15,6 +15,7 @@ use crate::support::numbers::{counted, grouped};
 
 /// Half the thickness of a bar, as a share of a row.
 const BAR_REACH: f64 = 0.08;
+const MOST_PAIRS_NAMED: usize = 3;
 const BARS_A_ROW: usize = 3;
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
@@ -48,7 +49,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     };
     for (title, pool) in groups {
         for ranking in compare::across_sizes(&pool, criterion, Some(factor)) {
-            for note in notes(&ranking) {
+            for note in notes(&ranking, levels) {
                 chart.notes.extend((!chart.notes.contains(&note)).then_some(note));
             }
             let title = format!("{title}{}", ranking.problem.qualifiers());
@@ -64,29 +65,53 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     chart
 }
 
-fn notes(ranking: &SizeRanking) -> Vec<String> {
+fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     let sizes = listed(ranking.sizes.iter().map(|(n, _)| grouped(*n)));
     let rule = match ranking.factor.basis {
         Basis::Wins(quantity) => format!("by solving and then by {}", quantity.name()),
         _ => "by whether they solve".to_owned(),
     };
     let bars = match (ranking.ranks.len(), ranking.unseparated_groups().len()) {
+        (_, 0) if ranking.is_exact() => "The searches are deterministic, so the ranks are exact.",
         (levels, _) if levels > MOST_LEVELS_PAIRED => {
             "There are too many to test all pairs, so no bars join them."
         }
         (_, 0) => "The tests separate each from the next, after Holm's adjustment, so no bar joins any.",
         _ => "A bar joins those that the tests do not separate, after Holm's adjustment.",
     };
-    let mut notes = vec![
-        format!(
-            "Runs are ranked {rule}, at n = {sizes}, on each of {}.",
-            counted(ranking.factor.seeds, "seed")
-        ),
-        bars.to_owned(),
-    ];
+    let seeds = if ranking.is_exact() {
+        String::new()
+    } else {
+        format!(", on each of {}", counted(ranking.factor.seeds, "seed"))
+    };
+    let mut notes = vec![format!("Runs are ranked {rule}, at n = {sizes}{seeds}."), bars.to_owned()];
     notes.extend(
         (ranking.ranks.len() > MOST_CATEGORIES).then(|| format!("Shows the best {MOST_CATEGORIES}.")),
     );
+    let factor = &ranking.factor;
+    let name = |place: usize| levels.name(&factor.key, &factor.levels[factor.order[place]].value);
+    let unjoined = if ranking.ranks.len() > MOST_LEVELS_PAIRED {
+        Vec::new()
+    } else {
+        ranking.unseparated_beyond_groups()
+    };
+    match unjoined.len() {
+        0 => {}
+        ..=MOST_PAIRS_NAMED => notes.extend(
+            unjoined
+                .iter()
+                .map(|&(a, b)| format!("“{}” and “{}” are not separated either.", name(a), name(b))),
+        ),
+        count => notes.push(format!("{count} more pairs are not separated, which no bar can show.")),
+    }
+    if ranking.unmatched > 0 {
+        let kept: String = ranking
+            .only_with
+            .iter()
+            .map(|(key, level)| format!("; all have {}", levels.heading(key, level)))
+            .collect();
+        notes.push(format!("Leaves out {} without a partner{kept}.", counted(ranking.unmatched, "setting")));
+    }
     if !ranking.left_out.is_empty() {
         notes.push(format!(
             "Leaves out n = {}, which not all have.",

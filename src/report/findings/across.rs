@@ -31,6 +31,13 @@ pub fn document(rankings: &[SizeRanking], notes: Vec<String>, detect: Option<f64
     document
 }
 
+/// What `--detect` adds, for a format that has no place for it.
+pub fn detection(rankings: &[SizeRanking], detect: Option<f64>) -> Vec<String> {
+    let sentences =
+        |ranking: &SizeRanking| power::paragraph(&Vec::from_iter(power::of_factor(&ranking.factor)), detect);
+    rankings.iter().filter(|_| detect.is_some()).filter_map(sentences).collect()
+}
+
 pub fn add_overview(document: &mut Document, rankings: &[SizeRanking]) {
     for of_problem in rankings.chunk_by(|a, b| a.problem == b.problem) {
         document
@@ -45,11 +52,15 @@ pub fn tables(rankings: &[SizeRanking]) -> impl Iterator<Item = Table> {
 
 fn heading(ranking: &SizeRanking) -> String {
     format!(
-        "The {} over {}{}, with {}",
+        "The {} over {}{}{}",
         words::plural_noun(&ranking.factor.key),
         counted(ranking.sizes.len(), "board size"),
         ranking.problem.qualifiers(),
-        counted(ranking.factor.seeds, "seed")
+        if ranking.is_exact() {
+            String::new()
+        } else {
+            format!(", with {}", counted(ranking.factor.seeds, "seed"))
+        }
     )
 }
 
@@ -82,7 +93,8 @@ fn paragraph(ranking: &SizeRanking) -> String {
     let (&leader, others) = factor.order.split_first().expect("a factor has levels");
     let leaders = SizeRanking::leaders(&ranking.ranks);
     let rank = |level: usize| rank_text(ranking.ranks[level], &ranking.ranks);
-    let opening = format!("Ranked by {}, at each size and on each seed,", rule(factor.basis));
+    let seeds = if ranking.is_exact() { "" } else { " and on each seed" };
+    let opening = format!("Ranked by {}, at each size{seeds},", rule(factor.basis));
     let all = format!("the {} {}", grouped(factor.levels.len()), words::plural_noun(&factor.key));
     let mut sentences = vec![match factor.order.get(leaders.len()) {
         None => format!("{opening} {all} have the same mean rank."),
@@ -95,6 +107,14 @@ fn paragraph(ranking: &SizeRanking) -> String {
         ),
     }];
     sentences.extend(factor::conditions(&without_n(ranking)));
+    if ranking.unmatched > 0 {
+        let kept = listed(ranking.only_with.iter().map(|(key, value)| words::level_in_full(key, value)));
+        let only = if kept.is_empty() { kept } else { format!(", and so covers only runs with {kept}") };
+        sentences.push(format!(
+            "This leaves out {} without a partner for each of the others{only}.",
+            counted(ranking.unmatched, "setting")
+        ));
+    }
     let rivals: Vec<(String, Verdict)> =
         others.iter().map(|&other| (name(ranking, other), factor.family.verdict(leader, other))).collect();
     sentences.extend(words::verdicts(
@@ -158,11 +178,14 @@ fn changes(ranking: &SizeRanking) -> Vec<String> {
 fn table(ranking: &SizeRanking, number: usize, most_rows: usize) -> Table {
     let factor = &ranking.factor;
     let mut caption = format!(
-        "Mean ranks of the {}{}, by {}; 1 is the best. Each p is for a pair with the leader, after Holm's adjustment for all pairs.",
+        "Mean ranks of the {}{}, by {}; 1 is the best. ",
         words::plural_noun(&factor.key),
         ranking.problem.qualifiers(),
         rule(factor.basis)
     );
+    if !ranking.is_exact() {
+        caption += " Each p is for a pair with the leader, after Holm's adjustment for all pairs.";
+    }
     if let Some(p) = factor.p {
         caption += &format!(" Friedman's test of any difference gives a p of {}.", p_value(p));
     }

@@ -42,6 +42,18 @@ pub fn document(comparisons: &[Comparison], notes: Vec<String>, detect: Option<f
     document
 }
 
+/// What `--detect` adds, for a format that has no place for it.
+pub fn detection(comparisons: &[Comparison], detect: Option<f64>) -> Vec<String> {
+    let sentences = |comparison: &Comparison| {
+        Some(format!(
+            "{}: {}",
+            words::problem(comparison),
+            power::paragraph(&power::subjects(comparison), detect)?
+        ))
+    };
+    comparisons.iter().filter(|_| detect.is_some()).filter_map(sentences).collect()
+}
+
 /// Each comparison's caveats, with the problem that they are about.
 pub fn notes(comparisons: &[Comparison]) -> Vec<String> {
     let mut problems_of: IndexMap<String, Vec<String>> = IndexMap::new();

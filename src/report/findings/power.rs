@@ -52,15 +52,16 @@ pub fn paragraph(subjects: &[Subject], detect: Option<f64>) -> Option<String> {
         ));
     }
     if let Some(points) = detect {
-        let needed = |(subject, power): &Subject| match power.seeds_for(points) {
-            Some(seeds) => format!("{} for {subject}", counted(seeds, "seed")),
-            None => format!("more room than the leader's figure leaves for {subject}"),
+        let needed = |(subject, power): &Subject| {
+            Some(format!("{} for {subject}", counted(power.seeds_for(points)?, "seed")))
         };
-        sentences.push(format!(
-            "Finding a gap of {} that often takes {}.",
-            gap(basis, points),
-            listed(subjects.iter().map(needed))
-        ));
+        let possible: Vec<String> = subjects.iter().filter_map(needed).collect();
+        let gap = gap(basis, points);
+        sentences.push(if possible.is_empty() {
+            format!("No rival can be {gap} behind the leader, so choose a smaller gap.")
+        } else {
+            format!("Finding a gap of {gap} that often takes {}.", listed(possible))
+        });
     }
     Some(sentences.join(" "))
 }

@@ -3,7 +3,7 @@
 use crate::analysis::Sample;
 use crate::analysis::compare::{Basis, Comparison, Verdict};
 use crate::experiment::metric::{self, Quantity};
-use crate::search::{Key, Role, Value, key};
+use crate::search::{Formula, Key, Role, Value, key};
 use crate::support::names::{joined, listed, one_line};
 use crate::support::numbers::{counted, duration, grouped, percent, rounded};
 
@@ -40,7 +40,7 @@ pub fn named_or_counted(names: Vec<String>, noun: &str) -> String {
 /// A choice speaks for itself once its key has been named, but a number or a truth value does not.
 pub fn level(key: &Key, value: &Value) -> String {
     match value {
-        Value::Text(text) if key.role != Role::Tuning => quoted(text),
+        Value::Text(text) if key.role != Role::Tuning && !Formula::is_one(text) => quoted(text),
         _ => level_in_full(key, value),
     }
 }
