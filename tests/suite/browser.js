@@ -22,8 +22,8 @@ async function drive(script) {
     await script();
     same(faults, []);
     same(performance.getEntriesByType("resource"), []);
-    document.body.dataset.verdict = "passed";
+    top.document.body.dataset.verdict = "passed";
   } catch (error) {
-    document.body.dataset.verdict = error.message;
+    top.document.body.dataset.verdict = error.message;
   }
 }

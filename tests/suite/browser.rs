@@ -11,10 +11,18 @@ fn drive(lab: &Lab, page: &str, width: u32, script: &str) {
     let driver =
         format!("<script>{}\ndrive(async () => {{ {script} }});</script></body>", include_str!("browser.js"));
     let watcher = "<head><script>window.faults = []; onerror = (message) => faults.push(message); alert = onerror;</script>";
-    lab.write("driven.html", lab.read(page).replacen("<head>", watcher, 1).replace("</body>", &driver));
+    let page = lab.read(page).replacen("<head>", watcher, 1).replace("</body>", &driver);
+    // A window cannot be as narrow as a phone, but a frame can.
+    let quoted = page.replace('&', "&amp;").replace('"', "&quot;");
+    lab.write("driven.html", format!(r#"<meta charset="utf-8"><body><iframe width="{width}" height="800" style="border: 0" srcdoc="{quoted}"></iframe>"#));
     let mut chromium = Command::new(std::env::var("CHROMIUM").unwrap_or("chromium".to_owned()));
     chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
-    chromium.args(["--dump-dom", "--virtual-time-budget=20000", &format!("--window-size={width},900")]);
+    chromium.args([
+        "--dump-dom",
+        "--virtual-time-budget=20000",
+        "--window-size=1400,900",
+        "--hide-scrollbars",
+    ]);
     #[cfg(unix)]
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     let output = chromium
@@ -112,7 +120,7 @@ fn each_search_shows_what_is_particular_to_it() {
 #[ignore = "needs Chromium"]
 fn the_report_sorts_fits_a_narrow_window_and_runs_no_users_text() {
     let script = r##"
-        same(all("figure svg").length, 7);
+        same(all("figure .narrow svg").length, 7);
         same(document.documentElement.scrollWidth <= innerWidth, true);
         const header = all("#summary th").find((header) => header.textContent === "Mean nodes");
         const column = () => all("#summary tbody tr").map((row) => +row.cells[header.cellIndex].textContent.replace(",", ""));
@@ -126,7 +134,72 @@ fn the_report_sorts_fits_a_narrow_window_and_runs_no_users_text() {
     drive(
         &nasty_lab(),
         "results/e/report.html",
-        500,
+        390,
         &format!(r#"same(one("h1").textContent, {title}); {script}"#),
     );
+}
+
+fn wide_study() -> Lab {
+    let lab = Lab::with(
+        "repetitions = 10\n[[grid]]\nalgorithm = 'genetic'\nn = [8, 10]\ngenerations = 5\nmax_nodes = 3_000_000\nselection = ['rank', 'tournament']\n\
+         crossover = ['single_point', 'arithmetic']\nmutation = ['random_reset', 'inversion']\nmutation_probability = [0.1, 0.9]",
+    );
+    lab.ok("run e.toml");
+    lab
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_report_opens_with_its_figure_and_filters_replays_and_darkens() {
+    let script = r##"
+        same(one("figure").getBoundingClientRect().top < 400, true);
+        same(all("nav a").every((link) => document.getElementById(link.hash.slice(1))), true);
+        same(one("#pairs-n8").checkVisibility(), false);
+        const input = one("#summary").parentElement.previousElementSibling.firstChild;
+        input.value = "Rank n=10 0.9";
+        input.dispatchEvent(new Event("input"));
+        const rows = all("#summary tbody tr:not([hidden])");
+        same(rows.length, 4);
+        rows[0].click();
+        ["nqbench solve genetic -n 10", "--selection rank", "--max-nodes 3000000", "Copy"].forEach((part) => has(".replay", part));
+        document.documentElement.style.colorScheme = "dark";
+        same(getComputedStyle(one("figure rect")).fill, "rgb(22, 24, 29)");
+        same(getComputedStyle(one("figure text")).fill, "rgb(230, 232, 235)");
+    "##;
+    drive(&wide_study(), "results/e/report.html", 1200, script);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_figures_fit_and_a_table_shows_a_result_and_keeps_its_edges() {
+    let script = r##"
+        const place = (node) => node.getBoundingClientRect();
+        same(all("figure svg").filter((svg) => svg.checkVisibility()).every((svg) => place(svg).right <= 390 && place(svg).width > 340), true);
+        const box = one("#summary").parentElement;
+        same(place(all("#summary th").find((header) => header.textContent.startsWith("Failed"))).right <= 390, true);
+        box.scrollTo(200, 200);
+        same([box.scrollLeft > 0, box.scrollTop > 0], [true, true]);
+        same(Math.abs(place(one("#summary td")).left - place(box).left) < 3, true);
+        same(Math.abs(place(all("#summary th").at(-2)).top - place(box).top) < 3, true);
+    "##;
+    drive(&wide_study(), "results/e/report.html", 390, script);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_print_nothing_is_cut_off_or_folded_away() {
+    let lab = wide_study();
+    let page = lab.read("results/e/report.html");
+    lab.write(
+        "print.html",
+        page.replace("@media print", "@media all").replace("@media screen", "@media speech"),
+    );
+    let script = r##"
+        dispatchEvent(new Event("beforeprint"));
+        same(one("#replays").checkVisibility(), true);
+        same(document.documentElement.scrollWidth, innerWidth);
+        same(all("pre, td, .scroll").filter((node) => node.scrollWidth > node.clientWidth + 1).length, 0);
+        same(all("h2, h3, .caption").every((heading) => getComputedStyle(heading).breakAfter === "avoid"), true);
+    "##;
+    drive(&lab, "print.html", 700, script);
 }

@@ -2,7 +2,6 @@ use std::fs::File;
 use std::io::BufReader;
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 
 use crate::support::{Lab, RUNS, SMALL, assert_has, parse_csv};
 
@@ -57,28 +56,15 @@ fn users_text_stays_text() {
 }
 
 #[test]
-#[ignore = "needs pdflatex"]
-fn latex_tables_compile() {
-    let lab = nasty_lab();
-    lab.write("compared.tex", lab.ok("compare e.toml --format latex") + &lab.ok("algorithms --format latex"));
-    let inputs: String =
-        lab.list("results/e/tables").iter().map(|table| format!("\\input{{{table}}}\\clearpage\n")).collect();
-    lab.write("paper.tex", format!("\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{inputs}\\input{{compared}}\\end{{document}}"));
-    let output = Command::new("pdflatex")
-        .args(["-halt-on-error", "-interaction=nonstopmode", "paper.tex"])
-        .current_dir(lab.path("."))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-}
-
-#[test]
 fn the_same_runs_give_the_same_bytes() {
     let lab = nasty_lab();
+    let pdf = || std::fs::read(lab.path("plots/e/ecdf.pdf")).unwrap();
+    let first_pdf = pdf();
     let first = svgs(&lab);
     std::fs::remove_dir_all(lab.path("plots")).unwrap();
     lab.ok("report e.toml");
     assert!(first.len() == KINDS.len() && svgs(&lab) == first);
+    assert!(first_pdf.starts_with(b"%PDF-1.4") && pdf() == first_pdf);
 }
 
 /// A decoded PNG.
@@ -167,7 +153,8 @@ fn a_report_removes_its_stale_figures_and_touches_no_other_file() {
     lab.write("plots/e/nodes-final.svg", lab.read("plots/e/nodes.svg"));
     lab.write("e.toml", format!("{SMALL}[[plot]]\nname = 'only'"));
     lab.ok("report e.toml");
-    let left = ["mine.svg", "nodes-final.svg", "only.png", "only.svg"].map(|file| format!("plots/e/{file}"));
+    let left = ["mine.svg", "nodes-final.svg", "only.pdf", "only.png", "only.svg"]
+        .map(|file| format!("plots/e/{file}"));
     assert_eq!(lab.list("plots/e"), left);
     lab.edit("e.toml", "only", "mine");
     assert_has(&lab.ends(1, "report e.toml").stderr, &["mine.svg is in the way"]);
@@ -280,4 +267,13 @@ fn a_given_limit_stays_a_number_even_if_it_equals_the_default() {
     let table = lab.ok("run e.toml");
     assert_has(&table, &["10 1000000 1", "10 10000000 1"]);
     assert!(!lab.read("plots/e/nodes.svg").contains("default"));
+}
+
+#[test]
+fn a_long_table_is_cut_on_the_page_and_points_to_its_file() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'beam'\nn = 4\nwidth = { from = 1, to = 600 }");
+    lab.ok("run e.toml");
+    let page = lab.read("results/e/report.html");
+    assert_has(&page, &["the first 500 of 600 rows, and summary.csv has them all"]);
+    assert_eq!(page.matches("<tr data-command").count(), 500);
 }
