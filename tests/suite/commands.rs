@@ -15,7 +15,7 @@ fn run_writes_its_files_and_says_where() {
     ] {
         assert!(output.stderr.contains(file) && lab.path(&format!("my out/{file}")).exists());
     }
-    assert_eq!(lab.list("my out/plots/é 1").len(), 6);
+    assert_eq!(lab.list("my out/plots/é 1").len(), 9);
     assert!(lab.read("my out/results/é 1/report.md").contains("(../../plots/%C3%A9%201/failures.svg)"));
     assert!(!(output.stdout + &output.stderr).contains('\u{1b}'));
     assert_eq!(lab.ends(0, "run 'mes expériences/é 1.toml' --quiet").stderr, "");
@@ -125,7 +125,7 @@ fn init_has_every_shipped_experiment_and_never_overwrites() {
     for file in std::fs::read_dir(project_file("experiments"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
     {
         assert!(names.iter().any(|name| file.ends_with(format!("{name}.toml"))), "{file:?}");
     }

@@ -134,7 +134,9 @@ fn the_terminal_and_the_report_say_what_was_reproduced() {
     lab.ok("init beam");
     let said = lab.ends(0, "run experiments/beam.toml").stderr;
     let report = lab.read("results/beam/report.md");
-    for text in [&said, report.lines().nth(3).unwrap()] {
+    let (first_screen, rest) = report.split_once("![").unwrap();
+    assert_has(first_screen, &["Of the 24 published figures, 18 are reproduced"]);
+    for text in [&said, rest.split("## Findings").next().unwrap()] {
         assert_has(
             text,
             &[

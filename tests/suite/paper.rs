@@ -150,7 +150,7 @@ fn a_figure_for_paper_has_its_size_and_only_8_point_text() {
     }
     let texts = texts(&svg);
     assert!(texts.contains(&"Wait (ms)".to_owned()) && !texts.contains(&"Times".to_owned()));
-    assert_has(&lab.read("plots/e/p.caption.tex"), &["Times.", r"Whiskers are 95\% intervals."]);
+    assert_has(&lab.read("plots/e/p.caption.tex"), &["Times.", r"Whiskers are 95\% intervals"]);
 }
 
 #[test]

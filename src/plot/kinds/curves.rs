@@ -111,7 +111,7 @@ fn parting(curves: &[Curve]) -> Option<f64> {
 /// at a round number shortly before they part. Returns a note if they do.
 fn skip_common_start(panels: &mut [Vec<Curve>]) -> Option<String> {
     let parting = panels.iter().filter_map(|curves| parting(curves)).reduce(f64::min)?;
-    let start = libm::exp10(libm::log10(parting / 2.0).floor());
+    let start = libm::exp10(libm::log10(parting).floor());
     let is_longer = |curve: &Curve| curve.points[curve.points.len() - 1].0 > start;
     let has_earlier = panels.iter().flatten().any(|curve| curve.points[0].0 < start);
     if start < 10.0 || !has_earlier || !panels.iter().flatten().all(is_longer) {

@@ -9,6 +9,8 @@ mod records;
 mod tables;
 mod words;
 
+use std::cmp::Reverse;
+
 use indexmap::IndexMap;
 
 pub use self::records::{json, records};
@@ -72,10 +74,14 @@ pub fn notes(comparisons: &[Comparison]) -> Vec<String> {
     problems_of.into_iter().map(placed).collect()
 }
 
-/// The answer in a sentence for each problem, or for the largest few.
+/// The answer in a sentence for each problem, or for the largest few of those that have the most settings.
 pub(super) fn in_short(comparisons: &[Comparison]) -> Vec<String> {
-    let shown = &comparisons[comparisons.len().saturating_sub(MOST_PROBLEMS_IN_SHORT)..];
-    let mut sentences: Vec<String> = shown.iter().filter_map(ranking::answer).collect();
+    let mut shown: Vec<(usize, &Comparison)> = comparisons.iter().enumerate().collect();
+    shown.sort_by_key(|&(place, comparison)| Reverse((comparison.samples.len(), place)));
+    shown.truncate(MOST_PROBLEMS_IN_SHORT);
+    shown.sort_by_key(|&(place, _)| place);
+    let mut sentences: Vec<String> =
+        shown.iter().filter_map(|(_, comparison)| ranking::answer(comparison)).collect();
     if shown.len() < comparisons.len() {
         sentences.push(format!("The findings below cover all {}.", counted(comparisons.len(), "problem")));
     }
