@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
-use crate::runner::{Job, Puzzle, Searcher};
+use crate::runner::{Job, Puzzle, Searcher, update_series};
 use crate::search::{Counter, Setting, Status};
 use crate::store::{Claim, Folders, Results, Solver, adopt_former_solvers, adopt_winners, load_experiment};
 use crate::support::cancel::Cancel;
@@ -46,7 +46,8 @@ impl Experiment {
         let claim = Claim::take(&folders, false)?;
         tuning::tune(&Job { experiment: &self.with_winners(&folders)?, ..job }, None, &mut ())?;
         let experiment = self.with_winners(&folders)?;
-        let (saved, _) = Job { experiment: &experiment, ..job }.run(claim, &mut ())?;
+        let (mut saved, _) = Job { experiment: &experiment, ..job }.run(claim, &mut ())?;
+        update_series(&experiment, &folders, &mut saved.results, &saved.ticket)?;
         let study = Study::new(&experiment, &saved.results, None);
         report::write_summary(&study, &folders, &saved.ticket)?;
         report::write_report(&study, &folders, &saved.ticket)?;

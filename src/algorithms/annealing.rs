@@ -2,7 +2,7 @@
 
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, Detail, Ending, Frame, Parameter, Run, Search};
+use crate::search::{Algorithm, Conclusion, Detail, Ending, Frame, Parameter, Run, Search, Series};
 
 const TEMPERATURE: Parameter = Parameter::positive("temperature", 10.0, 1e9, "The temperature at the start");
 const COOLING: Parameter =
@@ -12,6 +12,9 @@ const MOVES: Parameter =
 const MIN_TEMPERATURE: Parameter =
     Parameter::positive("min_temperature", 0.05, 1e9, "The temperature at which it gives up");
 
+const CURRENT_TEMPERATURE: Series = Series::new("temperature", "Temperature");
+const ACCEPTANCE_RATE: Series = Series::share("acceptance_rate", "Moves accepted");
+
 pub static ANNEALING: Algorithm = Algorithm {
     name: "annealing",
     about: "Simulated annealing: accept worse moves, less and less often",
@@ -20,6 +23,7 @@ pub static ANNEALING: Algorithm = Algorithm {
              default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS.",
     max_n: 100_000,
     parameters: &[TEMPERATURE, COOLING, MOVES, MIN_TEMPERATURE, START],
+    series: &[CURRENT_TEMPERATURE, Series::CURRENT_CONFLICTS, ACCEPTANCE_RATE],
     node: Some("a move proposed"),
     step: Some("a temperature"),
     build: |setting| {
@@ -50,8 +54,11 @@ impl Search for Annealing {
         let mut temperature = self.temperature;
         self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
         self.arrive(run, temperature, "A random board");
+        run.record_conflicts(|| self.lines.conflicts());
         while self.lines.conflicts() > 0 && temperature > self.min_temperature {
             run.steps += 1;
+            let nodes_before = run.nodes;
+            let mut accepted = 0;
             for _ in 0..self.moves {
                 run.count(1)?;
                 let row = run.rng.below(run.n);
@@ -60,6 +67,7 @@ impl Search for Annealing {
                 // libm gives the same bits on every platform, which the standard library does not promise.
                 if rise <= 0.0 || run.rng.chance(libm::exp(-rise / temperature)) {
                     self.lines.make_move(row, column);
+                    accepted += 1u64;
                     self.arrive(
                         run,
                         temperature,
@@ -70,6 +78,10 @@ impl Search for Annealing {
                     }
                 }
             }
+            let proposed = run.nodes - nodes_before;
+            run.record(CURRENT_TEMPERATURE.name, || temperature);
+            run.record(ACCEPTANCE_RATE.name, || accepted as f64 / proposed as f64);
+            run.record_conflicts(|| self.lines.conflicts());
             temperature *= self.cooling;
         }
         if self.lines.conflicts() == 0 {

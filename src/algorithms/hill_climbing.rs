@@ -3,7 +3,9 @@
 use super::moves::{self, Measure, Move, MoveScores, Packed, for_size};
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, Ending, Frame, Halt, Parameter, Run, Search, Setting, choices};
+use crate::search::{
+    Algorithm, Conclusion, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
+};
 
 choices! {
     enum Variant { Steepest = "steepest", FirstChoice = "first_choice" }
@@ -27,6 +29,7 @@ pub static HILL_CLIMBING: Algorithm = Algorithm {
              Intelligence: A Modern Approach*.",
     max_n: moves::MAX_N,
     parameters: &[START, VARIANT, SIDEWAYS, RESTARTS],
+    series: &[Series::CURRENT_CONFLICTS],
     node: Some("a move scored"),
     step: Some("a move made"),
     build: |setting| for_size!(HillClimbing, setting),
@@ -124,6 +127,7 @@ impl<B: Packed> HillClimbing<B> {
 
     fn arrive(&self, run: &mut Run, event: &'static str) {
         run.offer(self.lines.conflicts(), self.lines.board());
+        run.record_conflicts(|| self.lines.conflicts());
         run.show(|| Frame::new(self.lines.board(), event));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Run, Search};
+use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Run, Search, Series};
 
 pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",
@@ -11,6 +11,7 @@ pub static MIN_CONFLICTS: Algorithm = Algorithm {
              small board it can stay stuck until `max_nodes`. After Minton, Johnston, Philips and Laird.",
     max_n: 100_000,
     parameters: &[START],
+    series: &[Series::CURRENT_CONFLICTS],
     node: Some("a column scored: n a step"),
     step: Some("a queen chosen"),
     default_max_nodes: Some(DefaultLimit { formula: "n (10,000 + 10 n)", nodes: |n| n * (10_000 + 10 * n) }),
@@ -31,6 +32,7 @@ impl Search for MinConflicts {
         let (n, lines) = (run.n, &mut self.lines);
         lines.reset(n, |board| self.start.draw(&mut run.rng, board));
         run.offer(lines.conflicts(), lines.board());
+        run.record_conflicts(|| lines.conflicts());
         run.show(|| Frame::new(lines.board(), "A random board"));
         while lines.conflicts() > 0 {
             run.count(n as u64)?;
@@ -54,6 +56,7 @@ impl Search for MinConflicts {
             }
             lines.make_move(row, self.tied[run.rng.below(self.tied.len())]);
             run.offer(lines.conflicts(), lines.board());
+            run.record_conflicts(|| lines.conflicts());
             run.show(|| Frame::new(lines.board(), "Put an attacked queen in its least attacked column"));
         }
         Ok(Conclusion::SOLVED)

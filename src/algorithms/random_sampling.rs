@@ -2,7 +2,9 @@
 
 use super::start::Start;
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, Run, Search, choices};
+use crate::search::{
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, Run, Search, Series, choices,
+};
 
 choices! {
     enum Space { Permutations = "permutations", Rows = "rows" }
@@ -17,6 +19,7 @@ pub static RANDOM_SAMPLING: Algorithm = Algorithm {
     method: "The baseline: beside other algorithms, comparisons and figures hold them against it.",
     max_n: 100_000,
     parameters: &[SPACE],
+    series: &[Series::CURRENT_CONFLICTS],
     node: Some("a board drawn"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000", nodes: |_| 1_000_000 }),
     is_baseline: true,
@@ -39,6 +42,7 @@ impl Search for RandomSampling {
             run.count(1)?;
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
             run.offer(self.lines.conflicts(), self.lines.board());
+            run.record_conflicts(|| self.lines.conflicts());
             run.show(|| Frame::new(self.lines.board(), "A random board"));
         }
         Ok(Conclusion::SOLVED)

@@ -2,6 +2,7 @@
 
 use super::{Sample, shared_repetitions, shared_rows};
 use crate::experiment::metric::Quantity;
+use crate::search::series::Point;
 use crate::stats::{Estimate, Moments};
 
 /// A curve has about this many points at most, each of them exact.
@@ -30,15 +31,7 @@ pub fn convergence(samples: &[&Sample]) -> Vec<(f64, Estimate)> {
     let traced =
         || shared_rows(samples).filter_map(|row| Some((row.improvements().next()?.0, row.counts.nodes()?)));
     let Some((start, end)) = traced().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return Vec::new() };
-    // Even steps suit a linear axis and geometric ones a logarithmic axis, so take both.
-    let span = end.saturating_sub(start) as f64;
-    let parts = (0..=POINTS / 4).map(|step| step as f64 / (POINTS / 4) as f64);
-    let mut budgets: Vec<u64> = parts
-        .flat_map(|part| [span * part, libm::pow(span + 1.0, part) - 1.0])
-        .map(|past| start + past.round() as u64)
-        .collect();
-    budgets.sort_unstable();
-    budgets.dedup();
+    let budgets = grid_between(start, end);
     let mut moments = vec![Moments::default(); budgets.len()];
     let mut sums = vec![0.0; budgets.len()];
     for repetition in shared_repetitions(samples) {
@@ -68,4 +61,49 @@ pub fn convergence(samples: &[&Sample]) -> Vec<(f64, Estimate)> {
         .zip(moments)
         .filter_map(|(budget, moments)| Some((budget as f64, moments.mean()?)))
         .collect()
+}
+
+/// Even steps suit a linear axis and geometric ones a logarithmic axis, so this takes both.
+fn grid_between(start: u64, end: u64) -> Vec<u64> {
+    let span = end.saturating_sub(start) as f64;
+    let parts = (0..=POINTS / 4).map(|step| step as f64 / (POINTS / 4) as f64);
+    let offsets = parts.flat_map(|part| [span * part, libm::pow(span + 1.0, part) - 1.0]);
+    let mut places: Vec<u64> = offsets.map(|offset| start + offset.round() as u64).collect();
+    places.sort_unstable();
+    places.dedup();
+    places
+}
+
+/// The mean of a recorded series against steps or nodes, from where every run has a value. Between its
+/// points a run goes straight, and once it has ended it keeps its last value. Leaving ended runs out
+/// would bend the curve towards the unlucky ones.
+pub fn recorded(samples: &[&Sample], series: &'static str, along_steps: bool) -> Vec<(f64, Estimate)> {
+    let x_of = |point: &Point| if along_steps { point.steps } else { point.nodes };
+    let repetitions = samples.iter().map(|sample| sample.entry.recorded_runs()).min().unwrap_or(0);
+    let tracks_of = |repetition: u32| -> Vec<&Vec<Point>> {
+        samples
+            .iter()
+            .filter_map(|sample| sample.recorded.points.get(&(sample.index, series, repetition)))
+            .collect()
+    };
+    let by_seed: Vec<Vec<&Vec<Point>>> =
+        (1..=repetitions).map(tracks_of).filter(|tracks| !tracks.is_empty()).collect();
+    let ends = by_seed.iter().flatten().map(|track| (x_of(&track[0]), x_of(&track[track.len() - 1])));
+    let Some((start, end)) = ends.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return Vec::new() };
+    let value_at = |track: &[Point], x: u64| {
+        let next = track.partition_point(|point| x_of(point) <= x);
+        let before = &track[next.saturating_sub(1)];
+        let Some(after) = track.get(next).filter(|_| next > 0) else { return before.value };
+        let share =
+            x.saturating_sub(x_of(before)) as f64 / x_of(after).saturating_sub(x_of(before)).max(1) as f64;
+        before.value + share * (after.value - before.value)
+    };
+    let mean_at = |x: u64| {
+        let mut moments = Moments::default();
+        for tracks in &by_seed {
+            moments.add(tracks.iter().map(|track| value_at(track, x)).sum::<f64>() / tracks.len() as f64);
+        }
+        Some((x as f64, moments.mean()?))
+    };
+    grid_between(start, end).into_iter().filter_map(mean_at).collect()
 }

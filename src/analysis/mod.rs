@@ -23,7 +23,7 @@ pub use self::summary::Summary;
 use crate::search::Role;
 
 use crate::experiment::{Entry, Experiment};
-use crate::store::{Results, Row, Runs};
+use crate::store::{Recorded, Results, Row, Runs};
 
 /// A setting with its runs.
 pub struct Sample<'a> {
@@ -37,6 +37,7 @@ pub struct Sample<'a> {
     pub short_name: String,
 
     runs: &'a Runs,
+    recorded: &'a Recorded,
     /// Its runs read as they would have with this `max_nodes`.
     pub budget: Option<u64>,
 }
@@ -59,7 +60,7 @@ impl<'a> Study<'a> {
             |(index, ((entry, name), short_name))| {
                 let runs = results.runs(&entry.setting);
                 let summary = Summary::of(runs.iter().map(|row| within(row, budget)), &entry.setting);
-                Sample { entry, index, summary, name, short_name, runs, budget }
+                Sample { entry, index, summary, name, short_name, runs, recorded: &results.recorded, budget }
             },
         );
         Self { experiment, results, samples: samples.collect() }

@@ -33,8 +33,8 @@ impl Args {
 }
 
 pub fn merge(project: &Project, publisher: &Publisher) -> Exit {
-    let Saved { results, ticket, notices } = cluster::merge(&project.experiment, &project.folders)?;
+    let Saved { mut results, ticket, notices } = cluster::merge(&project.experiment, &project.folders)?;
     notices.iter().for_each(|notice| publisher.tell(notice));
-    let errors = publisher.publish(project, &results, &ticket, vec![project.folders.runs()])?;
+    let errors = publisher.publish(project, &mut results, &ticket, vec![project.folders.runs()])?;
     fail_on_errors([cluster::gap(&project.experiment, &results), errors])
 }

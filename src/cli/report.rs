@@ -9,6 +9,7 @@ use crate::analysis::{Study, about_study};
 use crate::report::{
     Block, Document, Format, reproduction, statuses, summary, tuning, write_report, write_summary,
 };
+use crate::runner::update_series;
 use crate::search::{Registry, Status};
 use crate::store::{Results, Ticket};
 use crate::support::error::Error;
@@ -43,7 +44,7 @@ impl Args {
             // All that the report shows must be read after its ticket is taken, the experiment file too.
             let ticket = Ticket::take(&project.folders)?;
             let project = self.out.open_as_stored(&project.experiment.path, None, registry)?;
-            errors.push(publisher.publish(&project, &project.stored()?, &ticket, Vec::new())?);
+            errors.push(publisher.publish(&project, &mut project.stored()?, &ticket, Vec::new())?);
             interrupt.check()?;
         }
         fail_on_errors(errors)
@@ -74,10 +75,12 @@ impl Publisher {
     pub fn publish(
         &self,
         Project { experiment, folders }: &Project,
-        results: &Results,
+        results: &mut Results,
         ticket: &Ticket,
         mut written: Vec<PathBuf>,
     ) -> Exit<Option<String>> {
+        let has_series = update_series(experiment, folders, results, ticket)?;
+        written.extend(has_series.then(|| folders.series()));
         let study = Study::new(experiment, results, None);
         written.extend(write_summary(&study, folders, ticket)?);
         let mut notes = [about_study(&study), tuning::warnings(&study)].concat();

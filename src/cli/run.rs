@@ -126,7 +126,7 @@ impl Args {
         let Project { experiment, folders } = &*project;
         let started = Instant::now();
         let mut bar = Bar::new(&experiment.name, "runs", !self.output.quiet);
-        let (Saved { results, ticket, notices }, new_runs) =
+        let (Saved { mut results, ticket, notices }, new_runs) =
             self.job(project, interrupt).run(claim, &mut bar)?;
         let stops = bar.into_stops();
         let took = duration(started.elapsed().as_secs_f64() * 1e6);
@@ -143,7 +143,7 @@ impl Args {
             return Err(interrupt.stop());
         }
         let errors = thread_pool(self.threads.threads)?
-            .install(|| self.output.publish(project, &results, &ticket, vec![folders.runs()]))?;
+            .install(|| self.output.publish(project, &mut results, &ticket, vec![folders.runs()]))?;
         Ok(errors.into_iter().chain(stops).collect())
     }
 

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Published;
+use super::record::Recording;
 use super::tune::Tuning;
 use crate::external::Sources;
 use crate::search::key::{self, Key, Role};
@@ -15,6 +16,7 @@ pub struct Entry {
     pub label: Option<String>,
     pub repetitions: u32,
     pub trace: bool,
+    pub recording: Recording,
     /// Whether the user gave `max_nodes`, even if it equals the default.
     pub has_given_limit: bool,
     pub part: Part,
@@ -46,6 +48,7 @@ impl Entry {
             label: None,
             repetitions: 1,
             trace: false,
+            recording: Recording::default(),
             has_given_limit: false,
             part: Part::Contender,
             published: None,
@@ -59,6 +62,11 @@ impl Entry {
     /// Whether a row with or without a trace is what it asks for. An external solver may not give one.
     pub fn accepts_trace(&self, has_trace: bool) -> bool {
         has_trace == self.trace || (self.trace && self.setting.algorithm.runs_program)
+    }
+
+    /// How many of its first repetitions have their series kept.
+    pub fn recorded_runs(&self) -> u32 {
+        if self.recording.series.is_empty() { 0 } else { self.recording.runs.min(self.repetitions) }
     }
 
     pub fn is_baseline(&self) -> bool {

@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::fields::{Field, Fields};
 use super::product::{Axis, Entries, Product};
+use super::record::{RECORD, RECORD_RUNS, Recording};
 use super::solver::{self, placeholders};
 use super::source::Diagnostic;
 use super::tune::read::{Request, TUNE, TUNE_RUNS};
@@ -21,7 +22,7 @@ use crate::support::numbers::grouped;
 /// The keys of a grid that are not axes of its product.
 const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "cases", "exclude"];
 /// More of them, which give way to an external solver's placeholder of the same name.
-const LATER_CONTROLS: [&str; 3] = ["baseline", TUNE, TUNE_RUNS];
+const LATER_CONTROLS: [&str; 5] = ["baseline", TUNE, TUNE_RUNS, RECORD, RECORD_RUNS];
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
@@ -98,6 +99,7 @@ fn products_of<'a>(
                 placeholders: placeholders(&fields)?,
                 axes: axes(algorithm, &algorithms, &fields)?,
                 tune: Request::read(algorithm, &algorithms, &fields)?,
+                recording: Recording::read(algorithm, &algorithms, &fields, &placeholders(&fields)?)?,
                 fields: fields.clone(),
             };
             *size = size.saturating_add(product.size());

@@ -14,6 +14,7 @@ pub mod paper;
 mod plot;
 mod product;
 mod published;
+mod record;
 mod seeds;
 mod solver;
 mod source;

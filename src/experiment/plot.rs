@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
+
 use super::fields::{Field, Fields};
 use super::metric::{self, Metric, Quantity, Unit};
 use super::source::Diagnostic;
 use super::values::values;
 use super::{AxisSpec, Entry, Filter, Look, joint_factor, limits};
-use crate::search::{Choice, Key, choices, key};
+use crate::search::{Choice, Key, Series, choices, key};
 use crate::support::names;
 
 choices! {
@@ -23,6 +25,10 @@ Ecdf = "ecdf",
     }
 }
 
+choices! {
+    enum Along { Nodes = "nodes", Steps = "steps" }
+}
+
 const KEYS: [&str; 19] = [
     "name", "kind", "x", "y", "value", "series", "facet", "where", "log_x", "log_y", "title", "size",
     "width", "height", "style", "x_label", "y_label", "x_limits", "y_limits",
@@ -34,6 +40,9 @@ pub struct PlotSpec {
     pub name: String,
     pub kind: PlotKind,
     pub metric: &'static Metric,
+    /// The series that a convergence figure shows in place of the best conflicts, and whether against steps.
+    pub recorded: Option<Series>,
+    pub is_along_steps: bool,
     /// What varies along the horizontal axis, for the kinds that have a parameter there.
     pub x: Option<Key>,
     /// What has a colour of its own; in a heat map, a row.
@@ -55,6 +64,8 @@ impl PlotSpec {
             name,
             kind,
             metric,
+            recorded: None,
+            is_along_steps: false,
             x: None,
             series: None,
             facet: None,
@@ -111,12 +122,8 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
     if let Some(field) = table.get("where") {
         plot.filter = filter(field, entries)?;
     }
-    if kind == PlotKind::Convergence && !entries.iter().any(|entry| entry.trace && plot.filter.matches(entry))
-    {
-        return Err(Diagnostic::new(
-            table.span.clone(),
-            "a convergence plot needs traces\nput `trace = true` in a grid",
-        ));
+    if kind == PlotKind::Convergence {
+        read_convergence(table, &mut plot, entries)?;
     }
     if kind == PlotKind::Ranks {
         check_ranks(&plot, entries).map_err(|message| Diagnostic::new(table.span.clone(), message))?;
@@ -131,7 +138,8 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
 
 /// What the two axes measure. One that holds names has no unit.
 fn units(plot: &PlotSpec) -> [Option<Unit>; 2] {
-    let measured = Some(plot.metric.unit());
+    let is_share = plot.recorded.is_some_and(|series| series.is_share);
+    let measured = Some(if is_share { Unit::Share } else { plot.metric.unit() });
     match plot.kind {
         PlotKind::Bar | PlotKind::Box => [None, measured],
         PlotKind::Line | PlotKind::Convergence => [Some(Unit::Count), measured],
@@ -146,6 +154,38 @@ fn units(plot: &PlotSpec) -> [Option<Unit>; 2] {
 pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
     let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
     joint_factor(&names, entries).map_err(|message| field.blame(message))
+}
+
+fn read_convergence(table: &Fields, plot: &mut PlotSpec, entries: &[Entry]) -> Result<(), Diagnostic> {
+    let shown: Vec<&Entry> = entries.iter().filter(|entry| plot.filter.matches(entry)).collect();
+    let is_best_conflicts =
+        |field: &&Field| field.text().is_ok_and(|text| metric::MEAN_CONFLICTS.is_named(&text));
+    if let Some(field) = table.get("y").filter(|field| !is_best_conflicts(field)) {
+        let name = field.text()?;
+        let offered = || shown.iter().flat_map(|entry| entry.setting.algorithm.series);
+        let Some(series) = offered().find(|series| names::same(series.name, &name)) else {
+            let known: IndexSet<&str> =
+                ["conflicts"].into_iter().chain(offered().map(|series| series.name)).collect();
+            return Err(field.blame(names::unknown("series", &name, &Vec::from_iter(known))));
+        };
+        if !shown.iter().any(|entry| entry.recording.has(series.name)) {
+            return Err(field
+                .blame(format!("no grid records this series\nput record = [\"{}\"] in one", series.name)));
+        }
+        plot.recorded = Some(*series);
+    } else if !shown.iter().any(|entry| entry.trace) {
+        let remedy = "put `trace = true` in a grid, or name a recorded series in `y`";
+        return Err(Diagnostic::new(
+            table.span.clone(),
+            format!("a convergence plot needs traces\n{remedy}"),
+        ));
+    }
+    let Some(field) = table.get("x") else { return Ok(()) };
+    plot.is_along_steps = table.choice("x")? == Some(Along::Steps);
+    if plot.is_along_steps && plot.recorded.is_none() {
+        return Err(field.blame("a trace has no steps\nuse nodes, or name a recorded series in `y`"));
+    }
+    Ok(())
 }
 
 fn check_ranks(plot: &PlotSpec, entries: &[Entry]) -> Result<(), &'static str> {
@@ -203,9 +243,8 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         }
         PlotKind::Ranking => fixed("x", &["setting"]).map(|()| ("y", &metric::SUCCESS_RATE))?,
         PlotKind::Ecdf => fixed("y", metric::SUCCESS_RATE.names).map(|()| ("x", &metric::MEAN_NODES))?,
-        PlotKind::Convergence => fixed("x", &["nodes"])
-            .and(fixed("y", metric::MEAN_CONFLICTS.names))
-            .map(|()| ("y", &metric::MEAN_CONFLICTS))?,
+        PlotKind::Convergence if table.get("value").is_none() => return Ok(&metric::MEAN_CONFLICTS),
+        PlotKind::Convergence => ("y", &metric::MEAN_CONFLICTS),
     };
     if let Some(field) = table.get("value").filter(|_| key != "value") {
         return Err(field.blame_key(format!(

@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::entry::Part;
 use super::fields::{Field, Fields};
+use super::record::{RECORD, Recording};
 use super::source::Diagnostic;
 use super::tune::Tuning;
 use super::tune::read::Request;
@@ -29,12 +30,14 @@ pub struct Product<'a> {
     pub placeholders: Vec<String>,
     pub axes: Vec<Axis<'a>>,
     pub tune: Option<Request<'a>>,
+    pub recording: Recording,
 }
 
 #[derive(Default)]
 pub struct Entries {
     by_setting: IndexMap<Setting, Plan>,
     runs: u64,
+    recorded_series: u64,
     pub notes: IndexSet<String>,
 }
 
@@ -49,12 +52,19 @@ struct Plan {
     label: Option<String>,
     repetitions: u32,
     trace: bool,
+    recording: Recording,
     has_given_limit: bool,
     stand_ins: Vec<(Key, Option<Value>)>,
     tuning: Option<Box<Tuning>>,
     /// Whether a grid with `baseline = true` has it, and whether one without does.
     is_baseline: bool,
     is_contender: bool,
+}
+
+impl Plan {
+    fn recorded_series(&self) -> u64 {
+        u64::from(self.recording.runs.min(self.repetitions)) * self.recording.series.len() as u64
+    }
 }
 
 impl Entries {
@@ -82,6 +92,7 @@ impl Entries {
             label: plan.label,
             repetitions: plan.repetitions,
             trace: plan.trace,
+            recording: plan.recording,
             has_given_limit: plan.has_given_limit,
             stand_ins: plan.stand_ins,
             tuning: plan.tuning,
@@ -192,7 +203,21 @@ impl Product<'_> {
             let first_plan = Plan { stand_ins: entry.stand_ins, tuning: entry.tuning, ..Plan::default() };
             let plan = entries.by_setting.entry(entry.setting).or_insert(first_plan);
             entries.runs += u64::from(wanted.repetitions.saturating_sub(plan.repetitions));
+            entries.recorded_series -= plan.recorded_series();
             plan.repetitions = plan.repetitions.max(wanted.repetitions);
+            plan.recording.join(&self.recording);
+            entries.recorded_series += plan.recorded_series();
+            if entries.recorded_series > limits::RECORDED_SERIES {
+                let span =
+                    self.fields.get(RECORD).map_or(self.fields.span.clone(), |field| field.value.span());
+                let most = grouped(limits::RECORDED_SERIES);
+                return Err(Diagnostic::new(
+                    span,
+                    format!(
+                        "the runs would record more than {most} series in all\nrecord only the first few runs, as with record_runs = 100"
+                    ),
+                ));
+            }
             plan.trace |= wanted.trace;
             plan.is_baseline |= wanted.is_baseline;
             plan.is_contender |= wanted.is_contender;

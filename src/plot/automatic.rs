@@ -1,10 +1,12 @@
 //! Chooses figures for an experiment that names none.
 
+use indexmap::IndexMap;
+
 use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::{self, Metric, Quantity};
 use crate::experiment::{Look, PlotKind, PlotSpec, Question};
 use crate::search::key::SETTING;
-use crate::search::{Key, key};
+use crate::search::{Key, Series, key};
 
 /// More levels than this call for a line, or a ranking, in place of bars.
 const MOST_BARS: usize = 6;
@@ -61,6 +63,17 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
     }
     if all.iter().any(|sample| sample.entry.trace) {
         plots.push(PlotSpec::new("convergence", PlotKind::Convergence, &metric::MEAN_CONFLICTS));
+    }
+    let recorded: IndexMap<&str, Series> = all
+        .iter()
+        .flat_map(|sample| &sample.entry.recording.series)
+        .map(|series| (series.name, *series))
+        .collect();
+    for series in recorded.into_values() {
+        let plot =
+            PlotSpec::new(&format!("series-{}", series.name), PlotKind::Convergence, &metric::MEAN_CONFLICTS);
+        // A step is other work in each algorithm, and would be no fair axis for several.
+        plots.push(PlotSpec { recorded: Some(series), is_along_steps: levels(&key::ALGORITHM) == 1, ..plot });
     }
     for plot in &mut plots {
         // Only a screen is wide enough for the widths that are chosen here.

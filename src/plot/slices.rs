@@ -41,7 +41,10 @@ pub struct Slice<'s, 'a> {
 impl<'s, 'a> Slices<'s, 'a> {
     pub fn new(spec: &PlotSpec, study: &'s Study<'a>) -> Self {
         let mut all: Pool = study.measured();
-        all.retain(|sample| spec.kind != PlotKind::Convergence || sample.entry.trace);
+        let has_curves = |sample: &&Sample| {
+            spec.recorded.map_or(sample.entry.trace, |series| sample.entry.recording.has(series.name))
+        };
+        all.retain(|sample| spec.kind != PlotKind::Convergence || has_curves(sample));
         let mut samples: Pool =
             all.iter().copied().filter(|sample| spec.filter.matches(sample.entry)).collect();
         let mut notes = Vec::new();
@@ -116,7 +119,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         let shows_problem = x_and_series().any(|key| key.role == Role::Problem);
         let must_split = spec.kind == PlotKind::Ranking || !(has_x || shows_problem);
         let groups = if must_split { split_by_problem(groups, &mut notes) } else { groups };
-        notes.insert(0, scope(&samples, &all, &used, levels));
+        notes.insert(0, scope(&samples, &all, &used, spec, levels));
         notes.extend(pooling(&groups, &used, levels));
         let panels: Vec<Slice> = groups
             .into_iter()
@@ -245,7 +248,7 @@ fn baseline_of<'s, 'a>(samples: &[&Sample], baselines: &[&'s Sample<'a>]) -> Opt
 }
 
 /// What all the figure's settings have in common, and how many runs they had.
-fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], names: &Levels) -> String {
+fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, names: &Levels) -> String {
     let keys: IndexSet<Key> =
         [key::ALGORITHM.clone(), key::N.clone()].into_iter().chain(factors::varied(all)).collect();
     let constant = |key: &Key| {
@@ -256,7 +259,10 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], names: &Levels) ->
         let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
         (pool.len() == samples.len() && !has_own_name).then(|| names.heading(key, level))
     };
-    let runs = || samples.iter().map(|sample| sample.summary.runs);
+    let most_shown = |sample: &Sample| {
+        if spec.recorded.is_some() { sample.entry.recorded_runs().into() } else { u64::MAX }
+    };
+    let runs = || samples.iter().map(|sample| sample.summary.runs.min(most_shown(sample)));
     let count = match (runs().min(), runs().max()) {
         (Some(fewest), Some(most)) if fewest < most => {
             format!("{} to {} a setting", grouped(fewest), counted(most, "run"))

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::document::{Block, Cell, Document, Table, TableOf};
 use super::records::Records;
 use crate::search::{Algorithm, Kind, MAX_NODES, Parameter, TIMEOUT};
+use crate::support::names::listed;
 use crate::support::numbers::grouped;
 
 fn default(algorithm: &Algorithm, parameter: &Parameter) -> Option<String> {
@@ -46,6 +47,12 @@ fn facts(algorithm: &Algorithm) -> String {
         [("A node", algorithm.node), ("A step", algorithm.step), ("A backtrack", algorithm.backtrack)];
     let mut facts: Vec<String> =
         counts.into_iter().filter_map(|(what, meaning)| Some(format!("{what} is {}.", meaning?))).collect();
+    if !algorithm.series.is_empty() {
+        facts.push(format!(
+            "It can record {}.",
+            listed(algorithm.series.iter().map(|series| format!("`{}`", series.name)))
+        ));
+    }
     facts.push(format!("It takes n from 0 to {}.", grouped(algorithm.max_n)));
     facts.extend(default(algorithm, &MAX_NODES).map(|formula| format!("`max_nodes` defaults to {formula}.")));
     for parameter in algorithm.parameters {

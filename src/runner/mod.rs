@@ -7,6 +7,7 @@ mod missing;
 mod pool;
 mod queue;
 mod searcher;
+mod series;
 pub mod verify;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub use counting::Puzzle;
 pub use missing::Missing;
 pub use pool::thread_pool;
 pub use searcher::{Searcher, is_searching};
+pub use series::update_series;
 
 use crate::experiment::{Entry, Experiment};
 use crate::external;

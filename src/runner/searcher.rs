@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use crate::experiment::Entry;
+use crate::search::series::{Point, Track};
 use crate::search::{Conclusion, Counter, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status};
 
 use crate::support::cancel::Cancel;
@@ -112,6 +113,19 @@ impl Searcher {
     /// Named facts about the last run.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         self.search.facts()
+    }
+
+    /// Replays a run that had this many nodes, and returns the points of each of these series.
+    pub fn record(
+        &mut self,
+        seed: u64,
+        nodes: Option<u64>,
+        series: &[&'static str],
+    ) -> Option<Vec<Vec<Point>>> {
+        self.run.tracks = series.iter().map(|name| Track::new(name)).collect();
+        self.run.replace_timeout(nodes);
+        self.solve(seed)?;
+        Some(self.run.tracks.drain(..).map(Track::into_points).collect())
     }
 
     /// Replays a run for the viewer. It stops after `nodes`, where a timeout ended the first time.

@@ -11,6 +11,7 @@ mod problem;
 mod registry;
 mod rng;
 mod run;
+pub mod series;
 mod setting;
 mod value;
 
@@ -26,12 +27,14 @@ pub use problem::{FIXED, GOAL, Goal, Problem};
 pub use registry::Registry;
 pub use rng::Rng;
 pub use run::Run;
+pub use series::Series;
 pub use setting::{Mistake, Setting};
 pub use value::Value;
 
 use std::path::Path;
 
 /// All that the rest of nqbench knows of an algorithm.
+#[derive(Clone, Copy)]
 pub struct Algorithm {
     pub name: &'static str,
     /// One line on what it is.
@@ -42,6 +45,8 @@ pub struct Algorithm {
     pub revision: u32,
     pub max_n: usize,
     pub parameters: &'static [Parameter],
+    /// What a grid may `record`.
+    pub series: &'static [Series],
     /// What it seeks, if it has no `goal` parameter.
     pub goal: fn(&Setting) -> Goal,
     /// What counts as a node, a step and a backtrack. `None` leaves that column empty.
@@ -66,6 +71,7 @@ pub struct Algorithm {
     pub build: fn(&Setting) -> Box<dyn Search>,
 }
 
+#[derive(Clone, Copy)]
 pub struct DefaultLimit {
     pub formula: &'static str,
     pub nodes: fn(u64) -> u64,
@@ -80,6 +86,7 @@ impl Algorithm {
         revision: 1,
         max_n: 0,
         parameters: &[],
+        series: &[],
         goal: |_| Goal::First,
         node: None,
         step: None,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::series::{Point, Series, Track};
 use super::{Film, Frame, Halt, Outcome, Rng, Setting};
 use crate::search::Counter;
 use crate::support::cancel::{Cancel, Heartbeat, pulse};
@@ -23,6 +24,8 @@ pub struct Run {
     pub reported_duration: Option<Duration>,
     pub tracing: bool,
     pub film: Option<Film>,
+    /// The series that are being recorded.
+    pub tracks: Vec<Track>,
     max_nodes: u64,
     timeout: Option<(Duration, Heartbeat)>,
     cancel: Cancel,
@@ -43,6 +46,7 @@ impl Run {
             reported_duration: None,
             tracing: false,
             film: None,
+            tracks: Vec::new(),
             max_nodes: setting.max_nodes().unwrap_or(u64::MAX),
             timeout: setting.timeout().map(|timeout| (timeout, Heartbeat::start())),
             cancel: cancel.clone(),
@@ -148,6 +152,27 @@ impl Run {
         if self.tracing {
             self.outcome.trace.push((self.nodes, conflicts));
         }
+    }
+
+    /// Adds a point to one of the search's series. `value` is called only if that series is being recorded.
+    #[inline(always)]
+    pub fn record(&mut self, series: &str, value: impl FnOnce() -> f64) {
+        if !self.tracks.is_empty() {
+            self.add_point(series, value);
+        }
+    }
+
+    #[cold]
+    fn add_point(&mut self, series: &str, value: impl FnOnce() -> f64) {
+        if let Some(track) = self.tracks.iter_mut().find(|track| track.name == series) {
+            track.add(Point { steps: self.steps, nodes: self.nodes, value: value() });
+        }
+    }
+
+    /// Adds a point to the series that most local searches offer.
+    #[inline(always)]
+    pub fn record_conflicts(&mut self, conflicts: impl FnOnce() -> u64) {
+        self.record(Series::CURRENT_CONFLICTS.name, || conflicts() as f64);
     }
 
     /// Shows the search's state to the viewer. `frame` is called only if someone is watching.

@@ -28,6 +28,10 @@ impl Folders {
         self.results.join("summary.csv")
     }
 
+    pub fn series(&self) -> PathBuf {
+        self.results.join("series.csv")
+    }
+
     pub fn manifest(&self) -> PathBuf {
         self.results.join("manifest.toml")
     }

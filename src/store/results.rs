@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::contents::Cells;
 use super::digest::Digest;
 use super::shards::ShardFile;
-use super::{Folders, Machine, Manifest, Rows, Runs};
+use super::{Folders, Machine, Manifest, Recorded, Rows, Runs};
 use crate::experiment::{Entry, Experiment};
 use crate::search::Setting;
 use crate::support::error::{Error, Result};
@@ -34,6 +34,8 @@ pub struct Results {
     /// For a shard: how many of a setting's first repetitions are in `runs.csv`, which was not read.
     pub(super) unread: HashMap<Setting, u32>,
     pub manifest: Option<Manifest>,
+    /// This is empty until the runner has brought the series up to date.
+    pub recorded: Recorded,
     pub repeats: Vec<Repeat>,
     pub shards: Vec<ShardFile>,
     /// What a reader should know about the files, such as a value that was restored.

@@ -110,6 +110,11 @@ impl<'a> Store<'a> {
             earlier.write(&folder.join("manifest.toml"))?;
             self.manifest.revisions.clone_from(&earlier.revisions);
         }
+        // The series of those rows must not pass for series of the new ones.
+        if self.folders.series().exists() {
+            fs::rename(self.folders.series(), folder.join("series.csv"))
+                .map_err(cannot("move", &self.folders.series()))?;
+        }
         self.sync_retired(&folder)?;
         self.write_rows()?;
         self.manifest.revisions = new_revisions;
@@ -259,6 +264,7 @@ fn retire_everything(folders: &Folders) -> Result<Option<PathBuf>> {
     let stored = [
         folders.runs(),
         folders.summary(),
+        folders.series(),
         folders.journals(),
         folders.spare(),
         folders.shards(),

@@ -9,7 +9,7 @@ use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, MoveSco
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
 };
 
 choices! {
@@ -37,6 +37,7 @@ pub static BEAM: Algorithm = Algorithm {
              the two give the same runs. Under `moved`, a board that no move led to scores its conflicts.",
     max_n: moves::MAX_N,
     parameters: &[WIDTH, HEURISTIC, TIES, START],
+    series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² for each board of a level, the n that change nothing too"),
     step: Some("a level, the first included"),
     build: |setting| for_size!(Beam, setting),
@@ -66,6 +67,7 @@ impl<B: Packed> Search for Beam<B> {
                 ));
             }
             let (n, depth) = (run.n, run.steps);
+            run.record_conflicts(|| self.level[0].0.conflicts(n));
             run.show(|| {
                 let level = Detail::boards(
                     format!("Level {depth}"),
@@ -76,6 +78,7 @@ impl<B: Packed> Search for Beam<B> {
             self.expand_level(run)?;
             self.keep_the_unseen_best(run)?;
         }
+        run.record_conflicts(|| 0);
         Ok(Conclusion::SOLVED)
     }
 }

@@ -4,6 +4,7 @@ mod crossover;
 mod mutation;
 mod population;
 mod selection;
+mod series;
 mod small;
 #[cfg(test)]
 mod tests;
@@ -71,6 +72,7 @@ pub static GENETIC: Algorithm = Algorithm {
         REPAIR,
         STOP_AT_SOLUTION,
     ],
+    series: series::ALL,
     node: Some(
         "a board of the first population, or a child, even an unchanged copy; the elite are not nodes",
     ),
@@ -249,6 +251,9 @@ impl Genetic {
 
     fn show(&self, run: &mut Run) {
         let generation = run.steps;
+        if !run.tracks.is_empty() {
+            series::record(run, &self.children, (generation > 0).then_some(&self.parents));
+        }
         run.show(|| {
             let (best, mean, worst) = self.fitness().unwrap_or_default();
             let board = &self.children.board(self.children.fittest())[..self.n];

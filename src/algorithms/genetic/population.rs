@@ -38,6 +38,11 @@ impl Population {
         &self.genes[index * self.stride..][..self.stride]
     }
 
+    /// Each board with its conflicts.
+    pub fn members(&self) -> impl Iterator<Item = (&[Gene], u32)> {
+        self.genes.chunks(self.stride).zip(self.conflicts.iter().copied())
+    }
+
     /// The place of the board that [`Self::admit`] adds next.
     #[inline(always)]
     pub fn next_mut(&mut self) -> &mut [Gene] {

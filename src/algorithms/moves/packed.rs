@@ -8,6 +8,7 @@ use num_traits::{AsPrimitive, FromPrimitive, PrimInt, WrappingAdd, WrappingSub};
 use super::by_lines::ByLines;
 use super::by_patterns::ByPatterns;
 use super::scores::Scorer;
+use crate::queens::Lines;
 
 /// Puts one row's queen in a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +72,15 @@ pub trait Packed: Clone + Eq + Hash + Send + AsRef<[Self::Cell]> + AsMut<[Self::
     #[inline(always)]
     fn rows(&self, n: usize) -> &[Self::Cell] {
         &self.as_ref()[..n]
+    }
+
+    /// The conflicts, counted afresh. The searches need this only for a series or a frame.
+    fn conflicts(&self, n: usize) -> u64 {
+        let mut lines = Lines::default();
+        lines.reset(n, |board| {
+            board.iter_mut().zip(self.rows(n)).for_each(|(column, &cell)| *column = cell.into())
+        });
+        lines.conflicts()
     }
 
     /// The move that puts a row's queen where this board has it.

@@ -8,8 +8,8 @@ use self::frontier::Frontier;
 use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Setting,
-    choices,
+    Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series,
+    Setting, choices,
 };
 
 choices! {
@@ -35,6 +35,7 @@ pub static TABU: Algorithm = Algorithm {
              heuristics are those of `beam`.",
     max_n: moves::MAX_N,
     parameters: &[TABU_SIZE, HEURISTIC, STRATEGY],
+    series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² a step"),
     step: Some("a board expanded"),
     default_max_nodes: Some(DefaultLimit { formula: "100,000 n²", nodes: |n| 100_000 * n * n }),
@@ -63,11 +64,18 @@ impl<B: Packed> Search for Tabu<B> {
         self.list.clear();
         self.remember(&board);
         self.show(run, &board, "A random board");
-        match self.strategy {
-            _ if conflicts == 0 => Ok(Conclusion::SOLVED),
-            Strategy::Frontier => self.search_frontier(run, board, conflicts),
-            Strategy::Classic => self.search_classic(run, board),
+        if conflicts == 0 {
+            return Ok(Conclusion::SOLVED);
         }
+        let conclusion = match self.strategy {
+            Strategy::Frontier => self.search_frontier(run, board, conflicts)?,
+            Strategy::Classic => self.search_classic(run, board)?,
+        };
+        // A solution is found among the candidates, and never becomes the current board.
+        if conclusion == Conclusion::SOLVED {
+            run.record_conflicts(|| 0);
+        }
+        Ok(conclusion)
     }
 }
 
@@ -168,6 +176,7 @@ impl<B: Packed> Tabu<B> {
                 self.list.iter().rev().map(|listed| listed.rows(n)),
             )
         };
+        run.record_conflicts(|| board.conflicts(n));
         run.show(|| Frame::new(board.rows(n), event).with(list()));
     }
 }

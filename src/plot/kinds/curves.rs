@@ -23,7 +23,11 @@ struct Curve {
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let is_ecdf = spec.kind == PlotKind::Ecdf;
     let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::NODES);
-    let points_of = |pool: &[&Sample]| if is_ecdf { solved(pool, cost) } else { curves::convergence(pool) };
+    let points_of = |pool: &[&Sample]| match spec.recorded {
+        _ if is_ecdf => solved(pool, cost),
+        Some(series) => curves::recorded(pool, series.name, spec.is_along_steps),
+        None => curves::convergence(pool),
+    };
     let curves_of = |panel: &Slice| {
         let series = slices
             .series_of(panel)
@@ -41,6 +45,14 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             "Solved",
             Unit::Share,
         )
+    } else if let Some(series) = spec.recorded {
+        let unit = if series.is_share { Unit::Share } else { Unit::Count };
+        (
+            series.title,
+            "Curves are means over the runs, and bands 95% intervals. A run that has ended keeps its last value.",
+            series.title,
+            unit,
+        )
     } else {
         (
             "Convergence",
@@ -56,14 +68,18 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         slices,
         &Vec::from_iter(panels.iter().flatten().filter_map(|curve| curve.series)),
     ));
-    if !is_ecdf && spec.x_axis.limits.is_none() && spec.x_axis.is_log != Some(false) {
+    if !is_ecdf
+        && spec.recorded.is_none()
+        && spec.x_axis.limits.is_none()
+        && spec.x_axis.is_log != Some(false)
+    {
         chart.notes.extend(skip_common_start(&mut panels));
     }
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::MarkedLine(pen), name)));
 
     let marks: Vec<Vec<Mark>> = panels.iter().map(|curves| marks_of(curves, slices)).collect();
     let x_unit = if cost == Quantity::Duration { Unit::Microseconds } else { Unit::Count };
-    let x_title = capitalised(cost.name());
+    let x_title = if spec.is_along_steps { "Steps".to_owned() } else { capitalised(cost.name()) };
     let x_axes = Measure { title: &x_title, unit: x_unit, wanted: &spec.x_axis, along: |point| point.0 }
         .axes(&marks, &mut chart.notes);
     let y_wanted = AxisSpec { is_log: spec.y_axis.is_log.or(Some(false)), ..spec.y_axis.clone() };
@@ -134,7 +150,8 @@ fn marks_of(curves: &[Curve], slices: &Slices) -> Vec<Mark> {
     for (place, curve) in curves.iter().enumerate() {
         let pen = curve.series.map_or(Pen::BASELINE, |index| slices.pens[index]);
         let intervals = || curve.points.iter().filter_map(|(x, estimate)| Some((*x, estimate.interval?)));
-        let lower = intervals().map(|(x, (low, _))| (x, low.max(0.0)));
+        let is_never_negative = curve.points.iter().all(|(_, estimate)| estimate.value >= 0.0);
+        let lower = intervals().map(|(x, (low, _))| (x, if is_never_negative { low.max(0.0) } else { low }));
         let outline: Vec<Point> = lower.chain(intervals().rev().map(|(x, (_, high))| (x, high))).collect();
         bands.extend((!outline.is_empty()).then_some(Mark::Band { outline, colour: pen.colour }));
         let points: Vec<Point> = curve.points.iter().map(|(x, estimate)| (*x, estimate.value)).collect();

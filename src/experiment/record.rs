@@ -1,0 +1,72 @@
+//! A grid's `record`: what to keep from inside its runs.
+
+use indexmap::IndexSet;
+
+use super::fields::Fields;
+use super::limits;
+use super::source::Diagnostic;
+use super::values::values;
+use crate::search::{Algorithm, Series};
+use crate::support::names;
+
+pub const RECORD: &str = "record";
+pub const RECORD_RUNS: &str = "record_runs";
+
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    pub series: Vec<Series>,
+    /// The series are kept for this many of the first repetitions.
+    pub runs: u32,
+}
+
+impl Recording {
+    /// What one algorithm offers of the names. Each name must be offered by some algorithm `in_grid`.
+    pub fn read(
+        algorithm: &Algorithm,
+        in_grid: &IndexSet<&'static Algorithm>,
+        grid: &Fields,
+        placeholders: &[String],
+    ) -> Result<Self, Diagnostic> {
+        let control = |name: &str| grid.get(name).filter(|_| !placeholders.iter().any(|used| used == name));
+        let mut recording = Self::default();
+        let Some(field) = control(RECORD) else {
+            let refusal = "this grid records nothing\nname a series in `record`, or remove the key";
+            return control(RECORD_RUNS).map_or(Ok(recording), |field| Err(field.blame_key(refusal)));
+        };
+        let offered: IndexSet<&str> =
+            in_grid.iter().flat_map(|other| other.series).map(|series| series.name).collect();
+        if offered.is_empty() {
+            return Err(field.blame_key("this grid's algorithms have nothing to record\nremove the key; `nqbench algorithms NAME` says what each one offers"));
+        }
+        for written in values(field)? {
+            let Some(&name) = offered.iter().find(|name| names::same(name, &written.text)) else {
+                return Err(Diagnostic::new(
+                    written.span,
+                    names::unknown("series", &written.text, &Vec::from_iter(offered)),
+                ));
+            };
+            recording.add(algorithm.series.iter().filter(|series| series.name == name));
+        }
+        let runs = control(RECORD_RUNS).map(|field| field.integer(1..=limits::RUNS as i64)).transpose()?;
+        recording.runs = runs.unwrap_or(limits::RUNS) as u32;
+        Ok(recording)
+    }
+
+    fn add<'s>(&mut self, series: impl IntoIterator<Item = &'s Series>) {
+        for series in series {
+            if !self.series.contains(series) {
+                self.series.push(*series);
+            }
+        }
+    }
+
+    /// Takes in what another grid asks of the same setting.
+    pub fn join(&mut self, other: &Self) {
+        self.add(&other.series);
+        self.runs = self.runs.max(other.runs);
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.series.iter().any(|series| series.name == name)
+    }
+}

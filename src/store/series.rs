@@ -1,0 +1,128 @@
+//! `series.csv`: the recorded series, one point on each line.
+//!
+//! Every series can be made again by replaying its run. So whatever cannot be read is simply missing.
+
+use std::io::Write;
+
+use foldhash::HashMap;
+
+use super::{Folders, writer};
+use crate::experiment::{Entry, Experiment, Seeds, columns};
+use crate::search::series::Point;
+use crate::search::{Key, Role};
+use crate::support::error::Result;
+use crate::support::files::{self, Draft};
+use crate::support::sheet;
+
+const COLUMNS: [&str; 6] = [columns::REPETITION, columns::SEED, "series", "steps", "nodes", "value"];
+
+/// An entry's place in the experiment, the name of a series, and a repetition.
+pub type SeriesId = (usize, &'static str, u32);
+
+#[derive(Default)]
+pub struct Recorded {
+    pub points: HashMap<SeriesId, Vec<Point>>,
+    /// Whether the file holds exactly these points, under the columns that the experiment now has.
+    pub is_as_stored: bool,
+}
+
+/// Each series that the experiment asks for, in the order of the file.
+pub fn wanted_series(experiment: &Experiment) -> impl Iterator<Item = SeriesId> {
+    experiment.entries.iter().enumerate().flat_map(|(index, entry)| {
+        let of_run = move |repetition: u32| {
+            entry.recording.series.iter().map(move |series| (index, series.name, repetition))
+        };
+        (1..=entry.recorded_runs()).flat_map(of_run)
+    })
+}
+
+fn header(keys: &[Key]) -> Vec<String> {
+    let mut header: Vec<String> = keys.iter().map(Key::to_string).collect();
+    for name in COLUMNS {
+        header.push(columns::later_name(name, &header));
+    }
+    header
+}
+
+/// The cells that tell a setting from all others, each with its column, in a fixed order.
+fn identity<'c>(cells: impl Iterator<Item = (&'c str, &'c str)>) -> Vec<(String, String)> {
+    let telling =
+        cells.filter(|(column, text)| !text.is_empty() && *column != crate::search::key::LABEL.name());
+    let mut identity: Vec<(String, String)> =
+        telling.map(|(column, text)| (column.to_owned(), text.to_owned())).collect();
+    identity.sort();
+    identity
+}
+
+impl Recorded {
+    pub fn load(experiment: &Experiment, folders: &Folders) -> Self {
+        Self::read(experiment, folders).unwrap_or_default()
+    }
+
+    fn read(experiment: &Experiment, folders: &Folders) -> Option<Self> {
+        let mut reader = csv::Reader::from_path(folders.series()).ok()?;
+        let names: Vec<String> = reader.headers().ok()?.iter().map(str::to_owned).collect();
+        let setting_columns = names.len().checked_sub(COLUMNS.len())?;
+        let keys = experiment.keys();
+        let identify = |(index, entry): (usize, &Entry)| {
+            let cells: Vec<String> = entry.cells(&keys).collect();
+            (identity(keys.iter().map(Key::name).zip(cells.iter().map(String::as_str))), index)
+        };
+        let places: HashMap<_, usize> = experiment.entries.iter().enumerate().map(identify).collect();
+        let label_column = keys.iter().position(|key| key.role == Role::Label);
+        let seeds = Seeds::new(experiment.seed);
+        let mut recorded = Self { points: HashMap::default(), is_as_stored: names == header(&keys) };
+        let mut line = csv::StringRecord::new();
+        let mut setting = (Vec::<String>::new(), None);
+        while reader.read_record(&mut line).ok()? {
+            if !line.iter().take(setting_columns).eq(&setting.0) {
+                let cells = names.iter().map(String::as_str).zip(&line).take(setting_columns);
+                setting = (
+                    line.iter().take(setting_columns).map(str::to_owned).collect(),
+                    places.get(&identity(cells)).copied(),
+                );
+                let label = setting
+                    .1
+                    .and_then(|index| experiment.entries[index].label.as_deref())
+                    .unwrap_or_default();
+                recorded.is_as_stored &=
+                    label_column.is_none_or(|column| line.get(column) == Some(&sheet::guarded(label)));
+            }
+            let [repetition, seed, name, steps, nodes, value] =
+                std::array::from_fn(|place| &line[setting_columns + place]);
+            let repetition: u32 = repetition.parse().ok()?;
+            let point =
+                Point { steps: steps.parse().ok()?, nodes: nodes.parse().ok()?, value: value.parse().ok()? };
+            let id = setting.1.filter(|_| seed.parse() == Ok(seeds.of(repetition))).and_then(|index| {
+                let entry = &experiment.entries[index];
+                let series = entry.recording.series.iter().find(|series| series.name == name)?;
+                (1..=entry.recorded_runs()).contains(&repetition).then_some((index, series.name, repetition))
+            });
+            match id {
+                Some(id) => recorded.points.entry(id).or_default().push(point),
+                None => recorded.is_as_stored = false,
+            }
+        }
+        Some(recorded)
+    }
+
+    pub fn save(&self, experiment: &Experiment, folders: &Folders) -> Result<()> {
+        let keys = experiment.keys();
+        let seeds = Seeds::new(experiment.seed);
+        files::remove_drafts(&folders.results, &files::name_of(&folders.series()))?;
+        let draft = Draft::write(&folders.series(), |file| {
+            file.write_all(&sheet::to_csv([header(&keys)]))?;
+            for id @ (index, name, repetition) in wanted_series(experiment) {
+                let Some(points) = self.points.get(&id) else { continue };
+                let mut start = writer::line_start(experiment.entries[index].cells(&keys).collect());
+                write!(start, ",{repetition},{},{name}", seeds.of(repetition))?;
+                for Point { steps, nodes, value } in points {
+                    file.write_all(&start)?;
+                    writeln!(file, ",{steps},{nodes},{value}")?;
+                }
+            }
+            Ok(())
+        })?;
+        draft.commit()
+    }
+}
