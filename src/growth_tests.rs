@@ -29,9 +29,9 @@ impl Search for Guess {
 }
 
 const GUESS: Algorithm = Algorithm { name: "guess", max_n: 4, node: Some("a guess"), ..Algorithm::BASE };
-static OLD: Algorithm = Algorithm { build: |_| Box::new(Guess { counts_probes: false }), ..GUESS };
+static OLD: Algorithm = Algorithm { build: &|_| Box::new(Guess { counts_probes: false }), ..GUESS };
 static NEW: Algorithm =
-    Algorithm { parameters: &[NOISE], build: |_| Box::new(Guess { counts_probes: true }), ..GUESS };
+    Algorithm { parameters: &[NOISE], build: &|_| Box::new(Guess { counts_probes: true }), ..GUESS };
 
 fn experiment(release: &'static Algorithm, keys: &str) -> Experiment {
     let file = ExperimentFile::new(Path::new("e.toml"), format!("n = 4\n[[grid]]\n{keys}"));

@@ -1,5 +1,6 @@
 //! An experiment harness for N-Queens algorithms. Most people use the `nqbench` program; this library
-//! offers its three basic jobs: run an [`Experiment`], [`solve`] once, and [`count`].
+//! offers its basic jobs: run an [`Experiment`] and read its results, [`solve`] once, and [`count`].
+//! A [`Program`] is all of nqbench with your own [`Operator`] or [`Search`] added.
 //!
 //! ```
 //! let outcome = nqbench::solve("tabu", 8, 1, &[("tabu_size", "32")])?;
@@ -28,10 +29,13 @@ mod support;
 mod tuning;
 mod viewer;
 
-pub use api::{Outcome, Summary, count, solve};
+pub use api::{
+    Board, Comparison, Criterion, Ending, Operator, Outcome, Parameter, Program, Row, Run, Search, Stopped,
+    Summary, Values, Verdict, count, solve,
+};
 
 pub use experiment::Experiment;
-pub use search::Status;
+pub use search::{Rng, Status};
 pub use support::error::Error;
 
 /// The built-in searches, and the one that runs other people's programs.
@@ -43,7 +47,7 @@ fn standard_registry() -> search::Registry {
 /// The whole of the `nqbench` program. It is public only for the binary, and not promised to stay.
 #[doc(hidden)]
 pub fn main() -> std::process::ExitCode {
-    cli::main(&standard_registry())
+    Program::new().main()
 }
 
 #[cfg(test)]

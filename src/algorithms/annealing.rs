@@ -26,7 +26,7 @@ pub static ANNEALING: Algorithm = Algorithm {
     series: &[CURRENT_TEMPERATURE, Series::CURRENT_CONFLICTS, ACCEPTANCE_RATE],
     node: Some("a move proposed"),
     step: Some("a temperature"),
-    build: |setting| {
+    build: &|setting| {
         Box::new(Annealing {
             temperature: setting.real(&TEMPERATURE),
             cooling: setting.real(&COOLING),

@@ -20,7 +20,7 @@ pub static BRUTE_FORCE: Algorithm = Algorithm {
     parameters: &[GOAL, SPACE],
     node: Some("a candidate tested"),
     is_deterministic: |_| true,
-    build: |setting| {
+    build: &|setting| {
         Box::new(BruteForce {
             goal: setting.choice(&GOAL),
             space: setting.choice(&SPACE),

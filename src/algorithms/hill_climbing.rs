@@ -32,7 +32,7 @@ pub static HILL_CLIMBING: Algorithm = Algorithm {
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a move scored"),
     step: Some("a move made"),
-    build: |setting| for_size!(HillClimbing, setting),
+    build: &|setting| for_size!(HillClimbing, setting),
     ..Algorithm::BASE
 };
 

@@ -15,7 +15,7 @@ pub static MIN_CONFLICTS: Algorithm = Algorithm {
     node: Some("a column scored: n a step"),
     step: Some("a queen chosen"),
     default_max_nodes: Some(DefaultLimit { formula: "n (10,000 + 10 n)", nodes: |n| n * (10_000 + 10 * n) }),
-    build: |setting| {
+    build: &|setting| {
         Box::new(MinConflicts { start: setting.choice(&START), lines: Lines::default(), tied: Vec::new() })
     },
     ..Algorithm::BASE

@@ -6,7 +6,7 @@ mod brute_force;
 pub mod complete;
 pub mod count;
 
-mod genetic;
+pub mod genetic;
 mod hill_climbing;
 mod min_conflicts;
 mod moves;

@@ -23,7 +23,7 @@ pub static RANDOM_SAMPLING: Algorithm = Algorithm {
     node: Some("a board drawn"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000", nodes: |_| 1_000_000 }),
     is_baseline: true,
-    build: |setting| {
+    build: &|setting| {
         let start =
             if setting.choice::<Space>(&SPACE) == Space::Rows { Start::Random } else { Start::Permutation };
         Box::new(RandomSampling { start, lines: Lines::default() })

@@ -21,7 +21,7 @@ pub static SWAP_REPAIR: Algorithm = Algorithm {
     node: Some("a square or a swap tried"),
     step: Some("a fresh start"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000 + 100 n", nodes: |n| 1_000_000 + 100 * n }),
-    build: |_| Box::new(SwapRepair::default()),
+    build: &|_| Box::new(SwapRepair::default()),
     ..Algorithm::BASE
 };
 

@@ -2,8 +2,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::Exit;
 use super::output::{print, say};
+use super::{Exit, plugin};
 use crate::support::error::{Error, cannot};
 use crate::support::{files, names};
 
@@ -47,51 +47,60 @@ const EXAMPLES: &[(&str, Files)] = &[
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  nqbench init\n  nqbench init starter")]
 pub struct Args {
-    /// The example; `starter` is a commented file to make your own
+    /// The example; `starter` is a commented file to make your own, and `plugin` a crate for your own operator
     example: Option<String>,
 }
 
 impl Args {
-    pub fn execute(self) -> Exit {
+    pub fn execute(self, program: &str) -> Exit {
         let Some(wanted) = self.example else { return list() };
         let wanted = wanted.trim_end_matches(".toml");
+        if names::same(wanted, "plugin") {
+            write_new(&plugin::files())?;
+            say(plugin::next_steps());
+            return Ok(());
+        }
         let unknown = || {
             Error::BadInput(names::unknown(
                 "example",
                 wanted,
-                &EXAMPLES.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+                &EXAMPLES.iter().map(|(name, _)| *name).chain(["plugin"]).collect::<Vec<_>>(),
             ))
         };
         let (name, example) =
             EXAMPLES.iter().find(|(name, _)| names::same(name, wanted)).ok_or_else(unknown)?;
-        let targets: Vec<_> =
-            example.iter().map(|(path, contents)| (place_of(path), contents.as_bytes())).collect();
-        if let Some((path, _)) = targets
-            .iter()
-            .find(|(path, contents)| path.exists() && fs::read(path).ok().as_deref() != Some(contents))
-        {
-            return Err(Error::Failed(format!(
-                "{} already exists, and init never overwrites; move it away first",
-                path.display()
-            ))
-            .into());
-        }
-        for (path, contents) in targets {
-            if path.exists() {
-                say(format_args!("{} is already there", path.display()));
-                continue;
-            }
-            path.parent().into_iter().try_for_each(files::create_folder)?;
-            File::create_new(&path)
-                .and_then(|mut file| file.write_all(contents))
-                .map_err(cannot("write", &path))?;
-            say(format_args!("wrote {}", path.display()));
-        }
+        write_new(&Vec::from_iter(example.iter().map(|(path, text)| (place_of(path), (*text).to_owned()))))?;
         let papers = example.iter().map(|(path, _)| path).filter(|path| path.ends_with(".tex"));
         let typeset: String = papers.map(|path| format!(", and then pdflatex {path}, twice")).collect();
-        say(format_args!("next: nqbench run experiments/{name}.toml{typeset}"));
+        say(format_args!("next: {program} run experiments/{name}.toml{typeset}"));
         Ok(())
     }
+}
+
+/// Writes nothing if any of the files is there with other contents.
+fn write_new(targets: &[(PathBuf, String)]) -> Exit {
+    let differs = |(path, text): &&(PathBuf, String)| {
+        path.exists() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
+    };
+    if let Some((path, _)) = targets.iter().find(differs) {
+        return Err(Error::Failed(format!(
+            "{} already exists, and init never overwrites; move it away first",
+            path.display()
+        ))
+        .into());
+    }
+    for (path, text) in targets {
+        if path.exists() {
+            say(format_args!("{} is already there", path.display()));
+            continue;
+        }
+        path.parent().into_iter().try_for_each(files::create_folder)?;
+        File::create_new(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(cannot("write", path))?;
+        say(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
 }
 
 /// A paper stands beside `results/` and `plots/`, where LaTeX finds them.
@@ -106,6 +115,6 @@ fn list() -> Exit {
     };
     print(EXAMPLES.iter().map(line).collect::<String>())?;
     say("\n`nqbench init NAME` writes one into experiments/. `nqbench init starter` gives a commented file \
-         to make your own.");
+         to make your own, and `nqbench init plugin` a Rust crate for your own operator.");
     Ok(())
 }

@@ -8,6 +8,7 @@ mod init;
 mod merge;
 mod options;
 mod output;
+mod plugin;
 mod report;
 mod run;
 mod signals;
@@ -72,7 +73,14 @@ impl<E: Into<Error>> From<E> for Stop {
 }
 
 /// The whole of the `nqbench` program.
-pub fn main(registry: &Registry) -> ExitCode {
+pub fn main(registry: Result<Registry, Error>) -> ExitCode {
+    let registry = &match registry {
+        Ok(registry) => registry,
+        Err(error) => {
+            say(format_args!("error: {error}"));
+            return ExitCode::from(2);
+        }
+    };
     let report_panic = std::panic::take_hook();
     // A search's panic becomes an `error` row, and need not be printed once for every run.
     std::panic::set_hook(Box::new(move |panic| {
@@ -88,13 +96,25 @@ pub fn main(registry: &Registry) -> ExitCode {
         Err(Stop::Error(Error::BadInput(problem))) => (format!("error: {problem}"), 2),
         Err(Stop::Error(error)) => (format!("error: {error}"), 1),
     };
-    say(message);
+    // A remedy must name the program that knows these algorithms.
+    say(message.replace("`nqbench ", &format!("`{} ", registry.program)));
     ExitCode::from(status)
+}
+
+/// Whether `solve` has an option of this name for every algorithm.
+pub fn is_solve_flag(name: &str) -> bool {
+    let command = Cli::command();
+    let options = command.find_subcommand("solve").into_iter().flat_map(clap::Command::get_arguments);
+    let mut flags = options
+        .flat_map(|option| option.get_all_aliases().unwrap_or_default().into_iter().chain(option.get_long()));
+    name == "help" || flags.any(|flag| crate::support::names::same(flag, name))
 }
 
 /// The commands, with a subcommand of `solve` for each algorithm.
 fn command_line(registry: &Registry) -> clap::Command {
-    Cli::command().mut_subcommand("solve", |command| solve::add_algorithms(command, registry))
+    Cli::command()
+        .name(registry.program.to_string())
+        .mut_subcommand("solve", |command| solve::add_algorithms(command, registry))
 }
 
 fn dispatch(command: Command, registry: &Registry) -> Exit {
@@ -108,12 +128,12 @@ fn dispatch(command: Command, registry: &Registry) -> Exit {
         Command::Count(args) => args.execute(),
         Command::Solutions(args) => args.execute(registry),
         Command::Algorithms(args) => args.execute(registry),
-        Command::Init(args) => args.execute(),
+        Command::Init(args) => args.execute(&registry.program),
         Command::Submit(args) => args.execute(registry),
         Command::Merge(args) => args.execute(registry),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut command_line(registry), "nqbench", &mut script);
+            clap_complete::generate(shell, &mut command_line(registry), &*registry.program, &mut script);
             output::print(script)
         }
     }

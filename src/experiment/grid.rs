@@ -26,6 +26,17 @@ const LATER_CONTROLS: [&str; 5] = ["baseline", TUNE, TUNE_RUNS, RECORD, RECORD_R
 /// The keys that may stand at the top of the file, as defaults.
 const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 
+/// Whether a grid or a file of results has a use for this name, whatever the algorithm.
+pub fn is_grid_key(name: &str) -> bool {
+    let mut keys = CONTROLS
+        .iter()
+        .chain(&LATER_CONTROLS)
+        .chain(&DEFAULTS)
+        .copied()
+        .chain([key::TUNING.name(), key::TUNING_ID.name()]);
+    keys.any(|known| names::same(known, name)) || super::columns::is_reserved(name)
+}
+
 pub fn expand(top: &Fields, registry: &Registry) -> Result<Entries, Diagnostic> {
     let grids = top.tables("grid")?;
     if grids.is_empty() {
@@ -153,10 +164,8 @@ fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields
     if algorithms.iter().any(|algorithm| algorithm.takes_any_key) {
         return Ok(());
     }
-    let parameters = algorithms
-        .iter()
-        .flat_map(|algorithm| algorithm.parameters_and_limits())
-        .map(|parameter| parameter.name);
+    let parameters =
+        algorithms.iter().flat_map(|algorithm| algorithm.settable()).map(|parameter| parameter.name);
     let allowed: IndexSet<&str> =
         ["n"].into_iter().chain(parameters).chain(CONTROLS).chain(LATER_CONTROLS).collect();
     fields.allow_only(&Vec::from_iter(allowed), "key")

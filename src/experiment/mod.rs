@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub use entry::{Entry, factors_of, keys_of};
 pub use file::{ExperimentFile, PublishedText};
 pub use filter::{Filter, ignore, joint_factor};
+pub use grid::is_grid_key;
 pub use levels::{Levels, PALETTE};
 pub use look::{AxisSpec, Look};
 pub use plot::{PlotKind, PlotSpec};

@@ -37,7 +37,7 @@ pub static EXTERNAL: Algorithm = Algorithm {
     },
     shows_frames: false,
     check: command::check,
-    build: |setting| {
+    build: &|setting| {
         Box::new(External {
             setting: setting.clone(),
             options: Options::of(setting).expect("the setting was checked"),

@@ -1,6 +1,6 @@
 //! A board that knows how many queens stand on each line, so that a move is scored in constant time.
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lines {
     board: Vec<u32>,
     columns: Vec<u32>,

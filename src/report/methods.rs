@@ -66,7 +66,7 @@ fn replay_command(sample: &Sample, experiment: &Experiment) -> String {
     let failure =
         sample.rows().take_while(|_| sample.summary.failures > 0).find(|row| row.status.is_failure());
     let seed = failure.map_or(Seeds::new(experiment.seed).of(1), |row| row.seed);
-    solve_command(sample.entry, seed.into(), experiment.folder())
+    solve_command(sample.entry, seed.into(), experiment.folder(), &experiment.registry.program)
 }
 
 pub fn replay_commands(study: &Study) -> Vec<String> {
@@ -80,7 +80,7 @@ pub fn experiment_command(command: &str, experiment: &Experiment, folders: &Fold
     } else {
         format!(" --out {}", path_word(&folders.out))
     };
-    format!("nqbench {command} {}{out}", path_word(&experiment.path))
+    format!("{} {command} {}{out}", shell_word(&experiment.registry.program), path_word(&experiment.path))
 }
 
 fn path_word(path: &Path) -> String {
@@ -89,9 +89,9 @@ fn path_word(path: &Path) -> String {
 }
 
 /// The command that gives one run again. An external solver is started in `folder`.
-pub fn solve_command(entry: &Entry, seed: u64, folder: &Path) -> String {
+pub fn solve_command(entry: &Entry, seed: u64, folder: &Path, program: &str) -> String {
     let algorithm = entry.setting.algorithm;
-    let mut command = format!("nqbench solve {} -n {}", algorithm.name, entry.setting.n);
+    let mut command = format!("{} solve {} -n {}", shell_word(program), algorithm.name, entry.setting.n);
     for (key, value) in entry.chosen() {
         let (flag, value) = match algorithm.parameter(key) {
             Some(_) => (key.replace('_', "-"), value.to_string()),

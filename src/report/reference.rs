@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::document::{Block, Cell, Document, Table, TableOf};
 use super::records::Records;
-use crate::search::{Algorithm, Kind, MAX_NODES, Parameter, TIMEOUT};
+use crate::search::{Algorithm, Kind, MAX_NODES, Parameter, Role, TIMEOUT};
 use crate::support::names::listed;
 use crate::support::numbers::grouped;
 
@@ -82,8 +82,10 @@ pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) 
                 format!("{}: {} (n up to {})", algorithm.name, algorithm.about, grouped(algorithm.max_n)),
             ));
         }
-        if !algorithm.parameters.is_empty() {
-            document.push(parameter_block(&algorithm.parameters.iter().collect::<Vec<_>>(), as_tables));
+        let own: Vec<&Parameter> =
+            algorithm.settable().filter(|parameter| parameter.role != Role::Limit).collect();
+        if !own.is_empty() {
+            document.push(parameter_block(&own, as_tables));
         }
     }
     document.push(Block::Heading(2, "Limits that every algorithm takes".to_owned()));
@@ -93,7 +95,7 @@ pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) 
 
 pub fn records(algorithms: &[&Algorithm]) -> Records {
     let rows = algorithms.iter().flat_map(|algorithm| {
-        algorithm.parameters_and_limits().map(move |parameter| {
+        algorithm.settable().map(move |parameter| {
             let texts = [
                 Some(parameter.name.to_owned()),
                 default(algorithm, parameter),

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use crate::experiment::Entry;
 use crate::search::series::{Point, Track};
-use crate::search::{Conclusion, Counter, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status};
+use crate::search::{
+    Conclusion, Counter, Fault, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status,
+};
 
 use crate::support::cancel::Cancel;
-use crate::support::names::shortened;
 
 thread_local! {
     static SEARCHING: Cell<bool> = const { Cell::new(false) };
@@ -97,9 +98,7 @@ impl Searcher {
     }
 
     fn recover_from(&mut self, panic: &(dyn Any + Send)) -> Conclusion {
-        let formatted = panic.downcast_ref::<String>().map(String::as_str);
-        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-        self.run.outcome.note = format!("panic: {}", shortened(message, 300));
+        self.run.outcome.note = Fault::describe(panic, None);
         // The search may have been left in any state.
         self.search = build(&self.setting, &self.folder);
         Conclusion { status: Status::Error, reason: "The search panicked." }
@@ -195,7 +194,7 @@ mod tests {
     #[test]
     fn a_panic_or_a_false_claim_is_one_error_and_the_next_run_goes_on() {
         static FAULTY: Algorithm =
-            Algorithm { name: "faulty", max_n: 4, build: |_| Box::new(Faulty), ..Algorithm::BASE };
+            Algorithm { name: "faulty", max_n: 4, build: &|_| Box::new(Faulty), ..Algorithm::BASE };
         let entry = Entry::new(Setting::parse(&FAULTY, &[("n", "4")]).unwrap());
         let mut searcher = Searcher::new(&entry, Path::new("."), &Cancel::default());
         let outcomes = [0, 1, 2, 3].map(|seed| searcher.solve(seed).unwrap().clone());
@@ -213,7 +212,7 @@ mod tests {
             name: "faulty",
             max_n: 4,
             parameters: &[FIXED],
-            build: |_| Box::new(Faulty),
+            build: &|_| Box::new(Faulty),
             ..Algorithm::BASE
         };
         for (fixed, note) in [("1B", ""), ("1C", "false claim: the search's board lacks the fixed queen 1C")]

@@ -1,6 +1,10 @@
 //! How a run ends, and why.
 
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
+
 use super::Status;
+use crate::support::names::shortened;
 
 /// A search ends by its own rule, or is stopped from outside.
 pub type Ending = Result<Conclusion, Halt>;
@@ -48,5 +52,32 @@ impl Halt {
             }
         };
         Some(Conclusion { status, reason })
+    }
+}
+
+/// A plug-in's fault, in words for the row's note. It unwinds as a panic does, so that the built-in
+/// operators need not check for errors.
+pub struct Fault(pub String);
+
+impl Fault {
+    pub fn raise(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
+    }
+
+    /// What a caught panic has to say. `culprit` names the code that was running.
+    pub fn describe(panic: &(dyn Any + Send), culprit: Option<&str>) -> String {
+        if let Some(Self(words)) = panic.downcast_ref() {
+            return words.clone();
+        }
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let place = culprit.map(|culprit| format!(" in {culprit}")).unwrap_or_default();
+        format!("panic{place}: {}", shortened(message, 300))
+    }
+
+    /// Runs a plug-in's code. A panic in it becomes a fault that names it.
+    pub fn blaming<T>(culprit: &str, work: impl FnOnce() -> T) -> T {
+        std::panic::catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|panic| Self(Self::describe(&*panic, Some(culprit))).raise())
     }
 }

@@ -16,7 +16,7 @@ mod setting;
 mod value;
 
 pub use counter::{Counter, Counts};
-pub use ending::{Conclusion, Ending, Halt};
+pub use ending::{Conclusion, Ending, Fault, Halt};
 pub use film::{Detail, Film, Frame};
 pub use formula::Formula;
 pub use key::{Key, Role};
@@ -68,7 +68,7 @@ pub struct Algorithm {
     pub has_heavy_tail: fn(&Setting) -> bool,
     /// Rules that span several parameters.
     pub check: fn(&Setting) -> Result<(), Mistake>,
-    pub build: fn(&Setting) -> Box<dyn Search>,
+    pub build: &'static (dyn Fn(&Setting) -> Box<dyn Search> + Sync),
 }
 
 #[derive(Clone, Copy)]
@@ -100,12 +100,17 @@ impl Algorithm {
         is_deterministic: |_| false,
         has_heavy_tail: |_| false,
         check: |_| Ok(()),
-        build: |_| unreachable!("every algorithm sets `build`"),
+        build: &|_| unreachable!("every algorithm sets `build`"),
     };
 
     /// Its own parameters, then the limits that all algorithms take.
     pub fn parameters_and_limits(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
         self.parameters.iter().chain([&MAX_NODES, &TIMEOUT])
+    }
+
+    /// Those of them that a user may set. The others record the revisions of a plug-in's parts.
+    pub fn settable(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.parameters_and_limits().filter(|parameter| parameter.role != Role::Provenance)
     }
 
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {

@@ -10,6 +10,7 @@ use crate::support::names::{self, shortened};
 use crate::support::numbers::grouped;
 use crate::support::spelling;
 
+#[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: &'static str,
     pub role: Role,
@@ -21,6 +22,7 @@ pub struct Parameter {
     pub is_added_later: bool,
 }
 
+#[derive(Clone, Copy)]
 pub enum Kind {
     Integer {
         default: Option<i64>,

@@ -7,15 +7,19 @@ use crate::support::names;
 
 /// It is a value that is passed in, so that a program built on nqbench can know more algorithms.
 #[derive(Clone)]
-pub struct Registry(Arc<[&'static Algorithm]>);
+pub struct Registry {
+    algorithms: Arc<[&'static Algorithm]>,
+    /// What commands call the program that has these algorithms.
+    pub program: Arc<str>,
+}
 
 impl Registry {
     pub fn new(algorithms: impl IntoIterator<Item = &'static Algorithm>) -> Self {
-        Self(algorithms.into_iter().collect())
+        Self { algorithms: algorithms.into_iter().collect(), program: "nqbench".into() }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static Algorithm> {
-        self.0.iter().copied()
+        self.algorithms.iter().copied()
     }
 
     /// The parameters and limits whose names no user can have taken, because they were there first.

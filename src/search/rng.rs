@@ -4,16 +4,31 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
+/// The random draws of one run. The same seed gives the same draws on every machine, in every release.
+///
+/// ```
+/// let mut rng = nqbench::Rng::new(1);
+/// let (low, high) = rng.two_below(8);
+/// assert!(low < high && high < 8);
+///
+/// let mut board = [0, 1, 2, 3];
+/// rng.shuffle(&mut board);
+/// if rng.chance(0.5) {
+///     board[rng.below(4)] = rng.other_below(4, 0);
+/// }
+/// assert!(rng.unit() < 1.0);
+/// ```
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
+    /// A generator of your own, for tests. An operator or a search must use the one that it is given.
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
     /// Exactly uniform below `bound`, by Lemire's method.
     #[inline(always)]
-    pub fn below_u64(&mut self, bound: u64) -> u64 {
+    pub(crate) fn below_u64(&mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(bound);
             let fraction = product as u64;
@@ -23,6 +38,7 @@ impl Rng {
         }
     }
 
+    /// Uniform from 0 to `bound` − 1. The bound must not be 0.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         self.below_u64(bound as u64) as usize
@@ -49,6 +65,7 @@ impl Rng {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// True with this probability.
     #[inline(always)]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.unit() < probability
@@ -56,16 +73,17 @@ impl Rng {
 
     /// 64 fair coins.
     #[inline(always)]
-    pub fn coins(&mut self) -> u64 {
+    pub(crate) fn coins(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// Swaps a uniform choice among `items[place..]` into `place`.
     #[inline(always)]
-    pub fn draw_into<T>(&mut self, items: &mut [T], place: usize) {
+    pub(crate) fn draw_into<T>(&mut self, items: &mut [T], place: usize) {
         items.swap(place, place + self.below(items.len() - place));
     }
 
+    /// Puts the items in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (0..items.len()).for_each(|place| self.draw_into(items, place));
     }

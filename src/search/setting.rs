@@ -68,7 +68,7 @@ impl Setting {
             |key: &str| key == "n" || algorithm.parameters_and_limits().any(|known| known.name == key);
         for &(key, text) in given.iter().filter(|(key, _)| !is_declared(key)) {
             if !algorithm.takes_any_key && key != TUNING_ID.name() {
-                let allowed: Vec<&str> = algorithm.parameters_and_limits().map(|known| known.name).collect();
+                let allowed: Vec<&str> = algorithm.settable().map(|known| known.name).collect();
                 return Err(Mistake::new(
                     key,
                     names::unknown(&format!("{} parameter", algorithm.name), key, &allowed),
@@ -182,7 +182,9 @@ impl Setting {
     }
 
     pub fn choice<C: Choice>(&self, parameter: &Parameter) -> C {
-        debug_assert!(matches!(parameter.kind, Kind::Choice(spellings) if spellings == C::SPELLINGS));
+        debug_assert!(
+            matches!(parameter.kind, Kind::Choice(spellings) if spellings.starts_with(C::SPELLINGS))
+        );
         let chosen = self.text(parameter.name);
         C::ALL[C::SPELLINGS.iter().position(|spellings| Some(spellings[0]) == chosen).unwrap_or(0)]
     }

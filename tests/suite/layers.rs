@@ -13,6 +13,9 @@ const EVERYTHING: &str = "*";
 /// The one item of the root that any folder may use. It configures property tests.
 const TEST_HELPER: &str = "seeded_cases";
 
+/// The root puts the registry together, and the top folder hands it down.
+const REGISTRY: &str = "standard_registry";
+
 /// The names in the crate's root that some code refers to. `depth` is how many modules below the root it is.
 fn root_names(code: &str, depth: usize) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
@@ -109,7 +112,9 @@ fn each_folder_uses_only_those_below_it() {
     let mut breaches = Vec::new();
     for (index, folder) in layers.iter().enumerate() {
         // All other names are refused, because the root re-exports items of the upper folders.
-        let is_allowed = |name: &String| layers[index..].contains(name) || name == TEST_HELPER;
+        let is_allowed = |name: &String| {
+            layers[index..].contains(name) || name == TEST_HELPER || (index == 0 && name == REGISTRY)
+        };
         for path in rust_files(&src.join(folder)) {
             let code = fs::read_to_string(&path).unwrap();
             let file = path.strip_prefix(&src).unwrap();

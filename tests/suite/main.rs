@@ -22,10 +22,12 @@ mod keeping;
 mod layers;
 mod paper;
 mod pasted;
+mod plugins;
 mod promises;
 mod published;
 mod report;
 mod saved_again;
+mod series;
 mod shards;
 #[cfg(unix)]
 mod slurm;

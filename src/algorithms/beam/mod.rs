@@ -40,7 +40,7 @@ pub static BEAM: Algorithm = Algorithm {
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² for each board of a level, the n that change nothing too"),
     step: Some("a level, the first included"),
-    build: |setting| for_size!(Beam, setting),
+    build: &|setting| for_size!(Beam, setting),
     ..Algorithm::BASE
 };
 

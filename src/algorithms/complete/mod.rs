@@ -32,7 +32,7 @@ const COMPLETE: Algorithm = Algorithm {
     has_heavy_tail: |setting| {
         setting.choice::<Values>(&VALUES) == Values::Random && setting.choice::<Goal>(&GOAL) == Goal::First
     },
-    build: |setting| Box::new(Complete { goal: setting.choice(&GOAL), tree: Tree::new(setting) }),
+    build: &|setting| Box::new(Complete { goal: setting.choice(&GOAL), tree: Tree::new(setting) }),
     ..Algorithm::BASE
 };
 

@@ -25,7 +25,7 @@ pub static COUNT: Algorithm = Algorithm {
     shows_frames: false,
     is_deterministic: |_| true,
     goal: |_| Goal::All,
-    build: |setting| {
+    build: &|setting| {
         Box::new(Count { fixed: setting.squares(&FIXED), counter: SolutionCounter::new(setting.n) })
     },
     ..Algorithm::BASE

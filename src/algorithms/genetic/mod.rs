@@ -1,7 +1,9 @@
 //! A generational genetic algorithm.
 
+mod breeder;
 mod crossover;
 mod mutation;
+pub mod plugged;
 mod population;
 mod selection;
 mod series;
@@ -9,10 +11,12 @@ mod small;
 #[cfg(test)]
 mod tests;
 
-use self::crossover::{Crosser, Crossover};
-use self::mutation::{Mutation, Repairer};
-use self::population::{ConflictCounter, Population};
-use self::selection::{Scaling, Selection, Selector};
+use self::breeder::Breeder;
+use self::crossover::Crossover;
+use self::mutation::Mutation;
+use self::plugged::OwnOperator;
+use self::population::Population;
+use self::selection::{Scaling, Selection};
 use super::start::Start;
 use crate::queens::pairs;
 use crate::search::{
@@ -49,8 +53,6 @@ const STOP_AT_SOLUTION: Parameter =
 
 /// The most queens that a population may hold.
 const MAX_GENES: u64 = 50_000_000;
-/// Up to this n, scoring a child costs about as much as finding out that it equals its parent.
-const SCORED_ANYWAY: usize = 16;
 
 pub static GENETIC: Algorithm = Algorithm {
     name: "genetic",
@@ -78,9 +80,14 @@ pub static GENETIC: Algorithm = Algorithm {
     ),
     step: Some("a generation after the first population"),
     check,
-    build: |setting| Box::new(Genetic::new(setting)),
+    build: &|setting| build(setting, &[]),
     ..Algorithm::BASE
 };
+
+/// The search for a setting, which may have chosen some of the user's `operators`.
+pub fn build(setting: &Setting, operators: &[OwnOperator]) -> Box<dyn Search> {
+    Box::new(Genetic::new(setting, operators))
+}
 
 fn check(setting: &Setting) -> Result<(), Mistake> {
     let (population, elite) = (setting.integer(&POPULATION), setting.integer(&ELITE));
@@ -106,16 +113,11 @@ struct Genetic {
     n: usize,
     size: usize,
     generations: u64,
-    crossover_probability: f64,
-    mutation_probability: f64,
+
     elite: usize,
     start: Start,
     stop_at_solution: bool,
-    selector: Selector,
-    crosser: Crosser,
-    mutation: Mutation,
-    repairer: Option<Repairer>,
-    counter: ConflictCounter,
+    breeder: Breeder,
     parents: Population,
     children: Population,
 }
@@ -138,15 +140,14 @@ impl Search for Genetic {
 }
 
 impl Genetic {
-    fn new(setting: &Setting) -> Self {
-        let (n, size) = (setting.n, setting.integer(&POPULATION) as usize);
-        let tournament_size = setting.integer(&TOURNAMENT_SIZE) as usize;
+    fn new(setting: &Setting, operators: &[OwnOperator]) -> Self {
+        let n = setting.n;
+        let size = setting.integer(&POPULATION) as usize;
         Self {
             n,
             size,
             generations: setting.integer(&GENERATIONS),
-            crossover_probability: setting.real(&CROSSOVER_PROBABILITY),
-            mutation_probability: setting.real(&MUTATION_PROBABILITY),
+
             elite: setting.integer(&ELITE) as usize,
             start: if setting.choice::<FirstPopulation>(&START) == FirstPopulation::Random {
                 Start::Random
@@ -154,16 +155,7 @@ impl Genetic {
                 Start::Permutation
             },
             stop_at_solution: setting.flag(&STOP_AT_SOLUTION),
-            selector: Selector::new(
-                setting.choice(&SELECTION),
-                setting.choice(&SCALING),
-                tournament_size,
-                pairs(n),
-            ),
-            crosser: Crosser::new(setting.choice(&CROSSOVER), n),
-            mutation: setting.choice(&MUTATION),
-            repairer: setting.flag(&REPAIR).then(Repairer::default),
-            counter: ConflictCounter::new(n),
+            breeder: Breeder::new(setting, operators),
             parents: Population::new(n, size),
             children: Population::new(n, size),
         }
@@ -174,7 +166,7 @@ impl Genetic {
         while self.wants_more(run) {
             run.count(1)?;
             self.start.draw(&mut run.rng, &mut self.children.next_mut()[..self.n]);
-            let conflicts = self.counter.conflicts(self.children.next_mut());
+            let conflicts = self.breeder.counter.conflicts(self.children.next_mut());
             self.admit(conflicts, run);
         }
         self.show(run);
@@ -189,37 +181,16 @@ impl Genetic {
 
     fn breed(&mut self, run: &mut Run) -> Result<(), Halt> {
         self.children.start_with_best_of(&self.parents, self.elite);
-        let parents_needed = (self.size - self.elite).next_multiple_of(2);
-        self.selector.prepare(self.parents.conflicts(), parents_needed, &mut run.rng);
-        // With fewer than two rows there is nothing to cut or swap.
-        let can_vary = self.n >= 2;
+        let couples = (self.size - self.elite).div_ceil(2);
+        self.breeder.prepare(self.parents.conflicts(), couples, &mut run.rng);
         while self.wants_more(run) {
-            let a = self.selector.pick(self.parents.conflicts(), &mut run.rng);
-            let b = self.selector.pick(self.parents.conflicts(), &mut run.rng);
-            let crossed = can_vary && run.rng.chance(self.crossover_probability);
-            if crossed {
-                self.crosser.draw(&mut run.rng);
-            }
-            for (first, second) in [(a, b), (b, a)] {
+            for couple in self.breeder.next_couple(self.parents.conflicts(), &mut run.rng).children() {
                 if !self.wants_more(run) {
                     break;
                 }
                 run.count(1)?;
-                let (parent, child) = (self.parents.board(first), self.children.next_mut());
-                if crossed {
-                    self.crosser.cross(parent, self.parents.board(second), child);
-                } else {
-                    child.copy_from_slice(parent);
-                }
-                if can_vary && run.rng.chance(self.mutation_probability) {
-                    self.mutation.apply(&mut child[..self.n], &mut run.rng);
-                }
-                if let Some(repairer) = &mut self.repairer {
-                    repairer.repair(&mut child[..self.n], &mut run.rng);
-                }
-                let is_copy = self.n > SCORED_ANYWAY && child == parent;
                 let conflicts =
-                    if is_copy { self.parents.conflicts()[first] } else { self.counter.conflicts(child) };
+                    self.breeder.make_child(couple, &self.parents, self.children.next_mut(), &mut run.rng);
                 self.admit(conflicts, run);
             }
         }

@@ -39,7 +39,7 @@ pub static TABU: Algorithm = Algorithm {
     node: Some("a candidate: n² a step"),
     step: Some("a board expanded"),
     default_max_nodes: Some(DefaultLimit { formula: "100,000 n²", nodes: |n| 100_000 * n * n }),
-    build: |setting| for_size!(Tabu, setting),
+    build: &|setting| for_size!(Tabu, setting),
     ..Algorithm::BASE
 };
 

@@ -42,7 +42,7 @@ fn subcommand(algorithm: &Algorithm) -> Command {
     let name = algorithm.name;
     let command =
         Command::new(name).about(algorithm.about).aliases(name.contains('_').then(|| name.replace('_', "-")));
-    let command = command.args(algorithm.parameters_and_limits().map(flag));
+    let command = command.args(algorithm.settable().map(flag));
     if !algorithm.runs_program {
         return command.after_help(format!("Example:\n  nqbench solve {name} -n 8 --seed 1"));
     }
@@ -88,7 +88,7 @@ impl Typed {
     pub fn resolve(&self, registry: &Registry) -> Result<Chosen, String> {
         let algorithm = registry.find(&self.name)?;
         let mut values: Vec<(String, String)> = Vec::new();
-        for parameter in algorithm.parameters_and_limits() {
+        for parameter in algorithm.settable() {
             values.extend(self.texts(parameter.name).map(|text| (parameter.name.to_owned(), text.clone())));
         }
         for (name, _) in OPTIONS {

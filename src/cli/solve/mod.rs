@@ -82,7 +82,7 @@ impl Args {
                 .ok_or_else(|| interrupt.stop())?;
             files::replace_with(
                 path,
-                viewer::page(&entry, outcome, &film, &solve_command(&entry, seed, folder)),
+                viewer::page(&entry, outcome, &film, &solve_command(&entry, seed, folder, &registry.program)),
             )?;
             say(format_args!("wrote {}", path.display()));
         }

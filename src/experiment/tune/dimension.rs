@@ -65,6 +65,10 @@ impl Dimension {
         }
     }
 
+    pub fn has_any_of(&self, choices: &[&'static str]) -> bool {
+        choices.iter().any(|&choice| self.place_of(&Value::Text(choice.into())).is_some())
+    }
+
     /// The end of the range at which this value lies, and a number just beyond that end.
     pub fn edge_at(&self, value: &Value) -> Option<(f64, f64)> {
         let number = value.number().filter(|_| self.is_ordered())?;

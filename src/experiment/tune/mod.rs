@@ -13,7 +13,7 @@ pub use self::dimension::Dimension;
 use super::Entry;
 use crate::external::{FINGERPRINT, Fingerprints};
 use crate::search::key::TUNING_ID;
-use crate::search::{Algorithm, Key, Mistake, Rng, Setting, Value};
+use crate::search::{Algorithm, Key, Mistake, Rng, Role, Setting, Value};
 
 /// A failed run costs this many times its limit.
 pub const PENALTY: f64 = 10.0;
@@ -120,11 +120,17 @@ impl Cell {
         let mut stand_ins: Vec<_> =
             self.dimensions.iter().map(|dimension| (dimension.key.clone(), None)).collect();
         for parameter in self.algorithm.parameters.iter().filter(|parameter| !self.tunes(parameter.name)) {
-            if parameter.only_with.is_some_and(|(other, _)| self.tunes(other)) {
-                let given = self.given.iter().find(|(key, _)| key == parameter.name);
-                let level = given.and_then(|(_, text)| parameter.parse_at(text, n).ok()?);
-                stand_ins.push((parameter.key(), level));
+            let Some((other, wanted)) = parameter.only_with else { continue };
+            let Some(choice) = self.dimensions.iter().find(|dimension| dimension.key.name() == other) else {
+                continue;
+            };
+            let given = self.given.iter().find(|(key, _)| key == parameter.name);
+            let mut level = given.and_then(|(_, text)| parameter.parse_at(text, n).ok()?);
+            // A new revision of an operator that the tuner may choose calls for a new tuning.
+            if parameter.role == Role::Provenance && choice.has_any_of(wanted) {
+                level = parameter.default();
             }
+            stand_ins.push((parameter.key(), level));
         }
         stand_ins
     }

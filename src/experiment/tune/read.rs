@@ -82,9 +82,7 @@ impl<'a> Request<'a> {
             let Some(parameter) = algorithm.parameter(&dimension.key) else { return true };
             let Some((other, wanted)) = parameter.only_with else { return true };
             match dimensions.iter().find(|dimension| dimension.key.name() == other) {
-                Some(choice) => {
-                    wanted.iter().any(|&name| choice.place_of(&Value::Text(name.into())).is_some())
-                }
+                Some(choice) => choice.has_any_of(wanted),
                 None => untuned.uses(parameter),
             }
         };

@@ -1,14 +1,28 @@
 //! The library's public face. All of it is promised for good, so it stays small.
 
+mod board;
+mod contract;
+mod operator;
+mod parameter;
+mod program;
+mod results;
+mod search;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+pub use self::board::Board;
+pub use self::operator::Operator;
+pub use self::parameter::{Parameter, Values};
+pub use self::program::Program;
+pub use self::results::{Comparison, Criterion, Row, Verdict};
+pub use self::search::{Ending, Run, Search, Stopped};
 use crate::analysis::{Sample, Study};
 use crate::experiment::{Entry, Experiment, metric};
 use crate::runner::{Job, Puzzle, Searcher, update_series};
-use crate::search::{Counter, Setting, Status};
-use crate::store::{Claim, Folders, Results, Solver, adopt_former_solvers, adopt_winners, load_experiment};
+use crate::search::{Counter, Counts, Key, Registry, Setting, Status};
+use crate::store::{Claim, Folders, Solver, adopt_winners, load_experiment};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::{report, standard_registry, tuning};
@@ -56,9 +70,7 @@ impl Experiment {
 
     /// Summarises the runs that are stored under `out`. It runs nothing and writes nothing.
     pub fn summaries(&self, out: impl AsRef<Path>) -> Result<Vec<Summary>, Error> {
-        let folders = Folders::new(out.as_ref(), &self.name);
-        let experiment = self.as_stored(&folders)?;
-        let results = Results::load(&experiment, &folders)?;
+        let (experiment, results) = self.stored(out.as_ref())?;
         Ok(summaries(&Study::new(&experiment, &results, None)))
     }
 
@@ -67,20 +79,16 @@ impl Experiment {
         adopt_winners(&mut experiment, folders, Solver::AsItIsNow)?;
         Ok(experiment)
     }
+}
 
-    /// The experiment as its stored runs have it, whatever has become of its solvers.
-    fn as_stored(&self, folders: &Folders) -> Result<Self, Error> {
-        let mut experiment = self.clone();
-        adopt_winners(&mut experiment, folders, Solver::AnyVersion)?;
-        adopt_former_solvers(&mut experiment, folders)?;
-        Ok(experiment)
-    }
+fn setting_of(entry: &Entry, keys: &[Key]) -> BTreeMap<String, String> {
+    keys.iter().filter_map(|key| Some((key.to_string(), entry.get(key)?.to_string()))).collect()
 }
 
 fn summaries(study: &Study) -> Vec<Summary> {
     let keys = study.experiment.keys();
     let summarise = |Sample { entry, summary, .. }: &Sample| Summary {
-        setting: keys.iter().filter_map(|key| Some((key.to_string(), entry.get(key)?.to_string()))).collect(),
+        setting: setting_of(entry, &keys),
         runs: summary.runs,
         failures: summary.failures,
         mean_nodes: summary.value(&metric::MEAN_NODES),
@@ -113,26 +121,42 @@ pub struct Outcome {
     pub note: String,
 }
 
+impl Outcome {
+    fn new(status: Status, board: Vec<u32>, counts: Counts, duration: Duration, note: String) -> Self {
+        Self {
+            status,
+            board,
+            conflicts: counts.conflicts(),
+            nodes: counts.nodes(),
+            steps: counts[Counter::STEPS],
+            backtracks: counts[Counter::BACKTRACKS],
+            solutions: counts.solutions(),
+            duration,
+            note,
+        }
+    }
+}
+
 /// Does one run. `parameters` are names and values as in an experiment file.
 pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) -> Result<Outcome, Error> {
+    solve_with(&standard_registry(), algorithm, n, seed, parameters)
+}
+
+fn solve_with(
+    registry: &Registry,
+    algorithm: &str,
+    n: usize,
+    seed: u64,
+    parameters: &[(&str, &str)],
+) -> Result<Outcome, Error> {
     let size = n.to_string();
     let setting = Setting::parse(
-        standard_registry().find(algorithm).map_err(Error::BadInput)?,
+        registry.find(algorithm).map_err(Error::BadInput)?,
         &[parameters, &[("n", &size)]].concat(),
     )?;
     let mut searcher = Searcher::new(&Entry::new(setting), Path::new("."), &Cancel::default());
     let outcome = searcher.solve(seed).expect("nothing cancels it").clone();
-    Ok(Outcome {
-        status: outcome.status,
-        board: outcome.board,
-        conflicts: outcome.counts.conflicts(),
-        nodes: outcome.counts.nodes(),
-        steps: outcome.counts[Counter::STEPS],
-        backtracks: outcome.counts[Counter::BACKTRACKS],
-        solutions: outcome.counts.solutions(),
-        duration: outcome.duration,
-        note: outcome.note,
-    })
+    Ok(Outcome::new(outcome.status, outcome.board, outcome.counts, outcome.duration, outcome.note))
 }
 
 /// Counts the solutions for `n` queens, on every core.

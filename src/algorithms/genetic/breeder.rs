@@ -1,0 +1,127 @@
+//! Chooses parents and makes their children, with the built-in operators or the user's.
+
+use super::crossover::Crosser;
+use super::mutation::{Mutation, Repairer};
+use super::plugged::{Chosen, OwnOperator};
+use super::population::{ConflictCounter, Gene, Population};
+use super::selection::Selector;
+use super::{
+    CROSSOVER, CROSSOVER_PROBABILITY, MUTATION, MUTATION_PROBABILITY, REPAIR, SCALING, SELECTION,
+    TOURNAMENT_SIZE,
+};
+use crate::queens::pairs;
+use crate::search::{Rng, Setting};
+
+/// Up to this n, scoring a child costs about as much as finding out that it equals its parent.
+const SCORED_ANYWAY: usize = 16;
+
+/// Two parents, by their places, and whether they are crossed or copied.
+#[derive(Clone, Copy)]
+pub struct Couple {
+    pub parents: [usize; 2],
+    pub is_crossed: bool,
+}
+
+impl Couple {
+    /// The second child swaps the roles of the parents.
+    pub fn children(self) -> [Self; 2] {
+        [self, Self { parents: [self.parents[1], self.parents[0]], ..self }]
+    }
+}
+
+pub struct Breeder {
+    n: usize,
+    crossover_probability: f64,
+    mutation_probability: f64,
+    selector: Selector,
+    crosser: Crosser,
+    mutation: Mutation,
+    repairer: Option<Repairer>,
+    pub counter: ConflictCounter,
+    own: Chosen,
+    /// The parents that the user's selection has chosen, and the seed of the user's crossover.
+    own_pool: Vec<usize>,
+    own_seed: u64,
+}
+
+impl Breeder {
+    pub fn new(setting: &Setting, operators: &[OwnOperator]) -> Self {
+        let n = setting.n;
+        let tournament_size = setting.integer(&TOURNAMENT_SIZE) as usize;
+        Self {
+            n,
+            crossover_probability: setting.real(&CROSSOVER_PROBABILITY),
+            mutation_probability: setting.real(&MUTATION_PROBABILITY),
+            selector: Selector::new(
+                setting.choice(&SELECTION),
+                setting.choice(&SCALING),
+                tournament_size,
+                pairs(n),
+            ),
+            crosser: Crosser::new(setting.choice(&CROSSOVER), n),
+            mutation: setting.choice(&MUTATION),
+            repairer: setting.flag(&REPAIR).then(Repairer::default),
+            counter: ConflictCounter::new(n),
+            own: Chosen::new(setting, operators),
+            own_pool: Vec::new(),
+            own_seed: 0,
+        }
+    }
+
+    /// Gets ready to choose this many couples.
+    pub fn prepare(&mut self, conflicts: &[u32], couples: usize, rng: &mut Rng) {
+        match &self.own.selection {
+            Some(own) => own.select(conflicts, 2 * couples, &mut self.own_pool, rng),
+            None => self.selector.prepare(conflicts, 2 * couples, rng),
+        }
+    }
+
+    /// With fewer than two rows there is nothing to cut or swap.
+    #[inline(always)]
+    fn can_vary(&self) -> bool {
+        self.n >= 2
+    }
+
+    /// Also makes the draws that the couple's two children share.
+    #[inline(always)]
+    pub fn next_couple(&mut self, conflicts: &[u32], rng: &mut Rng) -> Couple {
+        let first = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
+        let second = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
+        let is_crossed = self.can_vary() && rng.chance(self.crossover_probability);
+        if is_crossed && self.own.crossover.is_some() {
+            self.own_seed = rng.coins();
+        } else if is_crossed {
+            self.crosser.draw(rng);
+        }
+        Couple { parents: [first, second], is_crossed }
+    }
+
+    /// Writes the latest couple's child, which has its padding, and returns its conflicts.
+    #[inline(always)]
+    pub fn make_child(
+        &mut self,
+        couple: Couple,
+        population: &Population,
+        child: &mut [Gene],
+        rng: &mut Rng,
+    ) -> u32 {
+        let n = self.n;
+        let [first, second] = couple.parents.map(|place| population.board(place));
+        match &mut self.own.crossover {
+            _ if !couple.is_crossed => child.copy_from_slice(first),
+            Some(own) => own.cross(&first[..n], &second[..n], &mut child[..n], self.own_seed),
+            None => self.crosser.cross(first, second, child),
+        }
+        if self.can_vary() && rng.chance(self.mutation_probability) {
+            match &mut self.own.mutation {
+                Some(own) => own.mutate(&mut child[..n], rng),
+                None => self.mutation.apply(&mut child[..n], rng),
+            }
+        }
+        if let Some(repairer) = &mut self.repairer {
+            repairer.repair(&mut child[..n], rng);
+        }
+        let is_copy = n > SCORED_ANYWAY && child == first;
+        if is_copy { population.conflicts()[couple.parents[0]] } else { self.counter.conflicts(child) }
+    }
+}

@@ -1,0 +1,154 @@
+//! What every algorithm and operator must do, as checks that a user's test can run.
+
+use std::path::Path;
+
+use crate::algorithms::genetic::{GENETIC, plugged::OwnOperator};
+use crate::experiment::Entry;
+use crate::report::solve_command;
+use crate::runner::Searcher;
+use crate::search::{Algorithm, Counts, Kind, MAX_NODES, Outcome, Registry, Setting, Status, TIMEOUT};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+
+const SIZES: [usize; 7] = [0, 1, 2, 3, 4, 6, 9];
+const SEEDS: [u64; 3] = [1, 2, 3];
+const BUDGET: u64 = 5000;
+/// No sound search comes near this. It ends one that polls but counts no nodes.
+const PATIENCE: &str = "20s";
+
+type Given = Vec<(&'static str, &'static str)>;
+
+pub fn check(registry: &Registry, operators: &[OwnOperator]) -> Result<()> {
+    for algorithm in registry.iter().filter(|algorithm| !algorithm.runs_program) {
+        for given in variants(algorithm, operators) {
+            for n in SIZES.into_iter().filter(|&n| n <= algorithm.max_n) {
+                let case = Case { algorithm, n, given: &given };
+                for seed in SEEDS {
+                    case.check(seed).map_err(|fault| {
+                        let command =
+                            solve_command(&case.entry(BUDGET), seed, Path::new("."), &registry.program);
+                        Error::Failed(format!("{fault}\nit shows in: {command}"))
+                    })?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The defaults, and each other choice on its own, with whatever choice that one needs.
+fn variants(algorithm: &'static Algorithm, operators: &[OwnOperator]) -> Vec<Given> {
+    let mut variants = vec![Vec::new()];
+    for parameter in algorithm.settable() {
+        let others: Vec<&str> = match parameter.kind {
+            Kind::Choice(choices) => choices[1..].iter().map(|spellings| spellings[0]).collect(),
+            Kind::Flag { default } => vec![if default { "false" } else { "true" }],
+            _ => Vec::new(),
+        };
+        let needed = parameter.only_with.and_then(|(other, wanted)| Some((other, *wanted.first()?)));
+        variants.extend(
+            others.into_iter().map(|choice| needed.into_iter().chain([(parameter.name, choice)]).collect()),
+        );
+    }
+    for operator in operators.iter().filter(|_| *algorithm == GENETIC) {
+        let often = [("population", "10"), ("crossover_probability", "1"), ("mutation_probability", "1")];
+        variants.push([&often[..], &[(operator.function.parameter(), operator.name)]].concat());
+    }
+    variants
+}
+
+struct Case<'c> {
+    algorithm: &'static Algorithm,
+    n: usize,
+    given: &'c Given,
+}
+
+fn row_of(outcome: &Outcome) -> (Status, Counts, Vec<u32>) {
+    (outcome.status, outcome.counts, outcome.board.clone())
+}
+
+fn require(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
+
+impl Case<'_> {
+    fn entry(&self, budget: u64) -> Entry {
+        let size = self.n.to_string();
+        let budget = budget.to_string();
+        let limits = [("n", size.as_str()), (MAX_NODES.name, &budget), (TIMEOUT.name, PATIENCE)];
+        let setting = Setting::unchecked(self.algorithm, &[self.given, &limits[..]].concat());
+        Entry::new(setting.expect("the values come from the declarations"))
+    }
+
+    fn searcher(&self, budget: u64) -> Searcher {
+        Searcher::new(&self.entry(budget), Path::new("."), &Cancel::default())
+    }
+
+    fn check(&self, seed: u64) -> Result<(), String> {
+        let solve =
+            |searcher: &mut Searcher, seed: u64| searcher.solve(seed).expect("nothing cancels it").clone();
+        let mut searcher = self.searcher(BUDGET);
+        let outcome = solve(&mut searcher, seed);
+        require(outcome.status != Status::Error, &outcome.note)?;
+        require(
+            outcome.status != Status::Timeout,
+            "the run counts too few nodes for max_nodes to stop it; count in every loop",
+        )?;
+        require(
+            self.n > 1 || outcome.status == Status::Solved,
+            "a board of no or one queen is a solution, but the run did not end as solved",
+        )?;
+
+        let other = solve(&mut searcher, seed + 1);
+        let is_repeated = row_of(&solve(&mut searcher, seed)) == row_of(&outcome);
+        require(
+            is_repeated,
+            "the same seed gave two different runs; draw only from the given rng, keep nothing between runs, and do not loop over a HashMap",
+        )?;
+        let is_deterministic = self.entry(BUDGET).setting.is_deterministic();
+        require(
+            !is_deterministic || row_of(&other) == row_of(&outcome),
+            "the search is declared deterministic, but two seeds gave different runs",
+        )?;
+
+        self.check_budget(seed, &outcome)?;
+        self.check_watching(seed, &outcome)
+    }
+
+    /// A run needs exactly its own nodes, or `compare --budget` would give wrong figures.
+    fn check_budget(&self, seed: u64, outcome: &Outcome) -> Result<(), String> {
+        let Some(nodes) = outcome.counts.nodes().filter(|&nodes| nodes > 0) else { return Ok(()) };
+        let with = |budget: u64| row_of(self.searcher(budget).solve(seed).expect("nothing cancels it"));
+        let goes_on = self.given.contains(&("stop_at_solution", "false"));
+        require(
+            with(nodes).0 == outcome.status,
+            "the run ended otherwise when max_nodes was just its own nodes",
+        )?;
+        require(
+            goes_on || with(nodes - 1).0 == Status::NodeLimit,
+            "the run went on past max_nodes, or after a solution; pass the result of `count` on with `?`, call it before using what it counts, and stop at a solution",
+        )
+    }
+
+    fn check_watching(&self, seed: u64, outcome: &Outcome) -> Result<(), String> {
+        let names: Vec<&str> = self.algorithm.series.iter().map(|series| series.name).collect();
+        let mut searcher = self.searcher(BUDGET);
+        let tracks = searcher.record(seed, None, &names).expect("nothing cancels it");
+        require(
+            row_of(searcher.outcome()) == row_of(outcome),
+            "recording a series changed the run; draw nothing and change nothing for it",
+        )?;
+        for (name, points) in names.iter().zip(tracks) {
+            require(
+                points.iter().all(|point| point.value.is_finite()),
+                &format!("the series `{name}` has a value that is not finite"),
+            )?;
+            let had_time = self.n > 6 && outcome.counts[crate::search::Counter::STEPS] > Some(1);
+            require(
+                !had_time || !points.is_empty(),
+                &format!("the series `{name}` is declared but never recorded; check its name"),
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,186 @@
+//! Stored rows and comparisons, as typed values.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Outcome, setting_of};
+use crate::analysis::{Study, compare};
+use crate::experiment::{Experiment, joint_factor};
+
+use crate::store::{Folders, Results, Solver, adopt_former_solvers, adopt_winners};
+use crate::support::error::{Error, Result};
+
+/// One row of `runs.csv`. [`Experiment::rows`] has an example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row {
+    /// The setting columns that apply, as text.
+    pub setting: BTreeMap<String, String>,
+    /// It counts from 1.
+    pub repetition: u32,
+    /// With the setting, it gives the run again.
+    pub seed: u64,
+    /// Its board is empty above n = 64, where boards are not stored.
+    pub outcome: Outcome,
+}
+
+/// What makes one setting better than another, as `nqbench compare --metric` takes it.
+/// [`Experiment::comparisons`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Criterion {
+    /// Solving more often. The effect is a's share of solved runs less b's.
+    Success,
+    /// A lower expected cost of a solution. The effect is the natural logarithm of b's cost over a's.
+    Cost,
+    /// Winning seed by seed on nodes. The effect is a's share of the wins.
+    Nodes,
+    /// Winning seed by seed on time. The effect is a's share of the wins.
+    Duration,
+}
+
+/// How a stands to b. [`Experiment::comparisons`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is clearly better.
+    Ahead,
+    /// It is clearly worse.
+    Behind,
+    /// The data show no clear difference, which does not make them equal.
+    NotSeparated,
+    /// No outcome of so few seeds could have separated them.
+    TooFewSeeds,
+}
+
+/// Two values of a factor on one problem: a row of `nqbench compare --format csv`, with its verdict.
+/// [`Experiment::comparisons`] has an example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The board size. It is `None` if sizes are what is compared.
+    pub n: Option<usize>,
+    /// The fixed queens and the goal, in words. It is empty for the usual problem.
+    pub problem: String,
+    /// The parameter, or `algorithm`, `label` or `setting`.
+    pub factor: String,
+    /// The first value.
+    pub a: String,
+    /// The second value.
+    pub b: String,
+    /// How many seeds the test used.
+    pub seeds: usize,
+    /// A larger effect favours a. Its meaning depends on the [`Criterion`].
+    pub effect: f64,
+    /// The effect's 95% interval.
+    pub interval: Option<(f64, f64)>,
+    /// The p-value after Holm's adjustment. Deterministic searches have none.
+    pub p_holm: Option<f64>,
+    /// What the test and the interval say together.
+    pub verdict: Verdict,
+}
+
+impl Experiment {
+    /// The rows that are stored under `out`, in the order of `runs.csv`. It runs nothing and writes nothing.
+    ///
+    /// ```no_run
+    /// for row in nqbench::Experiment::load("experiments/beam.toml")?.rows(".")? {
+    ///     println!("width {}, seed {}: {}", row.setting["width"], row.seed, row.outcome.status);
+    /// }
+    /// # Ok::<(), nqbench::Error>(())
+    /// ```
+    pub fn rows(&self, out: impl AsRef<Path>) -> Result<Vec<Row>> {
+        let (experiment, results) = self.stored(out.as_ref())?;
+        let keys = experiment.keys();
+        let mut rows = Vec::new();
+        for entry in &experiment.entries {
+            let setting = setting_of(entry, &keys);
+            for row in results.runs(&entry.setting).iter() {
+                let board = row.board.split_whitespace().filter_map(|column| column.parse().ok()).collect();
+                let duration = Duration::from_nanos(row.nanoseconds.unwrap_or(0));
+                let outcome = Outcome::new(row.status, board, row.counts, duration, row.note.to_owned());
+                rows.push(Row {
+                    setting: setting.clone(),
+                    repetition: row.repetition,
+                    seed: row.seed.into(),
+                    outcome,
+                });
+            }
+        }
+        Ok(rows)
+    }
+
+    /// Compares the values of the factor that `by` names, on the runs that are stored under `out`. Several
+    /// names are one factor, and none stands for each parameter that varies.
+    ///
+    /// ```no_run
+    /// use nqbench::{Criterion, Experiment, Verdict};
+    ///
+    /// for pair in Experiment::load("experiments/beam.toml")?.comparisons(".", Criterion::Success, &["width"])? {
+    ///     if pair.verdict == Verdict::Behind {
+    ///         println!("{} solves less often than {}", pair.a, pair.b);
+    ///     }
+    /// }
+    /// # Ok::<(), nqbench::Error>(())
+    /// ```
+    pub fn comparisons(
+        &self,
+        out: impl AsRef<Path>,
+        criterion: Criterion,
+        by: &[&str],
+    ) -> Result<Vec<Comparison>> {
+        let (experiment, results) = self.stored(out.as_ref())?;
+        let by = (!by.is_empty())
+            .then(|| joint_factor(by, &experiment.entries))
+            .transpose()
+            .map_err(Error::BadInput)?;
+        let criterion = match criterion {
+            Criterion::Success => compare::Criterion::Success,
+            Criterion::Cost => compare::Criterion::Ert,
+            Criterion::Nodes => compare::Criterion::Nodes,
+            Criterion::Duration => compare::Criterion::Duration,
+        };
+        let study = Study::new(&experiment, &results, None);
+        let mut pairs = Vec::new();
+        for found in compare::compare(
+            &study.measured(),
+            compare::Request { criterion, studies_both: false, by: by.as_ref() },
+        ) {
+            for factor in found.leading_factors() {
+                pairs.extend(factor.family.pairs().map(|(a, b, pair)| Comparison {
+                    n: found.n(),
+                    problem: found.problem.qualifiers().trim_start_matches(", ").to_owned(),
+                    factor: factor.key.to_string(),
+                    a: factor.levels[a].value.to_string(),
+                    b: factor.levels[b].value.to_string(),
+                    seeds: pair.seeds,
+                    effect: pair.reported_effect().value,
+                    interval: pair.reported_effect().interval,
+                    p_holm: pair.p_holm,
+                    verdict: verdict(pair.verdict),
+                }));
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// The experiment as its stored runs have it, whatever has become of its solvers, and those runs.
+    pub(super) fn stored(&self, out: &Path) -> Result<(Self, Results)> {
+        let folders = Folders::new(out, &self.name);
+        let mut experiment = self.clone();
+        adopt_winners(&mut experiment, &folders, Solver::AnyVersion)?;
+        adopt_former_solvers(&mut experiment, &folders)?;
+        let results = Results::load(&experiment, &folders)?;
+        Ok((experiment, results))
+    }
+}
+
+fn verdict(verdict: compare::Verdict) -> Verdict {
+    match verdict {
+        compare::Verdict::Ahead => Verdict::Ahead,
+        compare::Verdict::Behind => Verdict::Behind,
+        compare::Verdict::TooFewSeeds => Verdict::TooFewSeeds,
+        compare::Verdict::NotSeparated | compare::Verdict::NotCompared => Verdict::NotSeparated,
+    }
+}

@@ -1,0 +1,189 @@
+//! A user's search.
+
+use super::{Board, Parameter, Values};
+use crate::search::{self, Algorithm, Conclusion, Fault, Frame, Halt, Rng, Series, Setting, Status};
+
+const MAX_N: usize = 10_000_000;
+
+type Function = dyn Fn(&mut Run, &Values) -> Result<Ending, Stopped> + Send + Sync;
+
+/// Your own algorithm. It owns its loop, and tells a [`Run`] what it does.
+///
+/// ```
+/// use nqbench::{Board, Ending, Search};
+///
+/// let guess = Search::new("guess", "Draw permutations until one is a solution", |run, _values| loop {
+///     run.count(1)?;
+///     let board = Board::permutation(run.n(), run.rng());
+///     run.offer(&board);
+///     run.show(&board, "Drew a permutation");
+///     run.record("corner", || board.columns().first().map_or(0.0, |&column| column as f64));
+///     run.step();
+///     if board.conflicts() == 0 {
+///         return Ok(Ending::Solved);
+///     }
+/// });
+/// let guess = guess.node("a board drawn").series("corner", "The first queen's column").max_n(20);
+/// nqbench::Program::new().search(guess).check()?;
+/// # Ok::<(), nqbench::Error>(())
+/// ```
+#[must_use]
+pub struct Search {
+    pub(super) algorithm: Algorithm,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) series: Vec<Series>,
+    pub(super) revision: u32,
+}
+
+impl Search {
+    /// `about` is one line for the help. `search` does one run.
+    pub fn new(
+        name: &'static str,
+        about: &'static str,
+        search: impl Fn(&mut Run, &Values) -> Result<Ending, Stopped> + Send + Sync + 'static,
+    ) -> Self {
+        let function: &'static Function = Box::leak(Box::new(search));
+        let build = move |setting: &Setting| -> Box<dyn search::Search> {
+            Box::new(Adapter { function, setting: setting.clone(), culprit: format!("the search `{name}`") })
+        };
+        let algorithm = Algorithm {
+            name,
+            about,
+            max_n: MAX_N,
+            node: Some("a unit of work, as the search counts it"),
+            step: Some("a round of the search's loop"),
+            build: Box::leak(Box::new(build)),
+            ..Algorithm::BASE
+        };
+        Self { algorithm, parameters: Vec::new(), series: Vec::new(), revision: 1 }
+    }
+
+    /// Adds a parameter.
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// Offers a series that a grid can `record`. `title` goes on its axis.
+    pub fn series(mut self, name: &'static str, title: &'static str) -> Self {
+        self.series.push(Series::new(name, title));
+        self
+    }
+
+    /// Says what the search counts as a node, such as "a move scored".
+    pub fn node(mut self, meaning: &'static str) -> Self {
+        self.algorithm.node = Some(meaning);
+        self
+    }
+
+    /// Refuses larger boards than this. The limit is ten million otherwise.
+    pub fn max_n(mut self, n: usize) -> Self {
+        self.algorithm.max_n = n.min(MAX_N);
+        self
+    }
+
+    /// Says that the search makes no random draws, so that comparisons need no test for it.
+    pub fn deterministic(mut self) -> Self {
+        self.algorithm.is_deterministic = |_| true;
+        self
+    }
+
+    /// Raise this from 1 whenever you change what the search does. Its old rows are then set aside.
+    pub fn revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+}
+
+/// How a search has ended by its own rule. nqbench checks what it claims.
+///
+/// ```
+/// fn ending(board: &nqbench::Board) -> nqbench::Ending {
+///     if board.conflicts() == 0 { nqbench::Ending::Solved } else { nqbench::Ending::GaveUp("No move helped.") }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It has offered a board without conflicts.
+    Solved,
+    /// It has ruled out every board.
+    NoSolution,
+    /// It stops without an answer, for the reason in this sentence.
+    GaveUp(&'static str),
+}
+
+/// A limit or Ctrl-C has ended the run. Pass it on, as in `run.count(1)?`.
+#[derive(Debug)]
+pub struct Stopped(Halt);
+
+/// One run of your search. [`Search`] has an example of all its methods.
+pub struct Run<'a>(&'a mut search::Run);
+
+impl Run<'_> {
+    /// The size of the board. It may be 0 or 1, which are solved at once, or 2 or 3, which have no solution.
+    pub fn n(&self) -> usize {
+        self.0.n
+    }
+
+    /// The source of all the search's random draws.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.0.rng
+    }
+
+    /// Counts nodes. Call it before you use their result, and in every loop, because this is where
+    /// `max_nodes`, `timeout` and Ctrl-C stop a run.
+    #[inline]
+    pub fn count(&mut self, nodes: u64) -> Result<(), Stopped> {
+        self.0.count(nodes).map_err(Stopped)
+    }
+
+    /// Counts a step, such as a move made or a generation.
+    #[inline]
+    pub fn step(&mut self) {
+        self.0.steps += 1;
+    }
+
+    /// Keeps the board if it is the best so far.
+    #[inline]
+    pub fn offer(&mut self, board: &Board) {
+        self.0.offer(board.conflicts(), board.0.board());
+    }
+
+    /// Shows the board in the viewer, with a caption. It costs nothing unless someone is watching.
+    #[inline]
+    pub fn show(&mut self, board: &Board, caption: &'static str) {
+        self.0.show(|| Frame::new(board.0.board(), caption));
+    }
+
+    /// Adds a point to one of the search's series. `value` is called only if a grid records that series.
+    #[inline]
+    pub fn record(&mut self, series: &str, value: impl FnOnce() -> f64) {
+        self.0.record(series, value);
+    }
+}
+
+struct Adapter {
+    function: &'static Function,
+    setting: Setting,
+    culprit: String,
+}
+
+impl search::Search for Adapter {
+    fn search(&mut self, run: &mut search::Run) -> search::Ending {
+        let ending = Fault::blaming(&self.culprit, || (self.function)(&mut Run(run), &Values(&self.setting)));
+        match ending.map_err(|Stopped(halt)| halt)? {
+            Ending::NoSolution if !(2..=3).contains(&run.n) => {
+                Fault(format!("false claim: {} says that n = {} has no solution", self.culprit, run.n))
+                    .raise()
+            }
+            Ending::NoSolution => {
+                // A proof has no best board.
+                run.outcome = search::Outcome::default();
+                Ok(Conclusion { status: Status::NoSolution, reason: "It ruled out every board." })
+            }
+            Ending::GaveUp(reason) if run.best() > 0 => Ok(Conclusion::failed(reason)),
+            Ending::Solved | Ending::GaveUp(_) => Ok(Conclusion::SOLVED),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A user's operators and searches, through the library.
+
+use nqbench::{Board, Criterion, Ending, Operator, Parameter, Program, Search, Status};
+
+use crate::support::{Lab, RUNS, assert_has, number, parse_csv, timeless};
+
+fn own_swap(revision: u32) -> Program {
+    let swap = Operator::mutation("my_swap", |child, rng, _| {
+        let (first, second) = rng.two_below(child.len());
+        child.swap(first, second);
+    });
+    Program::new().operator(swap.revision(revision))
+}
+
+#[test]
+fn every_built_in_algorithm_keeps_the_public_contract() {
+    Program::new().check().unwrap();
+}
+
+#[test]
+fn a_copy_of_a_built_in_operator_gives_its_runs_and_a_new_revision_replaces_only_its_own() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'genetic'\nn = [8, 40]\ngenerations = 20\nrepetitions = 10\nmutation = ['swap', 'my_swap']",
+    );
+    let run = |revision| {
+        own_swap(revision).load(lab.path("e.toml")).unwrap().run(lab.path(".")).unwrap();
+        lab.rows(RUNS)
+    };
+    let first = run(1);
+    for of_size in first.chunks(20) {
+        for (built_in, own) in of_size.iter().zip(&of_size[10..]) {
+            assert_eq!([&built_in["nodes"], &built_in["board"]], [&own["nodes"], &own["board"]]);
+        }
+    }
+    let second = run(2);
+    assert_eq!(second[..10], first[..10]);
+    assert!(second[10..20].iter().all(|row| row["my_swap_revision"] == "2"));
+    assert_eq!(run(1), first);
+}
+
+#[test]
+fn a_faulty_part_gives_an_error_that_names_it() {
+    let program = Program::new()
+        .operator(Operator::mutation("angry", |_, _, _| panic!("no")))
+        .operator(Operator::mutation("vague", |child, _, values| child[0] = values.integer("depth") as usize))
+        .operator(Operator::crossover("stray", |_, _, child, _, _| child[1] = 20))
+        .operator(Operator::selection("blind", |conflicts, parents, _, _| parents.fill(conflicts.len())))
+        .search(Search::new("gloomy", "", |_, _| Ok(Ending::NoSolution)))
+        .search(Search::new("boastful", "", |_, _| Ok(Ending::Solved)));
+    for (algorithm, choice, note) in [
+        ("genetic", &[("mutation", "angry")][..], "panic in the mutation `angry`: no"),
+        (
+            "genetic",
+            &[("mutation", "vague")],
+            "the mutation `vague`: it has no whole-number parameter `depth`",
+        ),
+        ("genetic", &[("crossover", "stray")], "the crossover `stray` put a queen in column 20"),
+        ("genetic", &[("selection", "blind")], "the selection `blind` chose board 100"),
+        ("gloomy", &[], "false claim"),
+        ("boastful", &[], "false claim"),
+    ] {
+        let outcome = program.solve(algorithm, 20, 1, choice).unwrap();
+        assert_eq!(outcome.status, Status::Error);
+        assert_has(&outcome.note, &[note]);
+    }
+}
+
+#[test]
+fn the_contract_finds_hidden_state_an_ignored_limit_and_a_taken_name() {
+    let calls = std::sync::atomic::AtomicUsize::new(0);
+    let moody = Operator::mutation("moody", move |child, _, _| {
+        child.rotate_left(calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) / 7 % child.len())
+    });
+    let deaf = Search::new("deaf", "", |run, _| {
+        let _ = run.count(3);
+        let board = Board::random(run.n(), run.rng());
+        run.offer(&board);
+        Ok(Ending::GaveUp("It tried once."))
+    });
+    let named = |name| Operator::mutation("fine", |_, _, _| ()).parameter(Parameter::flag(name, true, ""));
+    for (program, fault) in [
+        (Program::new().operator(moody), "the same seed gave two different runs"),
+        (Program::new().search(deaf), "went on past max_nodes"),
+        (Program::new().operator(Operator::mutation("swap", |_, _, _| ())), "another one has this name"),
+        (Program::new().operator(named("elite")), "`elite` is already"),
+        (Program::new().operator(named("html")), "`html` is already"),
+    ] {
+        assert_has(&program.check().unwrap_err().to_string(), &[fault]);
+    }
+}
+
+#[test]
+fn typed_rows_and_comparisons_are_those_of_the_files() {
+    let lab = Lab::with(crate::support::SMALL);
+    let stored = timeless(lab.run("40"));
+    let experiment = nqbench::Experiment::load(lab.path("e.toml")).unwrap();
+    let rows = experiment.rows(lab.path(".")).unwrap();
+    assert_eq!(rows.len(), 40);
+    for (row, stored) in rows.iter().zip(&stored) {
+        let found =
+            [row.setting["width"].clone(), row.seed.to_string(), row.outcome.nodes.unwrap().to_string()];
+        assert_eq!(found.each_ref(), ["width", "seed", "nodes"].map(|column| &stored[column]));
+        assert_eq!(row.outcome.board.len(), 8);
+    }
+    let printed = &parse_csv(&lab.ok("compare e.toml --metric ert --format csv"))[0];
+    let pair = &experiment.comparisons(lab.path("."), Criterion::Cost, &[]).unwrap()[0];
+    assert_eq!((pair.effect, pair.p_holm), (number(printed, "effect"), Some(number(printed, "p_holm"))));
+}
+
+#[test]
+#[ignore = "needs pandas and R"]
+fn the_manuals_recipes_lose_no_setting() {
+    let lab = Lab::with(
+        "n = 8\n[[grid]]\nalgorithm = 'dac'\nfixed = '1E'\nlabel = 'NA'\n[[grid]]\nalgorithm = 'beam'\nlabel = 'None'\n[[grid]]\nalgorithm = 'tabu'",
+    );
+    lab.run("3");
+    let page = std::fs::read_to_string(crate::support::project_file("docs/extending.md")).unwrap();
+    // Debian's pandas belongs to Debian's Python.
+    for (language, program) in [("python", "/usr/bin/python3"), ("r", "Rscript")] {
+        lab.write(
+            "recipe",
+            page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap(),
+        );
+        let output =
+            std::process::Command::new(program).arg("recipe").current_dir(lab.path(".")).output().unwrap();
+        let groups = parse_csv(&String::from_utf8_lossy(&output.stdout));
+        let mut found: Vec<_> =
+            groups.iter().map(|group| (group["label"].as_str(), group["fixed"].as_str())).collect();
+        found.sort();
+        assert_eq!(
+            found,
+            [("", ""), ("NA", "1E"), ("None", "")],
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+}
