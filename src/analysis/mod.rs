@@ -82,8 +82,10 @@ impl<'a> Sample<'a> {
         self.runs.iter().map(move |row| within(row, budget))
     }
 
+    /// A deterministic search's row stands for every seed.
     pub fn row(&self, repetition: u32) -> Option<Row<'a>> {
-        self.runs.get(repetition).map(|row| within(row, self.budget))
+        let stand_in = || Some(Row { repetition, ..self.runs.iter().next().filter(|_| self.is_certain())? });
+        self.runs.get(repetition).or_else(stand_in).map(|row| within(row, self.budget))
     }
 
     /// The row as it is stored, whatever the budget.
@@ -102,9 +104,14 @@ impl<'a> Sample<'a> {
 }
 
 /// The repetitions that all these settings have. Pooling only those gives each setting the same weight.
-fn shared_repetitions<'s>(samples: &'s [&Sample]) -> impl Iterator<Item = u32> + 's {
-    let last = samples.iter().map(|sample| sample.last_repetition()).min().unwrap_or(0);
-    (1..=last).filter(|&repetition| samples.iter().all(|sample| sample.runs.has(repetition)))
+/// Beside random settings, a deterministic one has them all.
+pub fn shared_repetitions<'s>(samples: &'s [&Sample]) -> impl Iterator<Item = u32> + 's {
+    let all_certain = samples.iter().all(|sample| sample.is_certain());
+    let limiting = move || {
+        samples.iter().filter(move |sample| all_certain || !sample.is_certain() || sample.summary.runs == 0)
+    };
+    let last = limiting().map(|sample| sample.last_repetition()).min().unwrap_or(0);
+    (1..=last).filter(move |&repetition| limiting().all(|sample| sample.runs.has(repetition)))
 }
 
 fn shared_rows<'s, 'a>(samples: &'s [&Sample<'a>]) -> impl Iterator<Item = Row<'a>> + 's {

@@ -50,7 +50,7 @@ pub(super) fn units(samples: &[&Sample], statistic: Statistic) -> Vec<(f64, f64)
             }
         }
     };
-    let repetitions = samples.iter().map(|sample| sample.last_repetition()).min().unwrap_or(0);
+    let repetitions = samples.iter().map(|sample| sample.last_repetition()).max().unwrap_or(0);
     let mut units = vec![(0.0, 0.0); repetitions as usize];
     for row in shared_rows(samples) {
         let (above, below) = parts(&row);

@@ -72,7 +72,9 @@ impl Levels {
     /// A level where nothing else names its factor, as above a panel or a column.
     pub fn heading(&self, factor: &Key, level: &Value) -> String {
         let name = self.name(factor, level);
-        let speaks_for_itself = factor.is_naming() || name != level.to_string();
+        let has_names = self.0.get(factor).is_some_and(|own| !own.names.is_empty());
+        let speaks_for_itself =
+            factor.is_naming() || (level.number().is_none() && has_names) || name != level.to_string();
         if speaks_for_itself { name } else { format!("{} = {name}", self.title(factor)) }
     }
 

@@ -31,6 +31,9 @@ use crate::experiment::PlotSpec;
 const NARROW: f64 = 360.0;
 const PAPER_TEXT_POINTS: f64 = 8.0;
 
+/// In centimetres, with room left for a caption.
+const TALLEST_ON_A_PAGE: f64 = 17.0;
+
 pub struct Figure {
     pub name: String,
     pub title: String,
@@ -71,15 +74,20 @@ fn figure(spec: &PlotSpec, chart: Chart) -> Figure {
     let wide = if look.is_for_paper { on_screen(None) } else { svg(&canvas) };
     let shrunk = (look.is_for_paper && canvas.size.0 > sheet.width)
         .then(|| PAPER_TEXT_POINTS * sheet.width / canvas.size.0);
+    let too_small = shrunk.map(|points| {
+        format!("the figure `{}` holds too much for its size, so its text is {points:.1} pt in place of 8; make it larger, or show fewer values", spec.name)
+    });
+    let centimetres = canvas.shown_size().1 / 96.0 * 2.54;
+    let too_tall = (look.is_for_paper && look.height.is_none() && centimetres > TALLEST_ON_A_PAGE).then(|| {
+        format!("the figure `{}` is {centimetres:.0} cm tall, and may not fit a page; make it wider, shorten its names, or show fewer values", spec.name)
+    });
     let title = chart.title.trim();
     let stop = if title.ends_with(['.', '?', '!']) { "" } else { "." };
     Figure {
         name: spec.name.clone(),
         caption: look.is_for_paper.then(|| format!("{title}{stop} {}", chart.notes.join(" "))),
         on_page: [wide, on_screen(Some(NARROW))],
-        warning: shrunk.map(|points| {
-            format!("the figure `{}` holds too much for its size, so its text is {points:.1} pt in place of 8; make it larger, or show fewer values", spec.name)
-        }),
+        warning: too_small.or(too_tall),
         title: chart.title,
         canvas,
     }

@@ -95,12 +95,16 @@ impl<'s, 'a> Slices<'s, 'a> {
                 samples.extract_if(.., |sample| stands_apart(&&**sample)).collect()
             };
         let candidates = samples.len();
+        let lacking: Vec<&&Key> = used
+            .iter()
+            .filter(|factor| samples.iter().any(|sample| factors::level(sample, factor).is_none()))
+            .collect();
         samples.retain(|sample| used.iter().all(|factor| factors::level(sample, factor).is_some()));
         if samples.len() < candidates {
             notes.push(format!(
                 "Leaves out {} with no value for {}.",
                 counted(candidates - samples.len(), "setting"),
-                joined(&used, " or ")
+                joined(lacking, " or ")
             ));
         }
         let series_levels = series

@@ -56,8 +56,11 @@ pub fn document(
         document.0.extend(figures);
     }
 
+    if !own_tables.is_empty() {
+        document.push(section("Tables"));
+        document.0.extend(own_tables.into_iter().map(Block::Table));
+    }
     document.push(section("Results"));
-    document.0.extend(own_tables.into_iter().map(Block::Table));
     document.push(Block::Table(Table {
         commands: methods::replay_commands(study),
         ..summary::table(study, false)

@@ -237,3 +237,24 @@ fn the_automatic_tables_fit_one_column_and_two() {
         typeset(&lab).unwrap();
     }
 }
+
+#[test]
+fn a_pooled_number_keeps_every_seed_beside_a_deterministic_search_and_names_those_it_drops() {
+    let grids = "n = 8\n[[grid]]\nalgorithm = 'beam'\nwidth = [1, 2]\nrepetitions = 30\n[[grid]]\nalgorithm = 'backtracking'\n";
+    let lab = Lab::with(&format!("{grids}[[number]]\nname = 'all'"));
+    lab.ok("run e.toml");
+    let solved = lab.rows(RUNS)[..60].iter().filter(|row| row["status"] == "solved").count();
+    assert_has(&lab.read("results/e/numbers.tex"), &[&format!(r"{{{:.1}\%}}", (solved + 30) as f64 / 0.9)]);
+    lab.edit("e.toml", "'backtracking'", "'tabu'\nrepetitions = 2");
+    assert_has(&lab.ends(0, "run e.toml").stderr, &["the number `all` uses only the 2 seeds"]);
+}
+
+#[test]
+fn conflicts_near_zero_are_still_told_apart() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'beam'\nn = 8\nrepetitions = 40\nwidth = [1, 24]\n[[table]]\nname = 't'\nrows = 'width'\nvalue = 'conflicts'\nintervals = true",
+    );
+    lab.ok("run e.toml");
+    let table = lab.read("results/e/tables/t.md");
+    assert!(table.matches("**").count() == 2 && table.contains("]†**"), "{table}");
+}

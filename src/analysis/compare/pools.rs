@@ -14,6 +14,8 @@ pub struct Contest {
     pub leader: usize,
     pub family: Family,
     values: Vec<Option<f64>>,
+    /// What turns a pair's effect into a difference of the metric. It is `None` where the effect is a ratio.
+    pub difference_unit: Option<f64>,
 }
 
 /// Why levels are not held against each other.
@@ -33,8 +35,22 @@ impl Contest {
         pivot: Option<usize>,
     ) -> Result<Self, Obstacle> {
         let samples = pools.concat();
+        let mut difference_unit = None;
         let table = match metric.statistic {
-            Statistic::FailureRate | Statistic::SuccessRate => CostTable::new(samples, Basis::Solved),
+            // A ratio would mean little for conflicts, which are mostly zero. So they are scaled to lie from 0 to 1, and tested as shares are.
+            Statistic::Mean(quantity) if quantity.includes_failures() => {
+                let values =
+                    samples.iter().flat_map(|sample| sample.rows()).filter_map(|row| row.get(quantity));
+                let most = values.fold(1.0, f64::max);
+                difference_unit = Some(-most);
+                CostTable::of_trials(samples, Basis::Solved, |row| {
+                    Some(Trial { score: 1.0 - row.get(quantity)? / most, cost: 0.0 })
+                })
+            }
+            Statistic::FailureRate | Statistic::SuccessRate => {
+                difference_unit = Some(if metric.higher_is_better() { 1.0 } else { -1.0 });
+                CostTable::new(samples, Basis::Solved)
+            }
             Statistic::Median(_) => return Err(Obstacle::NoTest),
             Statistic::Mean(_) if metric.higher_is_better() => return Err(Obstacle::NoTest),
             Statistic::Mean(quantity) | Statistic::Ert(quantity)
@@ -69,7 +85,7 @@ impl Contest {
             };
             Pair::of(&table, matching)
         });
-        Ok(Self { leader, family, values })
+        Ok(Self { leader, family, values, difference_unit })
     }
 
     pub fn ties_with_leader(&self, level: usize) -> bool {
@@ -86,5 +102,5 @@ impl Contest {
 
 /// Whether each algorithm counts it in its own way.
 fn is_own_work(quantity: Quantity) -> bool {
-    !quantity.includes_failures() && quantity != Quantity::Duration
+    quantity != Quantity::Duration
 }

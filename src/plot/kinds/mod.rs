@@ -83,7 +83,11 @@ fn customised(mut chart: Chart, spec: &PlotSpec) -> Chart {
                 axis.limit(limits);
             }
         }
-        let mut values = panel.marks.iter().filter(|mark| mark.is_value()).flat_map(Mark::points);
+        let mut values = panel
+            .marks
+            .iter()
+            .filter(|mark| mark.is_value() || spec.kind == PlotKind::Box)
+            .flat_map(Mark::points);
         hides_values |= values.any(|&(x, y)| !panel.x.shows(x) || !panel.y.shows(y));
     }
     if spec.x_axis.limits.or(spec.y_axis.limits).is_some() {

@@ -247,7 +247,11 @@ fn bar(spot: &Spot, metric: &Metric, pen: Pen, labelled: bool, marks: &mut Vec<M
         .fold(estimate.value, f64::max);
     // A label on top of a whisker that dwarfs its bar would seem to name the whisker's end.
     let labelled = labelled && estimate.value > 0.0;
-    marks.extend((estimate.value == 0.0).then_some(Mark::Marker { at: (x, 0.0), pen, hollow: false }));
+    marks.extend((estimate.value == 0.0).then_some(Mark::Marker {
+        at: (x, 0.0),
+        pen: Pen::plain(pen.colour),
+        hollow: false,
+    }));
     // An empty label still tells the axis of the value.
     let text = if labelled && top.is_finite() && metric.unit() != Unit::Microseconds {
         metric.show(estimate.value)

@@ -40,7 +40,7 @@ impl Sheet {
     /// The sides are in pixels, of which 96 make an inch.
     pub fn new(is_for_paper: bool, width: Option<f64>, height: Option<f64>) -> Self {
         const USUAL_ON_SCREEN: f64 = 860.0;
-        const USUAL_ON_PAPER: f64 = 8.5 / 2.54 * 96.0;
+        const USUAL_ON_PAPER: f64 = 8.0 / 2.54 * 96.0;
         let (scale, usual) =
             if is_for_paper { (PAPER_UNITS_A_PIXEL, USUAL_ON_PAPER) } else { (1.0, USUAL_ON_SCREEN) };
         Self {

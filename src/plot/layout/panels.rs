@@ -31,7 +31,7 @@ pub struct Grid {
 
 /// Places the panels below `top`, row by row.
 pub fn place(panels: &[Panel], sheet: Sheet, top: f64) -> Grid {
-    const MOST_Y_TITLE_LINES: usize = 3;
+    const MOST_Y_TITLE_LINES: usize = 8;
     if panels.is_empty() {
         return Grid { places: Vec::new(), bottom: top + sheet.margin(), fits: true };
     }

@@ -1,9 +1,9 @@
 //! `[[number]]`: single results, which a paper's prose takes by name.
 
 use super::{cause, chosen};
-use crate::analysis::compare::{Basis, Contest};
+use crate::analysis::compare::Contest;
 use crate::analysis::{self, Sample, Study, factors};
-use crate::experiment::metric::{Statistic, Unit};
+use crate::experiment::metric::Unit;
 use crate::experiment::paper::{NumberSpec, Show, Subject};
 use crate::report::document::{Cell, Table, TableOf};
 use crate::report::findings::ratio;
@@ -11,7 +11,7 @@ use crate::report::markup::latex;
 use crate::search::{Key, Value};
 use crate::stats::Estimate;
 use crate::support::names::{joined, listed};
-use crate::support::numbers::{p_value, percent};
+use crate::support::numbers::{counted, p_value};
 
 /// Every experiment's file defines these in the same way, so a paper may read several. A name that two of
 /// them have must then be given with its experiment.
@@ -24,6 +24,10 @@ const MACROS: &str = r"\providecommand{\nq}[1]{\ifcsname nq@\detokenize{#1}\endc
   \else\expandafter\gdef\csname nq@\detokenize{#2}\endcsname{\csname nq@\detokenize{#1/#2}\endcsname}\fi\fi
   \expandafter\gdef\csname nq@\detokenize{#1/#2}\endcsname{#3}}%
 ";
+
+// The remarks that start with these words are warnings too.
+const USES_ONLY: &str = "uses only";
+const NAMES_A_LEADER: &str = "names a leader";
 
 pub struct Number<'e> {
     spec: &'e NumberSpec,
@@ -65,6 +69,7 @@ fn of_pool(spec: &NumberSpec, samples: &[&Sample], remarks: &mut Vec<String>) ->
     let metric = spec.metric;
     if samples.len() > 1 {
         remarks.push(format!("is pooled over {}", listed(factors::varied(samples))));
+        remarks.extend(fewer_seeds(analysis::shared_repetitions(samples).count(), samples));
     }
     let estimate = analysis::estimate(samples, metric).ok_or("no run gives a value")?;
     let sign = if metric.unit() == Unit::Share { "%" } else { "" };
@@ -108,7 +113,7 @@ fn leaders(
     }
     let close = names(&|level| contest.is_among_best(level) && !contest.ties_with_leader(level));
     remarks.extend(
-        (!close.is_empty()).then(|| format!("names a leader that the tests do not separate from {close}")),
+        (!close.is_empty()).then(|| format!("{NAMES_A_LEADER} that the tests do not separate from {close}")),
     );
     Ok(names(&|level| contest.ties_with_leader(level)))
 }
@@ -132,6 +137,10 @@ fn of_pair(
     let pools: Vec<&[&Sample]> = groups.values().map(Vec::as_slice).collect();
     let contest = Contest::new(&pools, by, spec.metric, Some(a)).map_err(cause)?;
     let pair = contest.family.pair(a, b).ok_or("the two have no like runs")?;
+    remarks.extend(fewer_seeds(pair.seeds, &[pools[a], pools[b]].concat()));
+    if pair.scope.unmatched > 0 || !pair.scope.held.is_empty() {
+        remarks.push(format!("{USES_ONLY} the settings that have a partner on the other side"));
+    }
     if !pair.scope.averaged.is_empty() {
         remarks.push(format!("is averaged over {}", listed(&pair.scope.averaged)));
     }
@@ -144,12 +153,24 @@ fn of_pair(
             .map(p_value)
             .ok_or("deterministic searches are compared without a test".to_owned());
     }
-    remarks.extend((!pair.verdict.is_clear()).then(|| "is of a difference that is not clear".to_owned()));
-    if matches!(pair.basis, Basis::Cost(_)) {
+    remarks.extend(
+        (!pair.verdict.is_clear()).then(|| "compares two values that the tests do not separate".to_owned()),
+    );
+    let Some(unit) = contest.difference_unit else {
         return part(pair.effect.map(libm::exp), spec.show, ratio, remarks);
-    }
-    let direction = if spec.metric.statistic == Statistic::FailureRate { -1.0 } else { 1.0 };
-    part(pair.effect.map(|gap| direction * gap), spec.show, |gap| percent(gap).replace('-', "−"), remarks)
+    };
+    part(
+        pair.effect.map(|gap| unit * gap + 0.0),
+        spec.show,
+        |gap| spec.metric.show(gap).replace('-', "−"),
+        remarks,
+    )
+}
+
+/// Says so if a figure rests on fewer seeds than some of its settings have.
+fn fewer_seeds(seeds: usize, samples: &[&Sample]) -> Option<String> {
+    let has_more = samples.iter().any(|sample| !sample.is_certain() && sample.summary.runs > seeds as u64);
+    has_more.then(|| format!("{USES_ONLY} the {} that its settings share", counted(seeds, "seed")))
 }
 
 /// `numbers.tex`. A number without a value stops LaTeX where it is used.
@@ -181,10 +202,14 @@ pub fn warnings(numbers: &[Number]) -> Vec<String> {
         let name = &number.spec.name;
         match &number.text {
             Err(cause) => Some(format!("the number `{name}` has no value, because {cause}")),
-            Ok(_) if number.spec.show == Show::Leader => {
-                number.remarks.last().map(|remark| format!("the number `{name}` {remark}"))
+            Ok(_) => {
+                let weighty: Vec<&String> = number
+                    .remarks
+                    .iter()
+                    .filter(|remark| remark.starts_with(USES_ONLY) || remark.starts_with(NAMES_A_LEADER))
+                    .collect();
+                (!weighty.is_empty()).then(|| format!("the number `{name}` {}", listed(weighty)))
             }
-            Ok(_) => None,
         }
     };
     numbers.iter().filter_map(warning).collect()

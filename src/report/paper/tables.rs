@@ -215,8 +215,14 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
     }
     sentences.extend(remarks);
     let worst = samples.iter().map(|sample| analysis::failure_rate(&[sample])).fold(0.0, f64::max);
-    if worst > 0.0 && spec.metrics.iter().any(|metric| metric.ignores_failures()) {
-        sentences.push(format!("Means and medians leave out failed runs, which are up to {}% of a setting, and so flatter the settings that fail.", percent(worst)));
+    let flattered: Vec<String> = spec
+        .metrics
+        .iter()
+        .filter(|metric| metric.ignores_failures())
+        .map(|metric| metric.title.to_lowercase())
+        .collect();
+    if worst > 0.0 && !flattered.is_empty() {
+        sentences.push(format!("Failed runs, up to {}% of a setting, are left out of the {}, which flatters the settings that fail.", percent(worst), listed(flattered)));
     }
     sentences.extend(spec.has_intervals.then(|| "Brackets hold 95% intervals.".to_owned()));
     sentences.extend(cells().any(|cell| cell.text.ends_with('†')).then(|| ROUGH_KEY.to_owned()));
