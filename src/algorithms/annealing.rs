@@ -2,15 +2,32 @@
 
 use super::start::{START, Start};
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, Detail, Ending, Frame, Parameter, Run, Search, Series};
+use crate::search::{
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
+};
+
+choices! {
+    enum Schedule { Geometric = "geometric", Linear = "linear", Constant = "constant" }
+}
 
 const TEMPERATURE: Parameter = Parameter::positive("temperature", 10.0, 1e9, "The temperature at the start");
 const COOLING: Parameter =
-    Parameter::positive("cooling", 0.95, 1.0, "What each step multiplies the temperature by");
+    Parameter::positive("cooling", 0.95, 1.0, "What each step multiplies the temperature by")
+        .only_with("schedule", &["geometric"]);
 const MOVES: Parameter =
     Parameter::integer("moves_per_temperature", 20, 1..=1_000_000_000, "Moves proposed at each temperature");
 const MIN_TEMPERATURE: Parameter =
-    Parameter::positive("min_temperature", 0.05, 1e9, "The temperature at which it gives up");
+    Parameter::positive("min_temperature", 0.05, 1e9, "The temperature at which it gives up")
+        .only_with("schedule", &["geometric", "linear"]);
+const SCHEDULE: Parameter = Parameter::choice::<Schedule>(
+    "schedule",
+    "Lower the temperature by a factor, by equal amounts, or not at all",
+)
+.added_later();
+const STEPS: Parameter =
+    Parameter::integer("temperature_steps", 100, 1..=1_000_000_000, "The steps before it gives up")
+        .only_with("schedule", &["linear", "constant"])
+        .added_later();
 
 const CURRENT_TEMPERATURE: Series = Series::new("temperature", "Temperature");
 const ACCEPTANCE_RATE: Series = Series::share("acceptance_rate", "Moves accepted");
@@ -20,29 +37,22 @@ pub static ANNEALING: Algorithm = Algorithm {
     about: "Simulated annealing: accept worse moves, less and less often",
     method: "While the temperature T is above the minimum, proposes random moves to another column. It \
              accepts one that is no worse, and one that adds Δ conflicts with probability exp(−Δ/T). The \
-             default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS.",
+             default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS. A \
+             `linear` one reaches the minimum after `temperature_steps`, and a `constant` one ends after as many.",
     max_n: 100_000,
-    parameters: &[TEMPERATURE, COOLING, MOVES, MIN_TEMPERATURE, START],
+    parameters: &[TEMPERATURE, COOLING, MOVES, MIN_TEMPERATURE, START, SCHEDULE, STEPS],
     series: &[CURRENT_TEMPERATURE, Series::CURRENT_CONFLICTS, ACCEPTANCE_RATE],
     node: Some("a move proposed"),
     step: Some("a temperature"),
-    build: &|setting| {
-        Box::new(Annealing {
-            temperature: setting.real(&TEMPERATURE),
-            cooling: setting.real(&COOLING),
-            moves: setting.integer(&MOVES),
-            // Below the smallest normal number, cooling may stop lowering the temperature.
-            min_temperature: setting.real(&MIN_TEMPERATURE).max(f64::MIN_POSITIVE),
-            start: setting.choice(&START),
-            lines: Lines::default(),
-        })
-    },
+    build: &|setting| Box::new(Annealing::new(setting)),
     ..Algorithm::BASE
 };
 
 struct Annealing {
+    schedule: Schedule,
     temperature: f64,
     cooling: f64,
+    steps: u64,
     moves: u64,
     min_temperature: f64,
     start: Start,
@@ -53,53 +63,91 @@ impl Search for Annealing {
     fn search(&mut self, run: &mut Run) -> Ending {
         let mut temperature = self.temperature;
         self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
-        self.arrive(run, temperature, "A random board");
+        run.offer_start(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
-        while self.lines.conflicts() > 0 && temperature > self.min_temperature {
+        self.show(run, temperature, "A random board");
+        while self.lines.conflicts() > 0 && self.goes_on(temperature, run.steps) {
             run.steps += 1;
-            let nodes_before = run.nodes;
-            let mut accepted = 0;
-            for _ in 0..self.moves {
-                run.count(1)?;
-                let row = run.rng.below(run.n);
-                let column = run.rng.other_below(run.n, self.lines.board()[row] as usize) as u32;
-                let rise = self.lines.conflicts_after(row, column) as f64 - self.lines.conflicts() as f64;
-                // libm gives the same bits on every platform, which the standard library does not promise.
-                if rise <= 0.0 || run.rng.chance(libm::exp(-rise / temperature)) {
-                    self.lines.make_move(row, column);
-                    accepted += 1u64;
-                    self.arrive(
-                        run,
-                        temperature,
-                        if rise > 0.0 { "Accepted a worse move" } else { "Accepted a move" },
-                    );
-                    if self.lines.conflicts() == 0 {
-                        break;
-                    }
-                }
+            self.propose_moves(run, temperature)?;
+            temperature = self.after(temperature, run.steps);
+        }
+        Ok(match self.schedule {
+            _ if self.lines.conflicts() == 0 => Conclusion::SOLVED,
+            _ if run.steps == 0 => {
+                Conclusion::failed("It started at or below the minimum temperature, and so made no move.")
             }
-            let proposed = run.nodes - nodes_before;
-            run.record(CURRENT_TEMPERATURE.name, || temperature);
-            run.record(ACCEPTANCE_RATE.name, || accepted as f64 / proposed as f64);
-            run.record_conflicts(|| self.lines.conflicts());
-            temperature *= self.cooling;
-        }
-        if self.lines.conflicts() == 0 {
-            return Ok(Conclusion::SOLVED);
-        }
-        if run.steps == 0 {
-            return Ok(Conclusion::failed(
-                "It started at or below the minimum temperature, and so made no move.",
-            ));
-        }
-        Ok(Conclusion::failed("It cooled to the minimum temperature."))
+            Schedule::Constant => Conclusion::failed("Its steps were used up."),
+            Schedule::Geometric | Schedule::Linear => {
+                Conclusion::failed("It cooled to the minimum temperature.")
+            }
+        })
     }
 }
 
 impl Annealing {
+    fn new(setting: &Setting) -> Self {
+        Self {
+            schedule: setting.choice(&SCHEDULE),
+            temperature: setting.real(&TEMPERATURE),
+            cooling: setting.real(&COOLING),
+            steps: setting.integer(&STEPS),
+            moves: setting.integer(&MOVES),
+            // Below the smallest normal number, cooling may stop lowering the temperature.
+            min_temperature: setting.real(&MIN_TEMPERATURE).max(f64::MIN_POSITIVE),
+            start: setting.choice(&START),
+            lines: Lines::default(),
+        }
+    }
+
+    fn goes_on(&self, temperature: f64, steps_done: u64) -> bool {
+        match self.schedule {
+            Schedule::Geometric => temperature > self.min_temperature,
+            Schedule::Linear => temperature > self.min_temperature && steps_done < self.steps,
+            Schedule::Constant => steps_done < self.steps,
+        }
+    }
+
+    /// The temperature that follows this one.
+    fn after(&self, temperature: f64, steps_done: u64) -> f64 {
+        match self.schedule {
+            Schedule::Geometric => temperature * self.cooling,
+            Schedule::Linear => {
+                self.temperature
+                    - (self.temperature - self.min_temperature) * steps_done as f64 / self.steps as f64
+            }
+            Schedule::Constant => temperature,
+        }
+    }
+
+    fn propose_moves(&mut self, run: &mut Run, temperature: f64) -> Result<(), Halt> {
+        let mut proposed = 0;
+        let mut accepted = 0u64;
+        while proposed < self.moves && self.lines.conflicts() > 0 {
+            run.count(1)?;
+            proposed += 1;
+            let row = run.rng.below(run.n);
+            let column = run.rng.other_below(run.n, self.lines.board()[row] as usize) as u32;
+            let rise = self.lines.conflicts_after(row, column) as f64 - self.lines.conflicts() as f64;
+            // libm gives the same bits on every platform, which the standard library does not promise.
+            if rise <= 0.0 || run.rng.chance(libm::exp(-rise / temperature)) {
+                accepted += 1;
+                self.lines.make_move(row, column);
+                run.offer_move(self.lines.conflicts(), self.lines.board(), row);
+                self.show(
+                    run,
+                    temperature,
+                    if rise > 0.0 { "Accepted a worse move" } else { "Accepted a move" },
+                );
+            }
+        }
+        run.record(CURRENT_TEMPERATURE.name, || temperature);
+        run.record(ACCEPTANCE_RATE.name, || accepted as f64 / proposed as f64);
+        run.record_conflicts(|| self.lines.conflicts());
+        Ok(())
+    }
+
     #[inline]
-    fn arrive(&self, run: &mut Run, temperature: f64, event: &'static str) {
-        run.offer(self.lines.conflicts(), self.lines.board());
+    fn show(&self, run: &mut Run, temperature: f64, event: &'static str) {
         run.show(|| Frame::new(self.lines.board(), event).with(Detail::Temperature { temperature }));
     }
 }

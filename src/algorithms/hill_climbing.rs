@@ -8,11 +8,13 @@ use crate::search::{
 };
 
 choices! {
-    enum Variant { Steepest = "steepest", FirstChoice = "first_choice" }
+    enum Variant { Steepest = "steepest", FirstChoice = "first_choice", Stochastic = "stochastic" }
 }
 
-const VARIANT: Parameter =
-    Parameter::choice::<Variant>("variant", "Make a best move, or the first that improves");
+const VARIANT: Parameter = Parameter::choice::<Variant>(
+    "variant",
+    "Make a best move, the first that improves, or a random one of all that improve",
+);
 const SIDEWAYS: Parameter =
     Parameter::integer("sideways", 0, 0..=1_000_000, "Moves in a row that may leave the conflicts equal")
         .only_with("variant", &["steepest"]);
@@ -25,6 +27,7 @@ pub static HILL_CLIMBING: Algorithm = Algorithm {
     method: "`steepest` scores all n(n−1) moves and draws one of the best. It makes that move if it lowers \
              the conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made \
              in a row. `first_choice` tries the moves in random order, and makes the first that improves. \
+             `stochastic` scores all the moves, and draws uniformly among those that improve. \
              With no move to make, the search restarts or fails. See Russell and Norvig, *Artificial \
              Intelligence: A Modern Approach*.",
     max_n: moves::MAX_N,
@@ -92,6 +95,7 @@ impl<B: Packed> HillClimbing<B> {
             let step = match self.variant {
                 Variant::Steepest => self.best_move(run, before + u64::from(sideways < self.sideways))?,
                 Variant::FirstChoice => self.first_better_move(run)?,
+                Variant::Stochastic => self.any_better_move(run)?,
             };
             let Some(Move { row, column }) = step else { break };
             self.lines.make_move(row.into(), column.into());
@@ -110,6 +114,17 @@ impl<B: Packed> HillClimbing<B> {
         (0..run.n).for_each(|row| self.scores.forbid(board.queen(row)));
         let best = self.scores.all_best(&mut self.tied).filter(|&conflicts| u64::from(conflicts) < limit);
         Ok(best.map(|_| self.tied[run.rng.below(self.tied.len())]))
+    }
+
+    fn any_better_move(&mut self, run: &mut Run) -> Result<Option<Move>, Halt> {
+        run.count((run.n * (run.n - 1)) as u64)?;
+        let conflicts = self.scores.fill(&B::pack(self.lines.board()), Measure::Conflicts);
+        self.tied.clear();
+        self.scores.scan(conflicts, |step, _| {
+            self.tied.push(step);
+            conflicts
+        });
+        Ok((!self.tied.is_empty()).then(|| self.tied[run.rng.below(self.tied.len())]))
     }
 
     fn first_better_move(&mut self, run: &mut Run) -> Result<Option<Move>, Halt> {

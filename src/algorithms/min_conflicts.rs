@@ -1,64 +1,114 @@
 //! The min-conflicts heuristic.
 
-use super::start::{START, Start};
+use super::greedy::Greedy;
+use super::start::Start;
 use crate::queens::Lines;
-use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Run, Search, Series};
+use crate::search::{
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, Parameter, Run, Search, Series, choices,
+};
+
+choices! {
+    enum FirstBoard { Random = "random", Permutation = "permutation", Greedy = "greedy" }
+}
+
+const START: Parameter = Parameter::choice::<FirstBoard>(
+    "start",
+    "Draw each row's column independently, give each column one queen, or give each row in turn a least attacked column",
+);
+const NOISE: Parameter =
+    Parameter::probability("noise", 0.0, "The chance that the queen goes to a random column instead")
+        .added_later();
 
 pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",
     about: "Move a random attacked queen to its least attacked column",
-    method: "Ties are drawn uniformly, and the queen's own column is among them. It never restarts, so on a \
-             small board it can stay stuck until `max_nodes`. After Minton, Johnston, Philips and Laird.",
-    max_n: 100_000,
-    parameters: &[START],
+    method: "Ties are drawn uniformly, and the queen's own column is among them. On a small board it can stay \
+             stuck until `max_nodes`, unless it has `noise` or restarts. From a `greedy` start it needs about 50 \
+             steps at any size. After Minton, Johnston, Philips and Laird.",
+    max_n: 10_000_000,
+    parameters: &[START, NOISE],
     series: &[Series::CURRENT_CONFLICTS],
-    node: Some("a column scored: n a step"),
+    node: Some("a column scored: n a step, one for a noisy step, and about 3 n for a greedy start"),
     step: Some("a queen chosen"),
     default_max_nodes: Some(DefaultLimit { formula: "n (10,000 + 10 n)", nodes: |n| n * (10_000 + 10 * n) }),
     build: &|setting| {
-        Box::new(MinConflicts { start: setting.choice(&START), lines: Lines::default(), tied: Vec::new() })
+        Box::new(MinConflicts {
+            start: setting.choice(&START),
+            noise: setting.real(&NOISE),
+            greedy: Greedy::default(),
+            lines: Lines::default(),
+            tied: Vec::new(),
+        })
     },
     ..Algorithm::BASE
 };
 
 struct MinConflicts {
-    start: Start,
+    start: FirstBoard,
+    noise: f64,
+    greedy: Greedy,
     lines: Lines,
     tied: Vec<u32>,
 }
 
 impl Search for MinConflicts {
     fn search(&mut self, run: &mut Run) -> Ending {
-        let (n, lines) = (run.n, &mut self.lines);
-        lines.reset(n, |board| self.start.draw(&mut run.rng, board));
-        run.offer(lines.conflicts(), lines.board());
-        run.record_conflicts(|| lines.conflicts());
-        run.show(|| Frame::new(lines.board(), "A random board"));
-        while lines.conflicts() > 0 {
-            run.count(n as u64)?;
+        self.make_first_board(run)?;
+        while self.lines.conflicts() > 0 {
+            // Without noise nothing is drawn here.
+            let is_noisy = self.noise > 0.0 && run.rng.chance(self.noise);
+            run.count(if is_noisy { 1 } else { run.n as u64 })?;
             run.steps += 1;
-            let row = loop {
-                let row = run.rng.below(n);
-                if lines.threats(row, lines.board()[row]) > 0 {
-                    break row;
-                }
+            let row = self.attacked_row(run);
+            let column = if is_noisy {
+                run.rng.below(run.n) as u32
+            } else {
+                self.lines.least_attacked(row, &mut self.tied);
+                self.tied[run.rng.below(self.tied.len())]
             };
-            let mut fewest = u32::MAX;
-            for column in 0..n as u32 {
-                let threats = lines.threats(row, column);
-                if threats < fewest {
-                    fewest = threats;
-                    self.tied.clear();
+            let event = match is_noisy {
+                _ if column == self.lines.board()[row] => {
+                    "Chose an attacked queen, which stayed where it was"
                 }
-                if threats == fewest {
-                    self.tied.push(column);
-                }
-            }
-            lines.make_move(row, self.tied[run.rng.below(self.tied.len())]);
-            run.offer(lines.conflicts(), lines.board());
-            run.record_conflicts(|| lines.conflicts());
-            run.show(|| Frame::new(lines.board(), "Put an attacked queen in its least attacked column"));
+                true => "Put an attacked queen in a random column",
+                false => "Put an attacked queen in its least attacked column",
+            };
+            self.lines.make_move(row, column);
+            run.offer_move(self.lines.conflicts(), self.lines.board(), row);
+            self.show(run, event);
         }
         Ok(Conclusion::SOLVED)
+    }
+}
+
+impl MinConflicts {
+    fn make_first_board(&mut self, run: &mut Run) -> Result<(), Halt> {
+        match self.start {
+            FirstBoard::Random => self.lines.reset(run.n, |board| Start::Random.draw(&mut run.rng, board)),
+            FirstBoard::Permutation => {
+                self.lines.reset(run.n, |board| Start::Permutation.draw(&mut run.rng, board))
+            }
+            FirstBoard::Greedy => {
+                self.greedy.fill(run)?;
+                self.lines.reset(run.n, |board| board.copy_from_slice(&self.greedy.board));
+            }
+        }
+        run.offer_start(self.lines.conflicts(), self.lines.board());
+        self.show(run, if self.start == FirstBoard::Greedy { "The greedy board" } else { "A random board" });
+        Ok(())
+    }
+
+    fn attacked_row(&self, run: &mut Run) -> usize {
+        loop {
+            let row = run.rng.below(run.n);
+            if self.lines.threats(row, self.lines.board()[row]) > 0 {
+                return row;
+            }
+        }
+    }
+
+    fn show(&self, run: &mut Run, event: &'static str) {
+        run.record_conflicts(|| self.lines.conflicts());
+        run.show(|| Frame::new(self.lines.board(), event));
     }
 }

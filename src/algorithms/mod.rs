@@ -7,6 +7,7 @@ pub mod complete;
 pub mod count;
 
 pub mod genetic;
+mod greedy;
 mod hill_climbing;
 mod min_conflicts;
 mod moves;

@@ -88,7 +88,8 @@ pub fn main(registry: Result<Registry, Error>) -> ExitCode {
             report_panic(panic)
         }
     }));
-    let matches = command_line(registry).get_matches();
+    let matches =
+        command_line(registry).get_matches_from(solve::with_long_flags(std::env::args_os().collect()));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let (message, status) = match dispatch(cli.command, registry) {
         Ok(()) | Err(Stop::ClosedPipe) => return ExitCode::SUCCESS,

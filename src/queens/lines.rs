@@ -37,6 +37,37 @@ impl Lines {
         self.queens_through(row, column as usize) - own
     }
 
+    /// Fills `tied` with the least attacked columns of a row, from the left.
+    pub fn least_attacked(&self, row: usize, tied: &mut Vec<u32>) {
+        const BLOCK: usize = 64;
+        let n = self.board.len();
+        let own = self.board[row] as usize;
+        let mut fewest = self.threats(row, own as u32);
+        tied.clear();
+        for start in (0..n).step_by(BLOCK) {
+            let block = start..n.min(start + BLOCK);
+            // Few blocks hold a best column, and vector instructions rule the others out at once.
+            let lines = self.columns[block.clone()]
+                .iter()
+                .zip(&self.rising[start + row..])
+                .zip(&self.falling[start + n - row..]);
+            let may_hold_best = lines.fold(false, |found, ((a, b), c)| found | (a + b + c <= fewest));
+            if !may_hold_best && !block.contains(&own) {
+                continue;
+            }
+            for column in block.map(|column| column as u32) {
+                let threats = self.threats(row, column);
+                if threats < fewest {
+                    fewest = threats;
+                    tied.clear();
+                }
+                if threats == fewest {
+                    tied.push(column);
+                }
+            }
+        }
+    }
+
     /// The board's conflicts if the queen of `row` stood in `column`.
     #[inline]
     pub fn conflicts_after(&self, row: usize, column: u32) -> u64 {

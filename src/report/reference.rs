@@ -15,8 +15,10 @@ fn default(algorithm: &Algorithm, parameter: &Parameter) -> Option<String> {
 
 /// A parameter's help, with when it applies.
 pub fn meaning(parameter: &Parameter) -> String {
-    let condition =
-        parameter.only_with.map(|(other, values)| format!(" (only with {other} = {})", values.join(" or ")));
+    let condition = parameter.only_with.map(|(other, values)| match values {
+        [] => format!(" (only with {other})"),
+        _ => format!(" (only with {other} = {})", values.join(" or ")),
+    });
     format!("{}{}", parameter.help, condition.unwrap_or_default())
 }
 

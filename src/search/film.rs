@@ -30,6 +30,10 @@ pub enum Detail {
     Temperature {
         temperature: f64,
     },
+    /// The squares, as row and column, to which no queen may go back.
+    Forbidden {
+        squares: Vec<[u32; 2]>,
+    },
     Fitness {
         generation: u64,
         best: u64,

@@ -16,7 +16,7 @@ pub struct Parameter {
     pub role: Role,
     pub kind: Kind,
     pub help: &'static str,
-    /// The parameter is blank unless this other one has one of these values.
+    /// The parameter is blank unless this other one has one of these values, or any value if none is listed.
     pub only_with: Option<(&'static str, &'static [&'static str])>,
     /// See [`Self::added_later`].
     pub is_added_later: bool,
@@ -104,7 +104,7 @@ impl Parameter {
     /// Marks a parameter that is newer than its algorithm. Its default is the value that the old rows
     /// had, because an old experiment file must go on giving those rows. It gets a column only where
     /// some setting departs from that value, and it gives way to a user's key or column of the same name.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no built-in parameter is newer than its algorithm"))]
+
     pub const fn added_later(mut self) -> Self {
         self.is_added_later = true;
         self

@@ -24,6 +24,8 @@ pub struct Run {
     pub reported_duration: Option<Duration>,
     pub tracing: bool,
     pub film: Option<Film>,
+    /// The rows in which the search's board differs from the best one, at most. `None` if that is not known.
+    moved_rows: Option<Vec<u32>>,
     /// The series that are being recorded.
     pub tracks: Vec<Track>,
     max_nodes: u64,
@@ -46,6 +48,7 @@ impl Run {
             reported_duration: None,
             tracing: false,
             film: None,
+            moved_rows: None,
             tracks: Vec::new(),
             max_nodes: setting.max_nodes().unwrap_or(u64::MAX),
             timeout: setting.timeout().map(|timeout| (timeout, Heartbeat::start())),
@@ -68,6 +71,7 @@ impl Run {
         trace.clear();
         self.outcome = Outcome { board, trace, ..Outcome::default() };
         self.reported_duration = None;
+        self.moved_rows = None;
         self.stopwatch.start();
     }
 
@@ -143,6 +147,35 @@ impl Run {
             self.outcome.board.clear();
             self.outcome.board.extend(board.iter().map(|&column| column.into()));
             self.record_best(conflicts);
+        }
+    }
+
+    /// Like [`Self::offer`], for the first board of a search that then offers each of its moves.
+    pub fn offer_start(&mut self, conflicts: u64, board: &[u32]) {
+        self.moved_rows = None;
+        self.offer_move(conflicts, board, 0);
+    }
+
+    /// Like [`Self::offer`], for a board that differs from the last one offered in this row alone. Copying
+    /// a large board for each new best would take far longer than finding it.
+    #[inline(always)]
+    pub fn offer_move(&mut self, conflicts: u64, board: &[u32], row: usize) {
+        /// A board of up to this many rows is copied faster than a list of rows is kept.
+        const COPIED_ANYWAY: usize = 256;
+        if board.len() <= COPIED_ANYWAY {
+            return self.offer(conflicts, board);
+        }
+        self.moved_rows.take_if(|rows| rows.len() > board.len());
+        self.moved_rows.iter_mut().for_each(|rows| rows.push(row as u32));
+        if conflicts >= self.best() {
+            return;
+        }
+        if let Some(rows) = &mut self.moved_rows {
+            rows.drain(..).for_each(|row| self.outcome.board[row as usize] = board[row as usize]);
+            self.record_best(conflicts);
+        } else {
+            self.offer(conflicts, board);
+            self.moved_rows = Some(Vec::new());
         }
     }
 

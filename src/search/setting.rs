@@ -59,8 +59,12 @@ impl Setting {
                 None if parameter.name == MAX_NODES.name => setting.default_max_nodes(),
                 None => parameter.default(),
             };
-            if let Some(value) = value.filter(|_| setting.uses(parameter)) {
-                setting.values.push((parameter.key(), value));
+            setting.values.extend(value.map(|value| (parameter.key(), value)));
+        }
+        // A parameter may depend on a choice that is declared after it, so this waits until all are read.
+        for parameter in algorithm.parameters {
+            if !setting.uses(parameter) {
+                setting.values.retain(|(key, _)| key.name() != parameter.name);
             }
         }
         let declared = setting.values.len();
@@ -105,9 +109,11 @@ impl Setting {
 
     /// Whether this setting's choices make the parameter matter.
     pub fn uses(&self, parameter: &Parameter) -> bool {
-        parameter
-            .only_with
-            .is_none_or(|(other, wanted)| self.text(other).is_some_and(|choice| wanted.contains(&choice)))
+        match parameter.only_with {
+            None => true,
+            Some((other, [])) => self.get(other).is_some(),
+            Some((other, wanted)) => self.text(other).is_some_and(|choice| wanted.contains(&choice)),
+        }
     }
 
     pub fn values(&self) -> impl Iterator<Item = (&Key, &Value)> {

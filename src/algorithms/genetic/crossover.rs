@@ -17,6 +17,7 @@ choices! {
         Arithmetic = "arithmetic" | "arithmetic_cross",
         Order = "order",
         Uniform = "uniform",
+        CutAndCrossfill = "cut_and_crossfill",
     }
 }
 
@@ -61,7 +62,7 @@ impl Crosser {
                 let (start, end) = rng.two_below(n + 1);
                 self.segment = start..end;
             }
-            Crossover::SinglePoint => self.segment = 0..1 + rng.below(n - 1),
+            Crossover::SinglePoint | Crossover::CutAndCrossfill => self.segment = 0..1 + rng.below(n - 1),
             Crossover::Arithmetic => self.alpha = rng.unit(),
             Crossover::Uniform => self.coins.fill_with(|| rng.coins()),
             Crossover::Cycle => {}
@@ -84,7 +85,7 @@ impl Crosser {
                 Crossover::Uniform => {
                     return dispatch!(self.level, simd => small::blend(simd, a, b, !self.coins[0], child));
                 }
-                Crossover::SinglePoint | Crossover::Arithmetic => {}
+                Crossover::SinglePoint | Crossover::Arithmetic | Crossover::CutAndCrossfill => {}
             }
         }
         child.copy_from_slice(a);
@@ -98,6 +99,7 @@ impl Crosser {
             Crossover::Pmx => self.pmx(a, b, child),
             Crossover::Cycle => self.cycle(a, b, child),
             Crossover::Order => self.order(a, b, child),
+            Crossover::CutAndCrossfill => self.crossfill(a, b, child),
             Crossover::SinglePoint => child[self.segment.end..].copy_from_slice(&b[self.segment.end..]),
             Crossover::Arithmetic => {
                 for (gene, &other) in child.iter_mut().zip(b) {
@@ -165,6 +167,13 @@ impl Crosser {
             }
             source.reverse();
         }
+    }
+
+    fn crossfill(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
+        let cut = self.segment.end;
+        self.index(a, 0..cut);
+        let donors = b.iter().filter(|&&gene| self.use_up(gene).is_none());
+        child[cut..].iter_mut().zip(donors).for_each(|(place, &gene)| *place = gene);
     }
 
     fn order(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {

@@ -1,4 +1,4 @@
-//! A generational genetic algorithm.
+//! A genetic algorithm.
 
 mod breeder;
 mod crossover;
@@ -28,6 +28,10 @@ choices! {
     enum FirstPopulation { Permutation = "permutation", Random = "random" }
 }
 
+choices! {
+    enum Replacement { Generational = "generational", SteadyState = "steady_state" }
+}
+
 const POPULATION: Parameter = Parameter::integer("population", 100, 2..=1_000_000, "Boards in a generation");
 const GENERATIONS: Parameter =
     Parameter::integer("generations", 100, 0..=1_000_000_000, "Generations bred after the first population");
@@ -35,7 +39,13 @@ const CROSSOVER_PROBABILITY: Parameter =
     Parameter::probability("crossover_probability", 0.8, "The chance that a pair is crossed, not copied");
 const MUTATION_PROBABILITY: Parameter =
     Parameter::probability("mutation_probability", 0.2, "The chance that a child is mutated");
-const ELITE: Parameter = Parameter::integer("elite", 1, 0..=999_999, "Best boards carried over unchanged");
+const ELITE: Parameter = Parameter::integer("elite", 1, 0..=999_999, "Best boards carried over unchanged")
+    .only_with("replacement", &["generational"]);
+const REPLACEMENT: Parameter = Parameter::choice::<Replacement>(
+    "replacement",
+    "Replace the whole population at once, or its worst two boards after each pair of children",
+)
+.added_later();
 const SELECTION: Parameter = Parameter::choice::<Selection>("selection", "How parents are chosen");
 const TOURNAMENT_SIZE: Parameter =
     Parameter::integer("tournament_size", 4, 1..=100_000, "Boards drawn for a tournament")
@@ -73,6 +83,7 @@ pub static GENETIC: Algorithm = Algorithm {
         START,
         REPAIR,
         STOP_AT_SOLUTION,
+        REPLACEMENT,
     ],
     series: series::ALL,
     node: Some(
@@ -117,6 +128,7 @@ struct Genetic {
     elite: usize,
     start: Start,
     stop_at_solution: bool,
+    replacement: Replacement,
     breeder: Breeder,
     parents: Population,
     children: Population,
@@ -155,6 +167,7 @@ impl Genetic {
                 Start::Permutation
             },
             stop_at_solution: setting.flag(&STOP_AT_SOLUTION),
+            replacement: setting.choice(&REPLACEMENT),
             breeder: Breeder::new(setting, operators),
             parents: Population::new(n, size),
             children: Population::new(n, size),
@@ -171,15 +184,18 @@ impl Genetic {
         }
         self.show(run);
         while run.steps < self.generations && !self.is_done(run) {
-            std::mem::swap(&mut self.parents, &mut self.children);
             run.steps += 1;
-            self.breed(run)?;
+            match self.replacement {
+                Replacement::Generational => self.breed(run)?,
+                Replacement::SteadyState => self.breed_steadily(run)?,
+            }
             self.show(run);
         }
         Ok(())
     }
 
     fn breed(&mut self, run: &mut Run) -> Result<(), Halt> {
+        std::mem::swap(&mut self.parents, &mut self.children);
         self.children.start_with_best_of(&self.parents, self.elite);
         let couples = (self.size - self.elite).div_ceil(2);
         self.breeder.prepare(self.parents.conflicts(), couples, &mut run.rng);
@@ -192,6 +208,29 @@ impl Genetic {
                 let conflicts =
                     self.breeder.make_child(couple, &self.parents, self.children.next_mut(), &mut run.rng);
                 self.admit(conflicts, run);
+            }
+        }
+        Ok(())
+    }
+
+    /// A generation is as many children as the population has boards, so that both kinds get the same nodes.
+    fn breed_steadily(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let Self { children: population, parents: newborn, breeder, .. } = self;
+        let is_done = |run: &Run| self.stop_at_solution && run.best() == 0;
+        for _ in 0..self.size.div_ceil(2) {
+            breeder.prepare(population.conflicts(), 1, &mut run.rng);
+            newborn.clear();
+            for couple in breeder.next_couple(population.conflicts(), &mut run.rng).children() {
+                if !is_done(run) {
+                    run.count(1)?;
+                    let conflicts = breeder.make_child(couple, population, newborn.next_mut(), &mut run.rng);
+                    run.offer(conflicts.into(), &newborn.next_mut()[..self.n]);
+                    newborn.admit(conflicts);
+                }
+            }
+            newborn.members().for_each(|(board, conflicts)| population.replace_worst(board, conflicts));
+            if is_done(run) {
+                break;
             }
         }
         Ok(())

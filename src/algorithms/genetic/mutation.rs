@@ -8,6 +8,7 @@ choices! {
         Swap = "swap" | "swap_mutation",
         Inversion = "inversion" | "inversion_mutation",
         RandomReset = "random_reset",
+        Scramble = "scramble",
     }
 }
 
@@ -24,6 +25,10 @@ impl Mutation {
             Self::Inversion => {
                 let (first, last) = rng.two_below(n);
                 child[first..=last].reverse();
+            }
+            Self::Scramble => {
+                let (first, last) = rng.two_below(n);
+                rng.shuffle(&mut child[first..=last]);
             }
             Self::RandomReset => {
                 let row = rng.below(n);

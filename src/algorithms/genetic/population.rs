@@ -54,6 +54,16 @@ impl Population {
         self.conflicts.push(conflicts);
     }
 
+    /// Puts a board in place of the earliest of the worst, unless it is worse still.
+    pub fn replace_worst(&mut self, board: &[Gene], conflicts: u32) {
+        let most = self.conflicts.iter().copied().max().unwrap_or(0);
+        if let Some(place) = self.conflicts.iter().position(|&own| own == most).filter(|_| conflicts <= most)
+        {
+            self.genes[place * self.stride..][..self.stride].copy_from_slice(board);
+            self.conflicts[place] = conflicts;
+        }
+    }
+
     /// The earliest of the best boards.
     pub fn fittest(&self) -> usize {
         let fewest = self.conflicts.iter().min();

@@ -8,6 +8,7 @@ choices! {
         Roulette = "roulette" | "fps",
         Rank = "rank",
         Sus = "sus" | "stochastic_universal_sampling",
+        BestTwoOfFive = "best_two_of_five",
     }
 }
 choices! {
@@ -41,8 +42,8 @@ impl Selector {
 
     /// Gets ready to pick `picks` parents among boards with these conflicts.
     pub fn prepare(&mut self, conflicts: &[u32], picks: usize, rng: &mut Rng) {
-        if self.selection == Selection::Tournament {
-            return;
+        if matches!(self.selection, Selection::Tournament | Selection::BestTwoOfFive) {
+            return self.pool.clear();
         }
         let worst = conflicts.iter().copied().max().unwrap_or(0);
         if self.selection == Selection::Rank {
@@ -82,7 +83,22 @@ impl Selector {
                 self.wheel.partition_point(|&reach| reach <= pointer)
             }
             Selection::Sus => self.pool.pop().expect("the pool holds every pick"),
+            Selection::BestTwoOfFive => self.pool.pop().unwrap_or_else(|| self.best_of_five(conflicts, rng)),
         }
+    }
+
+    /// Returns the best of five different boards, and leaves the second best in the pool.
+    #[inline(never)]
+    fn best_of_five(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
+        while self.pool.len() < conflicts.len().min(5) {
+            let entrant = rng.below(conflicts.len());
+            if !self.pool.contains(&entrant) {
+                self.pool.push(entrant);
+            }
+        }
+        self.pool.sort_by_key(|&entrant| conflicts[entrant]);
+        self.pool.truncate(2);
+        self.pool.remove(0)
     }
 
     fn rank(&mut self, conflicts: &[u32], worst: u32) {

@@ -1,10 +1,12 @@
 //! Tabu search.
 
 mod frontier;
+mod tenure;
 
 use std::collections::VecDeque;
 
 use self::frontier::Frontier;
+use self::tenure::TabuMoves;
 use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::search::{
@@ -13,14 +15,23 @@ use crate::search::{
 };
 
 choices! {
-    enum Strategy { Frontier = "frontier", Classic = "classic" }
+    enum Strategy { Frontier = "frontier", Classic = "classic", Moves = "moves" }
 }
 
 const TABU_SIZE: Parameter =
-    Parameter::integer("tabu_size", 16, 0..=100_000, "Boards that the tabu list holds");
+    Parameter::integer("tabu_size", 16, 0..=100_000, "Boards that the tabu list holds")
+        .only_with("strategy", &["frontier", "classic"]);
+const TENURE: Parameter = Parameter::integer(
+    "tenure",
+    10,
+    0..=100_000,
+    "Steps for which a queen may not go back to the square that it left",
+)
+.only_with("strategy", &["moves"])
+.added_later();
 const STRATEGY: Parameter = Parameter::choice::<Strategy>(
     "strategy",
-    "Choose among all candidates so far, or among the current board's neighbours as in the textbook",
+    "List boards and choose among all candidates so far, or among the neighbours; or forbid moves, which is the usual form",
 );
 
 pub static TABU: Algorithm = Algorithm {
@@ -32,21 +43,25 @@ pub static TABU: Algorithm = Algorithm {
              scores lower than the current board it becomes current. Otherwise it is listed as a dead end, \
              and the search takes `depth` more and goes on from the last; `depth` starts at 1 and grows by \
              1 each time. Ties are drawn uniformly, and running out of candidates is a failure. The \
-             heuristics are those of `beam`.",
+             heuristics are those of `beam`. `moves` lists no boards. It makes a best move that changes the board, and \
+             forbids the reverse for `tenure` steps, unless that gives fewer conflicts than any board so far.",
     max_n: moves::MAX_N,
-    parameters: &[TABU_SIZE, HEURISTIC, STRATEGY],
+    parameters: &[TABU_SIZE, HEURISTIC, STRATEGY, TENURE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² a step"),
     step: Some("a board expanded"),
     default_max_nodes: Some(DefaultLimit { formula: "100,000 n²", nodes: |n| 100_000 * n * n }),
-    build: &|setting| for_size!(Tabu, setting),
+    build: &|setting| match setting.choice(&STRATEGY) {
+        Strategy::Moves => for_size!(TabuMoves, setting),
+        Strategy::Frontier | Strategy::Classic => for_size!(Tabu, setting),
+    },
     ..Algorithm::BASE
 };
 
 struct Tabu<B: Packed> {
     size: usize,
     measure: Measure,
-    strategy: Strategy,
+    keeps_frontier: bool,
     list: VecDeque<B>,
     /// The moves from the current board that lead to a listed one.
     banned: Vec<Move>,
@@ -67,9 +82,10 @@ impl<B: Packed> Search for Tabu<B> {
         if conflicts == 0 {
             return Ok(Conclusion::SOLVED);
         }
-        let conclusion = match self.strategy {
-            Strategy::Frontier => self.search_frontier(run, board, conflicts)?,
-            Strategy::Classic => self.search_classic(run, board)?,
+        let conclusion = if self.keeps_frontier {
+            self.search_frontier(run, board, conflicts)?
+        } else {
+            self.search_classic(run, board)?
         };
         // A solution is found among the candidates, and never becomes the current board.
         if conclusion == Conclusion::SOLVED {
@@ -85,7 +101,7 @@ impl<B: Packed> Tabu<B> {
         Self {
             size: setting.integer(&TABU_SIZE) as usize,
             measure,
-            strategy: setting.choice(&STRATEGY),
+            keeps_frontier: setting.choice::<Strategy>(&STRATEGY) == Strategy::Frontier,
             list: VecDeque::new(),
             banned: Vec::new(),
             tied: Vec::new(),

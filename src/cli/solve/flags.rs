@@ -1,10 +1,12 @@
 //! A subcommand for each algorithm, with a flag for each of its parameters.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
+use crate::algorithms::genetic::GENETIC;
 use crate::external::{
     self,
     options::{LISTS, OPTIONS},
@@ -19,6 +21,31 @@ pub struct Chosen {
     pub values: Vec<(String, String)>,
     /// Where an external solver is started.
     pub folder: PathBuf,
+}
+
+/// The short flags of the course project that the genetic operators come from.
+const SHORT_FLAGS: [(&str, &str); 7] = [
+    ("-p", "--population"),
+    ("-c", "--crossover-probability"),
+    ("-m", "--mutation-probability"),
+    ("-g", "--generations"),
+    ("-s", "--selection"),
+    ("-xo", "--crossover"),
+    ("-mut", "--mutation"),
+];
+
+/// Spells those flags out, because clap takes only one letter after a single hyphen.
+pub fn with_long_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_solve = arguments.get(1).is_some_and(|command| command == "solve");
+    let start = arguments.iter().position(|argument| argument == GENETIC.name).filter(|_| is_solve);
+    for argument in arguments.iter_mut().skip(start.unwrap_or(usize::MAX)) {
+        let text = argument.to_string_lossy();
+        let (flag, value) = text.split_at(text.find('=').unwrap_or(text.len()));
+        if let Some((_, long)) = SHORT_FLAGS.iter().find(|(short, _)| *short == flag) {
+            *argument = format!("{long}{value}").into();
+        }
+    }
+    arguments
 }
 
 fn flag(parameter: &Parameter) -> Arg {
@@ -44,7 +71,9 @@ fn subcommand(algorithm: &Algorithm) -> Command {
         Command::new(name).about(algorithm.about).aliases(name.contains('_').then(|| name.replace('_', "-")));
     let command = command.args(algorithm.settable().map(flag));
     if !algorithm.runs_program {
-        return command.after_help(format!("Example:\n  nqbench solve {name} -n 8 --seed 1"));
+        let short: String = SHORT_FLAGS.iter().map(|(short, long)| format!("  {short:5}{long}\n")).collect();
+        let short = if *algorithm == GENETIC { format!("Short forms:\n{short}\n") } else { String::new() };
+        return command.after_help(format!("{short}Example:\n  nqbench solve {name} -n 8 --seed 1"));
     }
     let option = |(name, help): (&'static str, &'static str)| {
         Arg::new(name)

@@ -4,8 +4,8 @@ mod summary;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-pub use self::flags::add_algorithms;
 use self::flags::{Chosen, Typed};
+pub use self::flags::{add_algorithms, with_long_flags};
 use super::Exit;
 use super::options::whole;
 use super::output::{print, print_json, say};

@@ -65,8 +65,10 @@ impl Dimension {
         }
     }
 
+    /// An empty list stands for any value.
     pub fn has_any_of(&self, choices: &[&'static str]) -> bool {
-        choices.iter().any(|&choice| self.place_of(&Value::Text(choice.into())).is_some())
+        choices.is_empty()
+            || choices.iter().any(|&choice| self.place_of(&Value::Text(choice.into())).is_some())
     }
 
     /// The end of the range at which this value lies, and a number just beyond that end.
