@@ -3,7 +3,8 @@
 use super::start::{START, Start};
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
+    Search, Series, Setting, choices,
 };
 
 choices! {
@@ -40,7 +41,17 @@ pub static ANNEALING: Algorithm = Algorithm {
              default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS. A \
              `linear` one reaches the minimum after `temperature_steps`, and a `constant` one ends after as many.",
     max_n: 100_000,
-    parameters: &[TEMPERATURE, COOLING, MOVES, MIN_TEMPERATURE, START, SCHEDULE, STEPS],
+    parameters: &[
+        TEMPERATURE,
+        COOLING,
+        MOVES,
+        MIN_TEMPERATURE,
+        START,
+        SCHEDULE,
+        STEPS,
+        RESTART_AFTER,
+        RESTART_SCHEDULE,
+    ],
     series: &[CURRENT_TEMPERATURE, Series::CURRENT_CONFLICTS, ACCEPTANCE_RATE],
     node: Some("a move proposed"),
     step: Some("a temperature"),

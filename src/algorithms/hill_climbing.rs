@@ -4,7 +4,8 @@ use super::moves::{self, Measure, Move, MoveScores, Packed, for_size};
 use super::start::{START, Start};
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
+    Algorithm, Conclusion, Ending, Frame, Halt, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run, Search,
+    Series, Setting, choices,
 };
 
 choices! {
@@ -31,7 +32,7 @@ pub static HILL_CLIMBING: Algorithm = Algorithm {
              With no move to make, the search restarts or fails. See Russell and Norvig, *Artificial \
              Intelligence: A Modern Approach*.",
     max_n: moves::MAX_N,
-    parameters: &[START, VARIANT, SIDEWAYS, RESTARTS],
+    parameters: &[START, VARIANT, SIDEWAYS, RESTARTS, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a move scored"),
     step: Some("a move made"),

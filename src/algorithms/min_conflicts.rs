@@ -4,7 +4,8 @@ use super::greedy::Greedy;
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, Parameter, Run, Search, Series, choices,
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, Parameter, RESTART_AFTER, RESTART_SCHEDULE,
+    Run, Search, Series, choices,
 };
 
 choices! {
@@ -26,7 +27,7 @@ pub static MIN_CONFLICTS: Algorithm = Algorithm {
              stuck until `max_nodes`, unless it has `noise` or restarts. From a `greedy` start it needs about 50 \
              steps at any size. After Minton, Johnston, Philips and Laird.",
     max_n: 10_000_000,
-    parameters: &[START, NOISE],
+    parameters: &[START, NOISE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a column scored: n a step, one for a noisy step, and about 3 n for a greedy start"),
     step: Some("a queen chosen"),

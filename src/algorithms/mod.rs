@@ -29,6 +29,7 @@ pub static BUILT_IN: &[&Algorithm] = &[
     &swap_repair::SWAP_REPAIR,
     &brute_force::BRUTE_FORCE,
     &complete::BACKTRACKING,
+    &complete::BACKJUMPING,
     &complete::FORWARD_CHECKING,
     &complete::DAC,
     &complete::MAC,

@@ -3,7 +3,8 @@
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, Run, Search, Series, choices,
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
+    Search, Series, choices,
 };
 
 choices! {
@@ -18,7 +19,7 @@ pub static RANDOM_SAMPLING: Algorithm = Algorithm {
     about: "Draw random boards until one is a solution",
     method: "The baseline: beside other algorithms, comparisons and figures hold them against it.",
     max_n: 100_000,
-    parameters: &[SPACE],
+    parameters: &[SPACE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a board drawn"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000", nodes: |_| 1_000_000 }),

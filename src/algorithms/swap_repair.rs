@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::search::{Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, Run, Search};
+use crate::search::{
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, RESTART_AFTER, RESTART_SCHEDULE, Run, Search,
+};
 
 /// Rows handled between looks at the clock, where no nodes are counted.
 const STRETCH: usize = 1 << 16;
@@ -18,6 +20,7 @@ pub static SWAP_REPAIR: Algorithm = Algorithm {
              both stand free. After 4n tries for one queen, or 10,000, the search restarts. It needs under \
              5 bytes a queen, and so keeps no best board on the way. After Sosič and Gu.",
     max_n: 200_000_000,
+    parameters: &[RESTART_AFTER, RESTART_SCHEDULE],
     node: Some("a square or a swap tried"),
     step: Some("a fresh start"),
     default_max_nodes: Some(DefaultLimit { formula: "1,000,000 + 100 n", nodes: |n| 1_000_000 + 100 * n }),
@@ -36,7 +39,9 @@ struct SwapRepair {
 impl Search for SwapRepair {
     fn search(&mut self, run: &mut Run) -> Ending {
         // The board is built in the outcome's own buffer, so that a huge one exists only once.
-        self.board = std::mem::take(&mut run.outcome.board);
+        if self.board.is_empty() {
+            self.board = std::mem::take(&mut run.outcome.board);
+        }
         loop {
             run.steps += 1;
             self.shuffle(run)?;

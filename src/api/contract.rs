@@ -6,7 +6,9 @@ use crate::algorithms::genetic::{GENETIC, plugged::OwnOperator};
 use crate::experiment::Entry;
 use crate::report::solve_command;
 use crate::runner::Searcher;
-use crate::search::{Algorithm, Counts, Kind, MAX_NODES, Outcome, Registry, Setting, Status, TIMEOUT};
+use crate::search::{
+    Algorithm, Counts, Kind, MAX_NODES, Outcome, RESTART_AFTER, Registry, Setting, Status, TIMEOUT,
+};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 
@@ -49,6 +51,9 @@ fn variants(algorithm: &'static Algorithm, operators: &[OwnOperator]) -> Vec<Giv
         variants.extend(
             others.into_iter().map(|choice| needed.into_iter().chain([(parameter.name, choice)]).collect()),
         );
+    }
+    if algorithm.parameter(RESTART_AFTER.name).is_some_and(|parameter| parameter.only_with.is_none()) {
+        variants.push(vec![(RESTART_AFTER.name, "150")]);
     }
     for operator in operators.iter().filter(|_| *algorithm == GENETIC) {
         let often = [("population", "10"), ("crossover_probability", "1"), ("mutation_probability", "1")];

@@ -113,6 +113,8 @@ pub struct Outcome {
     pub steps: Option<u64>,
     /// The queens that a complete search took back.
     pub backtracks: Option<u64>,
+    /// The tests of two squares that a complete search made, if its grid records them.
+    pub checks: Option<u64>,
     /// The number of solutions, if all were sought and found.
     pub solutions: Option<u64>,
     /// The time that the search alone took.
@@ -130,6 +132,7 @@ impl Outcome {
             nodes: counts.nodes(),
             steps: counts[Counter::STEPS],
             backtracks: counts[Counter::BACKTRACKS],
+            checks: counts[Counter::CHECKS],
             solutions: counts.solutions(),
             duration,
             note,

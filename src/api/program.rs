@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::{Operator, Outcome, Search, contract};
 use crate::algorithms::genetic::{self, GENETIC, plugged::OwnOperator};
 use crate::experiment::{Experiment, is_grid_key};
-use crate::search::{Algorithm, Kind, Parameter, Registry, Role, Setting};
+use crate::search::{Algorithm, Kind, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Registry, Role, Setting};
 use crate::store::load_experiment;
 use crate::support::error::{Error, Result};
 use crate::support::names;
@@ -160,6 +160,11 @@ fn declare(search: &Search, others: &[&Algorithm]) -> Result<Algorithm, String> 
         search.parameters.iter().map(|parameter| parameter.0).chain([revision_of(name, search.revision)])
     {
         add_parameter(parameter, &mut parameters)?;
+    }
+    if search.is_random {
+        [RESTART_AFTER, RESTART_SCHEDULE]
+            .into_iter()
+            .try_for_each(|parameter| add_parameter(parameter, &mut parameters))?;
     }
     Ok(Algorithm { parameters: parameters.leak(), series: search.series.clone().leak(), ..search.algorithm })
 }

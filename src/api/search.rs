@@ -33,6 +33,7 @@ pub struct Search {
     pub(super) parameters: Vec<Parameter>,
     pub(super) series: Vec<Series>,
     pub(super) revision: u32,
+    pub(super) is_random: bool,
 }
 
 impl Search {
@@ -55,7 +56,7 @@ impl Search {
             build: Box::leak(Box::new(build)),
             ..Algorithm::BASE
         };
-        Self { algorithm, parameters: Vec::new(), series: Vec::new(), revision: 1 }
+        Self { algorithm, parameters: Vec::new(), series: Vec::new(), revision: 1, is_random: true }
     }
 
     /// Adds a parameter.
@@ -82,9 +83,11 @@ impl Search {
         self
     }
 
-    /// Says that the search makes no random draws, so that comparisons need no test for it.
+    /// Says that the search makes no random draws, so that comparisons need no test for it. Any other
+    /// search takes `restart_after`, as the built-in ones do.
     pub fn deterministic(mut self) -> Self {
         self.algorithm.is_deterministic = |_| true;
+        self.is_random = false;
         self
     }
 

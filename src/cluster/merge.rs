@@ -1,8 +1,9 @@
 //! Joins shards into the ordinary results.
 
 use crate::experiment::Experiment;
-use crate::runner::{Missing, Request};
+use crate::runner::{Missing, Request, add_missing_checks};
 use crate::store::{Claim, Folders, Results, Saved, Store};
+use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{counted, grouped};
 
@@ -19,7 +20,7 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Saved> {
     if !folders.results.is_dir() {
         return Err(nothing());
     }
-    let store = Store::open(experiment, folders, Claim::take(folders, false)?)?;
+    let mut store = Store::open(experiment, folders, Claim::take(folders, false)?)?;
     if let Some(shard) = store.results.shards.iter().find(|shard| shard.foreign + shard.outdated > 0) {
         let cause = match shard.outdated {
             0 => format!(
@@ -35,6 +36,7 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Saved> {
     if store.results.stored() == 0 && store.results.shards.is_empty() {
         return Err(nothing());
     }
+    add_missing_checks(experiment, &mut store.results, &Cancel::default());
     store.save()
 }
 

@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::limits;
 use super::source::Diagnostic;
 use super::values::values;
-use crate::search::{Algorithm, Series};
+use crate::search::{Algorithm, Counter, Series};
 use crate::support::names;
 
 pub const RECORD: &str = "record";
@@ -15,6 +15,7 @@ pub const RECORD_RUNS: &str = "record_runs";
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     pub series: Vec<Series>,
+    pub has_checks: bool,
     /// The series are kept for this many of the first repetitions.
     pub runs: u32,
 }
@@ -33,8 +34,9 @@ impl Recording {
             let refusal = "this grid records nothing\nname a series in `record`, or remove the key";
             return control(RECORD_RUNS).map_or(Ok(recording), |field| Err(field.blame_key(refusal)));
         };
-        let offered: IndexSet<&str> =
+        let mut offered: IndexSet<&str> =
             in_grid.iter().flat_map(|other| other.series).map(|series| series.name).collect();
+        offered.extend(in_grid.iter().any(|other| other.counts_checks).then_some(Counter::CHECKS.name()));
         if offered.is_empty() {
             return Err(field.blame_key("this grid's algorithms have nothing to record\nremove the key; `nqbench algorithms NAME` says what each one offers"));
         }
@@ -45,6 +47,7 @@ impl Recording {
                     names::unknown("series", &written.text, &Vec::from_iter(offered)),
                 ));
             };
+            recording.has_checks |= algorithm.counts_checks && name == Counter::CHECKS.name();
             recording.add(algorithm.series.iter().filter(|series| series.name == name));
         }
         let runs = control(RECORD_RUNS).map(|field| field.integer(1..=limits::RUNS as i64)).transpose()?;
@@ -63,6 +66,7 @@ impl Recording {
     /// Takes in what another grid asks of the same setting.
     pub fn join(&mut self, other: &Self) {
         self.add(&other.series);
+        self.has_checks |= other.has_checks;
         self.runs = self.runs.max(other.runs);
     }
 

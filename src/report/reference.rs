@@ -49,6 +49,7 @@ fn facts(algorithm: &Algorithm) -> String {
         [("A node", algorithm.node), ("A step", algorithm.step), ("A backtrack", algorithm.backtrack)];
     let mut facts: Vec<String> =
         counts.into_iter().filter_map(|(what, meaning)| Some(format!("{what} is {}.", meaning?))).collect();
+    facts.extend(algorithm.counts_checks.then(|| "It can record `checks`.".to_owned()));
     if !algorithm.series.is_empty() {
         facts.push(format!(
             "It can record {}.",

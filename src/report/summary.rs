@@ -9,7 +9,7 @@ use crate::experiment::columns::{self, Figure};
 use crate::experiment::metric::{self, Metric, Unit};
 use crate::external::COMMAND;
 use crate::search::key::SETTING;
-use crate::search::{Key, key};
+use crate::search::{Counter, Key, key};
 use crate::stats::Estimate;
 use crate::support::numbers::{percent, rounded};
 
@@ -125,6 +125,7 @@ pub fn table(study: &Study, with_published: bool) -> Table {
         ("Mean nodes", &metric::MEAN_NODES),
         ("ERT", &metric::ERT),
         ("Backtracks", &metric::MEAN_BACKTRACKS),
+        ("Checks", metric::find(Counter::CHECKS.name()).expect("each counter has a metric")),
         ("Solutions", &metric::SOLUTIONS),
         ("Mean time", &metric::MEAN_DURATION),
     ];

@@ -67,7 +67,7 @@ impl Puzzle<'_> {
     pub fn list(&self, searches: &[&'static Algorithm], cancel: &Cancel) -> Result<Listing> {
         if let Some(other) = searches.iter().find(|algorithm| algorithm.backtrack.is_none()) {
             return Err(Error::BadInput(format!(
-                "{} makes no backtracks; choose among backtracking, forward_checking, dac and mac",
+                "{} makes no backtracks; choose among backtracking, backjumping, forward_checking, dac and mac",
                 other.name
             )));
         }

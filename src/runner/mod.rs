@@ -1,6 +1,7 @@
 //! Works out which runs are missing, and does them.
 
 mod brake;
+mod checks;
 mod counting;
 mod load_probe;
 mod missing;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 use rayon::ThreadPool;
 
+pub use checks::add_missing_checks;
 pub use counting::Puzzle;
 pub use missing::Missing;
 pub use pool::thread_pool;
@@ -89,7 +91,9 @@ impl<'a> Runner<'a> {
     }
 
     /// Writes `runs.csv`, and frees the lock.
-    pub fn finish(self) -> Result<Saved> {
+    pub fn finish(mut self) -> Result<Saved> {
+        self.pool
+            .install(|| add_missing_checks(self.job.experiment, &mut self.store.results, self.job.cancel));
         self.store.save()
     }
 }

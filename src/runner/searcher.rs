@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::experiment::Entry;
 use crate::search::series::{Point, Track};
 use crate::search::{
-    Conclusion, Counter, Fault, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status,
+    Conclusion, Counter, Fault, Film, Goal, Halt, Outcome, Problem, Run, Search, Setting, Status, restarts,
 };
 
 use crate::support::cancel::Cancel;
@@ -28,6 +28,8 @@ pub struct Searcher {
     folder: PathBuf,
     search: Box<dyn Search>,
     run: Run,
+    /// A second run of each seed counts the checks, if they are wanted. Counting would slow the timed one down.
+    counting_run: Option<Run>,
 }
 
 impl Searcher {
@@ -40,6 +42,7 @@ impl Searcher {
             problem: entry.setting.problem(),
             folder: folder.to_owned(),
             search: build(&entry.setting, folder),
+            counting_run: entry.recording.has_checks.then(|| Run::new(&entry.setting, cancel)),
             run,
         }
     }
@@ -66,7 +69,20 @@ impl Searcher {
         if let Err(fault) = check_claim(outcome, &self.problem) {
             reject(outcome, &fault);
         }
-        Some(outcome)
+        if self.counting_run.is_some() && outcome.status != Status::Error {
+            self.run.outcome.counts[Counter::CHECKS] = Some(self.count_checks(seed, self.run.nodes)?);
+        }
+        Some(&self.run.outcome)
+    }
+
+    /// The checks of the run that had this seed and these nodes. `None` if it was cancelled.
+    pub fn count_checks(&mut self, seed: u64, nodes: u64) -> Option<u64> {
+        let run = self.counting_run.as_mut()?;
+        run.replace_timeout(Some(nodes));
+        run.start(seed);
+        run.checks = Some(0);
+        let ending = self.search.search(run);
+        run.checks.filter(|_| ending != Err(Halt::Cancelled))
     }
 
     /// Copies the run's tallies to its outcome, as far as the algorithm gives them a meaning.
@@ -139,7 +155,7 @@ impl Searcher {
 fn build(setting: &Setting, folder: &Path) -> Box<dyn Search> {
     let mut search = (setting.algorithm.build)(setting);
     search.work_in(folder);
-    search
+    restarts::around(search, setting)
 }
 
 /// Holds what a search says against the independent checker.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::Searcher;
-use crate::experiment::Experiment;
+use crate::experiment::{Entry, Experiment};
 use crate::search::Status;
 use crate::search::series::Point;
 use crate::store::{Folders, Output, Recorded, Results, SeriesId, Ticket, wanted_series};
@@ -33,7 +33,8 @@ pub fn update_series(
         let entry = &experiment.entries[index];
         let row = results.runs(&entry.setting).get(repetition).filter(|row| row.status != Status::Error)?;
         let cut_at = row.counts.nodes().filter(|_| row.reached(entry.setting.timeout()));
-        let mut searcher = Searcher::new(entry, experiment.folder(), &Cancel::default());
+        let mut searcher =
+            Searcher::new(&Entry::new(entry.setting.clone()), experiment.folder(), &Cancel::default());
         let tracks = searcher.record(row.seed.into(), cut_at, names)?;
         Some(Vec::from_iter(names.iter().map(|&name| (index, name, repetition)).zip(tracks)))
     };

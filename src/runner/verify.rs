@@ -93,9 +93,13 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
             None => {}
         }
     }
+    // Stored checks are verified even if the file no longer asks for them.
+    let mut counting = entry.clone();
+    counting.recording.has_checks =
+        entry.setting.algorithm.counts_checks && runs.iter().any(|row| row.counts[Counter::CHECKS].is_some());
     let replay_chunk = |chunk: &[u32]| {
         let (mut searcher, mut text) =
-            (Searcher::new(entry, job.experiment.folder(), job.cancel), RowText::default());
+            (Searcher::new(&counting, job.experiment.folder(), job.cancel), RowText::default());
         let mut replay = |stored: Row| {
             let mut replayed =
                 Row::new(stored.repetition, stored.seed, searcher.solve(stored.seed.into())?, &mut text);

@@ -42,6 +42,7 @@ const DECLARATIONS: &[Declaration] = &[
     declare("steps", &["mean_steps", "steps"], "Mean steps"),
     declare("backtracks", &["mean_backtracks", "backtracks"], "Mean backtracks"),
     Declaration { higher_is_better: true, ..declare("solutions", &["solutions"], "Solutions") },
+    declare("checks", &["mean_checks", "checks"], "Mean checks"),
     // The unit tests hold this entry to all that is promised of a new counter.
     #[cfg(test)]
     declare("probes", &["mean_probes", "probes"], "Mean probes"),
@@ -60,6 +61,7 @@ impl Counter {
     pub const STEPS: Self = Self::named("steps");
     pub const BACKTRACKS: Self = Self::named("backtracks");
     pub const SOLUTIONS: Self = Self::named("solutions");
+    pub const CHECKS: Self = Self::named("checks");
 
     /// In a constant, a name that is not in the table stops the build.
     pub const fn named(name: &str) -> Self {

@@ -16,6 +16,8 @@ pub struct Frame {
     nodes: u64,
     /// The frame's place among all that the search showed.
     index: u64,
+    /// How often the run has started again.
+    restarts: u64,
 }
 
 /// What is particular to one kind of search.
@@ -67,7 +69,7 @@ impl Frame {
     }
 
     pub fn partial(board: Vec<Option<u32>>, event: &'static str) -> Self {
-        Self { board, event, detail: None, nodes: 0, index: 0 }
+        Self { board, event, detail: None, nodes: 0, index: 0, restarts: 0 }
     }
 
     pub fn with(self, detail: Detail) -> Self {
@@ -82,11 +84,12 @@ pub struct Film {
     pub stride: u64,
     pub shown: u64,
     bytes: usize,
+    restarts: u64,
 }
 
 impl Default for Film {
     fn default() -> Self {
-        Self { frames: Vec::new(), stride: 1, shown: 0, bytes: 0 }
+        Self { frames: Vec::new(), stride: 1, shown: 0, bytes: 0, restarts: 0 }
     }
 }
 
@@ -96,8 +99,12 @@ impl Film {
         let index = self.shown;
         self.shown += 1;
         if index.is_multiple_of(self.stride) {
-            self.keep(&Frame { nodes, index, ..frame() });
+            self.keep(&Frame { nodes, index, restarts: self.restarts, ..frame() });
         }
+    }
+
+    pub(super) fn note_restart(&mut self) {
+        self.restarts += 1;
     }
 
     fn keep(&mut self, frame: &Frame) {

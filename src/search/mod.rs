@@ -9,6 +9,7 @@ mod outcome;
 mod parameter;
 mod problem;
 mod registry;
+pub mod restarts;
 mod rng;
 mod run;
 pub mod series;
@@ -25,6 +26,7 @@ pub(crate) use parameter::choices;
 pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};
 pub use problem::{FIXED, GOAL, Goal, Problem};
 pub use registry::Registry;
+pub use restarts::{RESTART_AFTER, RESTART_SCHEDULE};
 pub use rng::Rng;
 pub use run::Run;
 pub use series::Series;
@@ -47,6 +49,8 @@ pub struct Algorithm {
     pub parameters: &'static [Parameter],
     /// What a grid may `record`.
     pub series: &'static [Series],
+    /// Whether it counts its checks for a run that asks for them.
+    pub counts_checks: bool,
     /// What it seeks, if it has no `goal` parameter.
     pub goal: fn(&Setting) -> Goal,
     /// What counts as a node, a step and a backtrack. `None` leaves that column empty.
@@ -87,6 +91,7 @@ impl Algorithm {
         max_n: 0,
         parameters: &[],
         series: &[],
+        counts_checks: false,
         goal: |_| Goal::First,
         node: None,
         step: None,

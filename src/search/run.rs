@@ -17,7 +17,11 @@ pub struct Run {
     pub rng: Rng,
     pub nodes: u64,
     pub steps: u64,
+    /// The steps of the attempts before the current one.
+    pub(super) earlier_steps: u64,
     pub backtracks: u64,
+    /// This is `None` unless checks are being counted.
+    pub checks: Option<u64>,
     /// Filled in as the run goes. The runner adds the status, the counters and the duration.
     pub outcome: Outcome,
     /// The duration of a search that keeps its own time.
@@ -29,6 +33,8 @@ pub struct Run {
     /// The series that are being recorded.
     pub tracks: Vec<Track>,
     max_nodes: u64,
+    /// The lower of that and the end of the current attempt.
+    next_stop: u64,
     timeout: Option<(Duration, Heartbeat)>,
     cancel: Cancel,
     stopwatch: Stopwatch,
@@ -43,7 +49,9 @@ impl Run {
             rng: Rng::new(0),
             nodes: 0,
             steps: 0,
+            earlier_steps: 0,
             backtracks: 0,
+            checks: None,
             outcome: Outcome::default(),
             reported_duration: None,
             tracing: false,
@@ -51,6 +59,7 @@ impl Run {
             moved_rows: None,
             tracks: Vec::new(),
             max_nodes: setting.max_nodes().unwrap_or(u64::MAX),
+            next_stop: setting.max_nodes().unwrap_or(u64::MAX),
             timeout: setting.timeout().map(|timeout| (timeout, Heartbeat::start())),
             cancel: cancel.clone(),
             stopwatch: Stopwatch::new(),
@@ -65,6 +74,7 @@ impl Run {
         self.rng = Rng::new(seed);
         self.nodes = 0;
         self.steps = 0;
+        self.earlier_steps = 0;
         self.backtracks = 0;
         let Outcome { mut board, mut trace, .. } = std::mem::take(&mut self.outcome);
         board.clear();
@@ -72,6 +82,7 @@ impl Run {
         self.outcome = Outcome { board, trace, ..Outcome::default() };
         self.reported_duration = None;
         self.moved_rows = None;
+        self.next_stop = self.max_nodes;
         self.stopwatch.start();
     }
 
@@ -100,11 +111,33 @@ impl Run {
     #[inline(always)]
     pub fn count(&mut self, nodes: u64) -> Result<(), Halt> {
         self.nodes += nodes;
-        if self.nodes > self.max_nodes {
-            self.nodes = self.max_nodes;
+        if self.nodes > self.next_stop {
+            self.nodes = self.next_stop;
             return Err(Halt::NodeLimit);
         }
         self.poll()
+    }
+
+    /// Lets `attempt` use this many more nodes. It gives `None` if that cut it short.
+    pub(super) fn within<T>(
+        &mut self,
+        nodes: u64,
+        attempt: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let end = self.nodes.saturating_add(nodes);
+        self.next_stop = end.min(self.max_nodes);
+        match attempt(self) {
+            Err(Halt::NodeLimit) if end <= self.max_nodes => Ok(None),
+            ending => ending.map(Some),
+        }
+    }
+
+    /// Gets ready for another attempt. The nodes, the draws and the best board go on.
+    pub(super) fn restart(&mut self) {
+        self.earlier_steps += std::mem::take(&mut self.steps);
+        if let Some(film) = &mut self.film {
+            film.note_restart();
+        }
     }
 
     /// Obeys the timeout and Ctrl-C, in work that counts no nodes.
@@ -198,7 +231,7 @@ impl Run {
     #[cold]
     fn add_point(&mut self, series: &str, value: impl FnOnce() -> f64) {
         if let Some(track) = self.tracks.iter_mut().find(|track| track.name == series) {
-            track.add(Point { steps: self.steps, nodes: self.nodes, value: value() });
+            track.add(Point { steps: self.earlier_steps + self.steps, nodes: self.nodes, value: value() });
         }
     }
 

@@ -100,6 +100,7 @@ impl Setting {
             return Err(Mistake::new("n", message));
         }
         self.problem().check()?;
+        super::restarts::check(self)?;
         check(self)
     }
 

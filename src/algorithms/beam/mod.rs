@@ -9,7 +9,8 @@ use super::moves::{self, Candidate, HEURISTIC, Heuristic, Measure, Move, MoveSco
 use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series, Setting, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
+    Search, Series, Setting, choices,
 };
 
 choices! {
@@ -36,7 +37,7 @@ pub static BEAM: Algorithm = Algorithm {
              counted whole before a solution in it ends the search. `local` is exactly twice `global`, so \
              the two give the same runs. Under `moved`, a board that no move led to scores its conflicts.",
     max_n: moves::MAX_N,
-    parameters: &[WIDTH, HEURISTIC, TIES, START],
+    parameters: &[WIDTH, HEURISTIC, TIES, START, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² for each board of a level, the n that change nothing too"),
     step: Some("a level, the first included"),

@@ -7,7 +7,9 @@ pub type Bits = u128;
 pub enum Lookahead {
     None,
     Forward,
-    Directional,
+    /// One pass over the rows, from the top or from the bottom.
+    Downward,
+    Upward,
     Full,
 }
 
@@ -23,7 +25,7 @@ pub fn members(mut set: Bits) -> impl Iterator<Item = usize> {
 
 /// The squares that a queen in `column` attacks in a row `distance` away.
 #[inline(always)]
-fn attacked(column: usize, distance: usize) -> Bits {
+pub fn attacked(column: usize, distance: usize) -> Bits {
     let queen: Bits = 1 << column;
     queen | queen << distance | queen >> distance
 }
@@ -52,13 +54,14 @@ impl Lookahead {
         match self {
             Self::None => true,
             Self::Forward => alive,
-            Self::Directional => alive && directional_pass(open, unfilled),
+            Self::Downward => alive && downward_pass(open, unfilled),
+            Self::Upward => alive && upward_pass(open, unfilled),
             Self::Full => alive && make_arc_consistent(open, unfilled),
         }
     }
 }
 
-fn directional_pass(open: &mut [Bits], unfilled: Bits) -> bool {
+fn downward_pass(open: &mut [Bits], unfilled: Bits) -> bool {
     // A row changes only on its own turn, after it has served all those above it.
     let narrow =
         members(unfilled).filter(|&row| !supports_all(open[row])).fold(0, |rows: Bits, row| rows | 1 << row);
@@ -68,6 +71,21 @@ fn directional_pass(open: &mut [Bits], unfilled: Bits) -> bool {
         }
         open[upper] != 0
     })
+}
+
+/// Each row has been pruned before it serves those above it, so one pass removes all that this direction can.
+fn upward_pass(open: &mut [Bits], unfilled: Bits) -> bool {
+    for lower in (0..open.len()).rev().filter(|&row| unfilled >> row & 1 == 1) {
+        if open[lower] == 0 {
+            return false;
+        }
+        if !supports_all(open[lower]) {
+            for upper in members(unfilled & ((1 << lower) - 1)) {
+                open[upper] &= !unsupported(open[lower], lower - upper);
+            }
+        }
+    }
+    true
 }
 
 fn make_arc_consistent(open: &mut [Bits], unfilled: Bits) -> bool {

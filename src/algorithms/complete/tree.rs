@@ -1,7 +1,8 @@
 //! The depth-first search that all complete searches share. It stops at each solution, and can go on.
 
-use super::lookahead::{Bits, Lookahead, members};
-use super::{ORDER, Order, VALUES, Values, lookahead_of};
+use super::checks::{self, Queen};
+use super::lookahead::{Bits, Lookahead, attacked, members};
+use super::{BACKJUMPING, JUMP, Jump, ORDER, Order, VALUES, Values, lookahead_of};
 use crate::queens::Square;
 use crate::search::{Detail, FIXED, Frame, Halt, Run, Setting};
 
@@ -18,6 +19,16 @@ struct Decision {
     falling: Bits,
 }
 
+/// What only backjumping and the count of checks need to know of a decision.
+#[derive(Clone, Copy, Default)]
+struct Notes {
+    /// The depths that deeper dead ends have blamed.
+    blamed: Bits,
+    /// The squares to the left of this one have had their checks counted.
+    tested: usize,
+    has_placed: bool,
+}
+
 enum State {
     Fresh,
     AtSolution,
@@ -29,6 +40,10 @@ pub struct Tree {
     lookahead: Lookahead,
     order: Order,
     values: Values,
+    jump: Option<Jump>,
+    notes: Vec<Notes>,
+    /// The fixed queens and then the placed ones, as [`Self::list_queens`] last found them.
+    queens: Vec<Queen>,
     fixed: Vec<Square>,
     board: Vec<u32>,
     decisions: Vec<Decision>,
@@ -39,12 +54,15 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The search for a setting of one of the four complete algorithms.
+    /// The search for a setting of one of the complete algorithms.
     pub fn new(setting: &Setting) -> Self {
         let n = setting.n;
         Self {
             n,
-            lookahead: lookahead_of(setting.algorithm).expect("a complete search"),
+            lookahead: lookahead_of(setting),
+            jump: (*setting.algorithm == BACKJUMPING).then(|| setting.choice(&JUMP)),
+            notes: vec![Notes::default(); n + 1],
+            queens: Vec::new(),
             order: setting.choice(&ORDER),
             values: setting.choice(&VALUES),
             fixed: setting.squares(&FIXED),
@@ -63,13 +81,15 @@ impl Tree {
     pub fn next_solution(&mut self, run: &mut Run) -> Result<Option<&[u32]>, Halt> {
         let searching = match self.state {
             State::Fresh => self.place_fixed(run),
-            State::AtSolution => self.retreat(run),
+            State::AtSolution => self.leave_solution(run),
             State::Exhausted => false,
         };
         let is_plain = self.keeps_no_domains()
             && self.values == Values::Ascending
             && self.fixed.is_empty()
-            && run.film.is_none();
+            && self.jump.is_none()
+            && run.film.is_none()
+            && run.checks.is_none();
         let found = searching && if is_plain { self.descend_plainly(run)? } else { self.descend(run)? };
         self.state = if found { State::AtSolution } else { State::Exhausted };
         Ok(found.then_some(&self.board[..]))
@@ -82,6 +102,10 @@ impl Tree {
         for &Square { row, column } in &self.fixed {
             unfilled ^= 1 << row;
             self.board[row as usize] = column;
+            if let Some(count) = run.checks.as_mut().filter(|_| self.lookahead != Lookahead::None) {
+                *count +=
+                    checks::of_lookahead(self.lookahead, open, unfilled, (row as usize, column as usize));
+            }
             if open[row as usize] >> column & 1 == 0
                 || !self.lookahead.prune(open, unfilled, row as usize, column as usize)
             {
@@ -89,6 +113,7 @@ impl Tree {
             }
         }
         self.depth = 0;
+        self.notes[0] = Notes::default();
         self.decisions[0] = self.next_decision(0, unfilled);
         self.show(run, 0, "The start");
         true
@@ -97,26 +122,32 @@ impl Tree {
     /// Searches on until the board is full, or the tree is exhausted.
     fn descend(&mut self, run: &mut Run) -> Result<bool, Halt> {
         loop {
-            let decision = &mut self.decisions[self.depth];
-            if decision.unfilled == 0 {
+            let Decision { unfilled, untried, .. } = self.decisions[self.depth];
+            if unfilled == 0 {
                 return Ok(true);
             }
-            if decision.untried == 0 {
-                if self.retreat(run) {
+            if untried == 0 {
+                if self.leave_exhausted_row(run) {
                     continue;
                 }
                 return Ok(false);
             }
             run.count(1)?;
-            let skipped = if self.values == Values::Random {
-                run.rng.below(decision.untried.count_ones() as usize)
-            } else {
-                0
+            let column = match self.values {
+                Values::Ascending => untried.trailing_zeros() as usize,
+                Values::Random => {
+                    members(untried).nth(run.rng.below(untried.count_ones() as usize)).unwrap_or_default()
+                }
+                Values::LeastConstraining => self.least_constraining(),
             };
-            let column = members(decision.untried).nth(skipped).unwrap_or_default();
-            decision.untried ^= 1 << column;
+            self.decisions[self.depth].untried ^= 1 << column;
+            if let Some(count) = &mut run.checks {
+                *count += self.checks_for(Some(column));
+            }
             let alive = self.place(column);
+            self.notes[self.depth].has_placed = true;
             self.depth += 1;
+            self.notes[self.depth] = Notes::default();
             self.show(
                 run,
                 self.depth,
@@ -126,6 +157,92 @@ impl Tree {
                 self.retreat(run);
             }
         }
+    }
+
+    /// The leftmost of the untried squares that attack the fewest open squares of the other unfilled rows.
+    fn least_constraining(&self) -> usize {
+        let Decision { row, untried, unfilled, .. } = self.decisions[self.depth];
+        let open = &self.open[self.depth * self.n..];
+        let lost =
+            |column: usize, other: usize| (open[other] & attacked(column, other.abs_diff(row))).count_ones();
+        let all_lost =
+            |&column: &usize| members(unfilled ^ 1 << row).map(|other| lost(column, other)).sum::<u32>();
+        members(untried).min_by_key(all_lost).unwrap_or_default()
+    }
+
+    fn list_queens(&mut self) {
+        self.queens.clear();
+        self.queens.extend(self.fixed.iter().map(|square| (square.row as usize, square.column as usize)));
+        self.queens.extend(
+            self.decisions[..self.depth]
+                .iter()
+                .map(|decision| (decision.row, self.board[decision.row] as usize)),
+        );
+    }
+
+    /// The checks that go with placing a queen in this column of the current row, or with finding that no column is left.
+    fn checks_for(&mut self, column: Option<usize>) -> u64 {
+        let Decision { row, unfilled, .. } = self.decisions[self.depth];
+        if self.lookahead != Lookahead::None {
+            let open = &self.open[self.depth * self.n..][..self.n];
+            return column.map_or(0, |column| {
+                checks::of_lookahead(self.lookahead, open, unfilled ^ 1 << row, (row, column))
+            });
+        }
+        // From the left, squares are tested only as far as needed. Any other order needs them all at once.
+        let end = column.filter(|_| self.values == Values::Ascending).map_or(self.n, |column| column + 1);
+        let start = std::mem::replace(&mut self.notes[self.depth].tested, end);
+        self.list_queens();
+        checks::of_squares(&self.queens, row, start..end)
+    }
+
+    fn leave_solution(&mut self, run: &mut Run) -> bool {
+        if let Some(last) = self.depth.checked_sub(1) {
+            self.notes[last].blamed = (1 << last) - 1;
+        }
+        self.retreat(run)
+    }
+
+    /// Goes back to the row whose queen is to move next, if there is one.
+    #[inline(always)]
+    fn leave_exhausted_row(&mut self, run: &mut Run) -> bool {
+        if let Some(count) = &mut run.checks {
+            *count += self.checks_for(None);
+        }
+        let Notes { blamed, has_placed, .. } = self.notes[self.depth];
+        match self.jump {
+            None => self.retreat(run),
+            Some(Jump::Gaschnig) if has_placed => self.retreat(run),
+            Some(_) => self.jump_back(blamed, run),
+        }
+    }
+
+    /// `blamed` are the depths that deeper dead ends have blamed.
+    fn jump_back(&mut self, mut blamed: Bits, run: &mut Run) -> bool {
+        self.list_queens();
+        let row = self.decisions[self.depth].row;
+        // A fixed queen cannot move, and so takes no blame.
+        let depth_of =
+            |column: usize| checks::first_attacker(&self.queens, row, column)?.checked_sub(self.fixed.len());
+        (0..self.n).filter_map(depth_of).for_each(|depth| blamed |= 1 << depth);
+        let Some(target) = blamed.checked_ilog2().map(|depth| depth as usize) else {
+            run.backtracks += std::mem::take(&mut self.depth) as u64;
+            return false;
+        };
+        self.notes[target].blamed |= blamed ^ 1 << target;
+        let skipped = self.depth - 1 - target;
+        run.backtracks += skipped as u64 + 1;
+        self.depth = target;
+        self.show(
+            run,
+            target,
+            if skipped > 0 {
+                "Jumped back over queens that have no part in the dead end"
+            } else {
+                "Took a queen back"
+            },
+        );
+        true
     }
 
     /// The same for the textbook case, which lists solutions: row and depth are one, the current decision
@@ -186,7 +303,9 @@ impl Tree {
 
     #[inline(always)]
     fn keeps_no_domains(&self) -> bool {
-        self.lookahead == Lookahead::None && self.order == Order::Rows
+        self.lookahead == Lookahead::None
+            && self.order == Order::Rows
+            && self.values != Values::LeastConstraining
     }
 
     #[inline(always)]

@@ -20,7 +20,8 @@ use self::selection::{Scaling, Selection};
 use super::start::Start;
 use crate::queens::pairs;
 use crate::search::{
-    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Mistake, Parameter, Run, Search, Setting, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, Mistake, Parameter, RESTART_AFTER, RESTART_SCHEDULE,
+    Run, Search, Setting, choices,
 };
 use crate::support::numbers::{grouped, rounded};
 
@@ -84,6 +85,8 @@ pub static GENETIC: Algorithm = Algorithm {
         REPAIR,
         STOP_AT_SOLUTION,
         REPLACEMENT,
+        RESTART_AFTER,
+        RESTART_SCHEDULE,
     ],
     series: series::ALL,
     node: Some(

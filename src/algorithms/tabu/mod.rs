@@ -10,8 +10,8 @@ use self::tenure::TabuMoves;
 use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed, for_size};
 use super::start::Start;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, Run, Search, Series,
-    Setting, choices,
+    Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, RESTART_AFTER,
+    RESTART_SCHEDULE, Run, Search, Series, Setting, choices,
 };
 
 choices! {
@@ -46,7 +46,7 @@ pub static TABU: Algorithm = Algorithm {
              heuristics are those of `beam`. `moves` lists no boards. It makes a best move that changes the board, and \
              forbids the reverse for `tenure` steps, unless that gives fewer conflicts than any board so far.",
     max_n: moves::MAX_N,
-    parameters: &[TABU_SIZE, HEURISTIC, STRATEGY, TENURE],
+    parameters: &[TABU_SIZE, HEURISTIC, STRATEGY, TENURE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
     node: Some("a candidate: n² a step"),
     step: Some("a board expanded"),

@@ -50,6 +50,9 @@ pub struct Args {
     /// Print each improvement
     #[arg(long, global = true)]
     trace: bool,
+    /// Count the checks of a complete search
+    #[arg(long, global = true)]
+    count_checks: bool,
     /// Write a page that replays the run step by step
     #[arg(long, value_name = "FILE", global = true)]
     html: Option<PathBuf>,
@@ -126,6 +129,14 @@ impl Args {
                 .map_err(Error::BadInput)?;
             Fingerprints::new(folder).add_to(&mut setting);
         }
-        Ok(Entry { trace: self.trace, ..Entry::new(setting) })
+        if self.count_checks && !algorithm.counts_checks {
+            return Err(Error::BadInput(format!(
+                "{} makes no checks that could be counted; leave --count-checks out",
+                algorithm.name
+            )));
+        }
+        let mut entry = Entry { trace: self.trace, ..Entry::new(setting) };
+        entry.recording.has_checks = self.count_checks;
+        Ok(entry)
     }
 }

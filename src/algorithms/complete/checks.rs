@@ -1,0 +1,72 @@
+//! How many checks a plain program would make. A check is one test of two squares in different rows.
+//!
+//! The searches themselves test a whole row at once with bit masks, so this works the count out beside them.
+
+use super::lookahead::{Bits, Lookahead, attacked, members};
+
+/// A row and a column.
+pub type Queen = (usize, usize);
+
+/// The place of the first of these queens that attacks a square.
+pub fn first_attacker(queens: &[Queen], row: usize, column: usize) -> Option<usize> {
+    queens.iter().position(|&(other_row, other_column)| {
+        other_column == column || other_row.abs_diff(row) == other_column.abs_diff(column)
+    })
+}
+
+/// Without look-ahead, a square is tested against the queens in their order, until one attacks it.
+pub fn of_squares(queens: &[Queen], row: usize, columns: std::ops::Range<usize>) -> u64 {
+    columns
+        .map(|column| first_attacker(queens, row, column).map_or(queens.len(), |place| place + 1) as u64)
+        .sum()
+}
+
+/// The checks of looking ahead after a queen is placed. `open` is each row's squares before that.
+pub fn of_lookahead(lookahead: Lookahead, open: &[Bits], unfilled: Bits, (row, column): Queen) -> u64 {
+    let mut open = open.to_vec();
+    let mut checks = 0;
+    for other in members(unfilled) {
+        checks += u64::from(open[other].count_ones());
+        open[other] &= !attacked(column, other.abs_diff(row));
+        if open[other] == 0 {
+            return checks;
+        }
+    }
+    let mut rows: Vec<usize> = members(unfilled).collect();
+    match lookahead {
+        Lookahead::None | Lookahead::Forward => return checks,
+        Lookahead::Upward => rows.reverse(),
+        Lookahead::Downward | Lookahead::Full => {}
+    }
+    loop {
+        let before = open.clone();
+        for &row in &rows {
+            let others =
+                if lookahead == Lookahead::Full { unfilled ^ 1 << row } else { unfilled & (!1 << row) };
+            checks += revise(&mut open, row, others);
+            if open[row] == 0 {
+                return checks;
+            }
+        }
+        if lookahead != Lookahead::Full || open == before {
+            return checks;
+        }
+    }
+}
+
+/// Removes each square of a row for which one of the `others` has no compatible square. Returns the checks.
+fn revise(open: &mut [Bits], row: usize, others: Bits) -> u64 {
+    let mut checks = 0;
+    for column in members(open[row]) {
+        for other in members(others) {
+            let attacked = attacked(column, other.abs_diff(row));
+            let first_compatible = members(open[other]).position(|square| attacked >> square & 1 == 0);
+            checks += first_compatible.map_or(open[other].count_ones().into(), |place| place as u64 + 1);
+            if first_compatible.is_none() {
+                open[row] ^= 1 << column;
+                break;
+            }
+        }
+    }
+    checks
+}
