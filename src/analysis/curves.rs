@@ -19,7 +19,9 @@ pub fn solved_by(samples: &[&Sample], cost: Quantity) -> Vec<(f64, f64)> {
     };
     let runs = shared_repetitions(samples).count() * samples.len();
     let at = |budget: f64| (budget, costs.partition_point(|&cost| cost <= budget) as f64 / runs as f64);
-    let budgets = costs.iter().step_by(costs.len() / POINTS + 1).chain(costs.last()).copied().chain([end]);
+    // The slowest runs are all kept, because they are the tail that a survival curve is about.
+    let (bulk, tail) = costs.split_at(costs.len().saturating_sub(POINTS / 4));
+    let budgets = bulk.iter().step_by(bulk.len() / POINTS + 1).chain(tail).copied().chain([end]);
     let mut curve: Vec<(f64, f64)> = budgets.map(at).collect();
     curve.dedup();
     curve

@@ -6,10 +6,12 @@ pub mod compare;
 mod coverage_tests;
 pub mod curves;
 pub mod factors;
+pub mod growth;
 mod intervals;
 mod notes;
 mod pooled;
 pub mod reproduction;
+pub mod restarts;
 mod summary;
 pub mod tuned;
 

@@ -32,6 +32,9 @@ const EXAMPLES: &[(&str, Files)] = &[
     example!("lookahead", "published/lookahead.csv"),
     example!("counting", "published/counting.csv"),
     example!("scaling"),
+    example!("min-conflicts"),
+    example!("restarts"),
+    example!("checks"),
     example!("paper", "paper.tex"),
     example!("external", "solvers/swaps.awk"),
     example!(

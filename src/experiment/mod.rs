@@ -31,7 +31,7 @@ pub use filter::{Filter, ignore, joint_factor};
 pub use grid::is_grid_key;
 pub use levels::{Levels, PALETTE};
 pub use look::{AxisSpec, Look};
-pub use plot::{PlotKind, PlotSpec};
+pub use plot::{Model, PlotKind, PlotSpec};
 pub use published::Published;
 pub use seeds::Seeds;
 

@@ -18,7 +18,8 @@ use crate::search::{Key, Role, Value, choices};
 static TAKEN: LazyLock<Regex> = LazyLock::new(|| {
     let of_tests =
         r"(best|factors|pairs|variance|two-way-\d+)(-(success|ert|nodes|duration))?(-n\d+(-\d+)?|-\d+)?";
-    let others = r"summary|statuses|numbers|paper-numbers|published|replays|tuning|tuned-values|ranks-\d+";
+    let others =
+        r"summary|statuses|numbers|paper-numbers|published|replays|tuning|tuned-values|fit-.*|ranks-\d+";
     Regex::new(&format!("(?i)^({of_tests}|{others})$")).expect("the pattern is valid")
 });
 

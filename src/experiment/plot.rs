@@ -21,6 +21,7 @@ choices! {
         Ranking = "ranking",
         Ranks = "ranks",
 Ecdf = "ecdf",
+        Survival = "survival",
         Convergence = "convergence",
     }
 }
@@ -29,9 +30,21 @@ choices! {
     enum Along { Nodes = "nodes", Steps = "steps" }
 }
 
-const KEYS: [&str; 19] = [
+choices! {
+    /// How a figure may grow with n.
+    pub enum Model { Power = "power", Exponential = "exponential" }
+}
+
+impl PlotKind {
+    /// Whether it shows how many runs are solved within each budget.
+    pub fn is_by_budget(self) -> bool {
+        matches!(self, Self::Ecdf | Self::Survival)
+    }
+}
+
+const KEYS: [&str; 20] = [
     "name", "kind", "x", "y", "value", "series", "facet", "where", "log_x", "log_y", "title", "size",
-    "width", "height", "style", "x_label", "y_label", "x_limits", "y_limits",
+    "width", "height", "style", "x_label", "y_label", "x_limits", "y_limits", "fit",
 ];
 
 /// A figure that is asked for. Every name in it is one that the experiment has.
@@ -43,6 +56,7 @@ pub struct PlotSpec {
     /// The series that a convergence figure shows in place of the best conflicts, and whether against steps.
     pub recorded: Option<Series>,
     pub is_along_steps: bool,
+    pub fit: Option<Model>,
     /// What varies along the horizontal axis, for the kinds that have a parameter there.
     pub x: Option<Key>,
     /// What has a colour of its own; in a heat map, a row.
@@ -66,6 +80,7 @@ impl PlotSpec {
             metric,
             recorded: None,
             is_along_steps: false,
+            fit: None,
             x: None,
             series: None,
             facet: None,
@@ -128,9 +143,20 @@ fn read(table: &Fields, number: usize, entries: &[Entry]) -> Result<PlotSpec, Di
     if kind == PlotKind::Ranks {
         check_ranks(&plot, entries).map_err(|message| Diagnostic::new(table.span.clone(), message))?;
     }
+    if let Some(field) = table.get("fit") {
+        if kind != PlotKind::Line || plot.x != Some(key::N.clone()) || plot.metric.unit() == Unit::Share {
+            return Err(field.blame_key("a fit is for a cost against the board size\nuse kind = \"line\" and x = \"n\", with a `y` such as nodes or ert"));
+        }
+        plot.fit = table.choice("fit")?;
+    }
     let [x_unit, y_unit] = units(&plot);
     plot.x_axis = AxisSpec::read(table, ["x_label", "log_x", "x_limits"], x_unit)?;
     plot.y_axis = AxisSpec::read(table, ["y_label", "log_y", "y_limits"], y_unit)?;
+    // A power is a straight line on two logarithmic axes, and an exponential on one.
+    if kind == PlotKind::Survival || plot.fit.is_some() {
+        plot.x_axis.is_log.get_or_insert(plot.fit != Some(Model::Exponential));
+        plot.y_axis.is_log.get_or_insert(true);
+    }
     plot.title = table.text("title")?;
     plot.is_automatic = false;
     Ok(plot)
@@ -146,7 +172,7 @@ fn units(plot: &PlotSpec) -> [Option<Unit>; 2] {
         PlotKind::Heatmap => [None, None],
         PlotKind::Ranking => [measured, None],
         PlotKind::Ranks => [Some(Unit::Count), None],
-        PlotKind::Ecdf => [measured, Some(Unit::Share)],
+        PlotKind::Ecdf | PlotKind::Survival => [measured, Some(Unit::Share)],
     }
 }
 
@@ -243,6 +269,7 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         }
         PlotKind::Ranking => fixed("x", &["setting"]).map(|()| ("y", &metric::SUCCESS_RATE))?,
         PlotKind::Ecdf => fixed("y", metric::SUCCESS_RATE.names).map(|()| ("x", &metric::MEAN_NODES))?,
+        PlotKind::Survival => fixed("y", &["unsolved"]).map(|()| ("x", &metric::MEAN_NODES))?,
         PlotKind::Convergence if table.get("value").is_none() => return Ok(&metric::MEAN_CONFLICTS),
         PlotKind::Convergence => ("y", &metric::MEAN_CONFLICTS),
     };
@@ -257,8 +284,11 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         (PlotKind::Box, None) => Err(field.blame(
             "a box plot needs a number for each run\nuse nodes, duration, conflicts, steps or backtracks",
         )),
-        (PlotKind::Ecdf, quantity) if !matches!(quantity, Some(Quantity::NODES | Quantity::Duration)) => {
-            Err(field.blame("an ecdf shows the share solved within a budget\nuse nodes or duration"))
+        (PlotKind::Ecdf | PlotKind::Survival, quantity)
+            if !matches!(quantity, Some(Quantity::NODES | Quantity::Duration)) =>
+        {
+            Err(field
+                .blame("this kind of plot shows the share solved within a budget\nuse nodes or duration"))
         }
         (PlotKind::Ranks, Some(quantity)) if ![Quantity::NODES, Quantity::Duration].contains(&quantity) => {
             Err(field.blame("ranks go by success or by cost\nuse success_rate, ert, nodes or duration"))

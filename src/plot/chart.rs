@@ -4,6 +4,7 @@ use plotters::style::RGBColor;
 
 use super::axis::Axis;
 use super::theme::Pen;
+use crate::analysis::growth::Fit;
 
 pub type Point = (f64, f64);
 
@@ -15,6 +16,16 @@ pub struct Chart {
     pub legend_title: Option<String>,
     pub legend: Vec<(Symbol, String)>,
     pub panels: Vec<Panel>,
+    pub growth: Vec<Growth>,
+}
+
+/// How one series grows with n.
+pub struct Growth {
+    pub name: String,
+    pub fit: Option<Fit>,
+    /// The sizes that the fit leaves out, because a limit cut runs there.
+    pub cut_sizes: Vec<f64>,
+    pub leaves_out_failures: bool,
 }
 
 /// A sample of a mark, for the legend.
@@ -49,6 +60,11 @@ pub enum Mark {
         pen: Pen,
         phase: f64,
     },
+    /// A model, which may run beyond the axes.
+    Fitted {
+        points: Vec<Point>,
+        pen: Pen,
+    },
     /// A see-through area, given by its outline.
     Band {
         outline: Vec<Point>,
@@ -79,9 +95,10 @@ impl Mark {
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Rectangle { corners: points, .. } | Self::Whisker { ends: points, .. } => points,
-            Self::Line { points, .. } | Self::Curve { points, .. } | Self::Band { outline: points, .. } => {
-                points
-            }
+            Self::Line { points, .. }
+            | Self::Fitted { points, .. }
+            | Self::Curve { points, .. }
+            | Self::Band { outline: points, .. } => points,
             Self::Marker { at, .. } | Self::Text { at, .. } => std::slice::from_ref(at),
         }
     }

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 
 use self::canvas::Canvas;
 use self::chart::Chart;
+pub use self::chart::Growth;
 use self::layout::Sheet;
 pub use self::output::{pdf, png, svg};
 pub use self::pens::PenNumbers;
@@ -44,6 +45,7 @@ pub struct Figure {
     /// The figure as SVG for the report page, and once more for a narrow window.
     pub on_page: [String; 2],
     pub warning: Option<String>,
+    pub growth: Vec<Growth>,
 }
 
 /// The figures that the experiment asks for, or a few that suit its grid. `earlier` are the pens of the last
@@ -89,6 +91,7 @@ fn figure(spec: &PlotSpec, chart: Chart) -> Figure {
         on_page: [wide, on_screen(Some(NARROW))],
         warning: too_small.or(too_tall),
         title: chart.title,
+        growth: chart.growth,
         canvas,
     }
 }

@@ -130,7 +130,7 @@ impl Plane<'_> {
             Mark::Rectangle { pen, .. } => {
                 canvas.rectangle([points[0], points[1]].map(|corner| frame.nearest(corner)), pen)
             }
-            Mark::Line { pen, .. } => {
+            Mark::Line { pen, .. } | Mark::Fitted { pen, .. } => {
                 frame.line(&points).iter().for_each(|stretch| canvas.series_line(stretch, pen))
             }
             Mark::Curve { pen, phase, .. } => {

@@ -48,7 +48,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         let mut samples: Pool =
             all.iter().copied().filter(|sample| spec.filter.matches(sample.entry)).collect();
         let mut notes = Vec::new();
-        if spec.kind == PlotKind::Ecdf && spec.metric.quantity() == Some(Quantity::NODES) {
+        if spec.kind.is_by_budget() && spec.metric.quantity() == Some(Quantity::NODES) {
             let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
             notes.extend(
                 (uncounted > 0)
@@ -68,7 +68,7 @@ impl<'s, 'a> Slices<'s, 'a> {
                     .then(|| format!("Leaves out {named}, whose stored runs have no trace or no nodes.")),
             );
         }
-        let has_x = !matches!(spec.kind, PlotKind::Ecdf | PlotKind::Convergence);
+        let has_x = !spec.kind.is_by_budget() && spec.kind != PlotKind::Convergence;
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
         let series = series.map(|factor| simplest(factor, &all));

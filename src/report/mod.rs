@@ -2,6 +2,7 @@
 
 mod document;
 pub mod findings;
+mod lessons;
 mod marked;
 mod markup;
 mod methods;

@@ -1,7 +1,7 @@
 //! What the report holds, and in which order. Its first screen gives the answer and the main figure.
 
 use super::document::{Block, Document, Table};
-use super::{findings, methods, reproduction, statuses, summary, tuning};
+use super::{findings, lessons, methods, reproduction, statuses, summary, tuning};
 use crate::analysis::compare::{self, Request};
 use crate::analysis::reproduction::checks;
 use crate::analysis::{Study, about_study};
@@ -24,6 +24,7 @@ pub fn document(
         || compare::across_sizes(&measured, compare::telling_criterion(&measured, criterion), None),
     );
     let checks = checks(study);
+    let all_figures = figures;
     let mut figures = figures.iter().map(|figure| Block::Figure {
         title: figure.title.clone(),
         svgs: figure.on_page.clone(),
@@ -49,6 +50,7 @@ pub fn document(
     document.notes([about_reading, warnings].concat());
 
     document.push(section("Findings"));
+    lessons::add(&mut document, study, all_figures);
     findings::across::add_overview(&mut document, &over_sizes);
     findings::add_overview(&mut document, &comparisons);
     if figures.len() > 0 {

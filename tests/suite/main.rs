@@ -33,6 +33,7 @@ mod shards;
 mod slurm;
 mod solvers;
 mod support;
+mod textbook;
 mod tuning;
 mod twins;
 mod verify;

@@ -21,9 +21,10 @@ struct Curve {
 }
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
-    let is_ecdf = spec.kind == PlotKind::Ecdf;
+    let is_ecdf = spec.kind.is_by_budget();
     let cost = spec.metric.quantity().filter(|_| is_ecdf).unwrap_or(Quantity::NODES);
     let points_of = |pool: &[&Sample]| match spec.recorded {
+        _ if spec.kind == PlotKind::Survival => unsolved(pool, cost),
         _ if is_ecdf => solved(pool, cost),
         Some(series) => curves::recorded(pool, series.name, spec.is_along_steps),
         None => curves::convergence(pool),
@@ -38,7 +39,10 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     };
     let mut panels: Vec<Vec<Curve>> = slices.panels.iter().map(curves_of).collect();
 
-    let (heading, note, y_title, y_unit) = if is_ecdf {
+    let (heading, note, y_title, y_unit) = if spec.kind == PlotKind::Survival {
+        let note = "A curve ends with its longest run, and failed runs stay unsolved. A straight tail is a heavy one.";
+        ("Runs still unsolved", note, "Unsolved", Unit::Share)
+    } else if is_ecdf {
         (
             "Runs solved within a budget",
             "Failed runs stay in the denominator. A curve ends with its longest run.",
@@ -100,6 +104,12 @@ fn solved(pool: &[&Sample], cost: Quantity) -> Vec<(f64, Estimate)> {
         so_far = share;
     }
     corners
+}
+
+/// A logarithmic axis has no place for none, so the last step down is left out.
+fn unsolved(pool: &[&Sample], cost: Quantity) -> Vec<(f64, Estimate)> {
+    let corners = solved(pool, cost).into_iter().filter(|(_, share)| share.value < 1.0);
+    corners.map(|(budget, share)| (budget, share.map(|solved| 1.0 - solved))).collect()
 }
 
 impl Curve {

@@ -1,6 +1,7 @@
 //! One file for each family of figures, and what they share.
 
 mod curves;
+mod fits;
 mod heatmap;
 mod ranking;
 mod ranks;
@@ -32,7 +33,7 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         PlotKind::Bar | PlotKind::Line | PlotKind::Box => upright::draw,
         PlotKind::Heatmap => heatmap::draw,
         PlotKind::Ranking => ranking::draw,
-        PlotKind::Ecdf | PlotKind::Convergence => curves::draw,
+        PlotKind::Ecdf | PlotKind::Survival | PlotKind::Convergence => curves::draw,
         PlotKind::Ranks => return customised(ranks::chart(spec, study), spec),
     };
     let needs_title = |series: &&Key| !series.is_naming() || slices.levels.own_title(series).is_some();
@@ -43,9 +44,12 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         notes: slices.notes.clone(),
         legend_title,
         legend: Vec::new(),
-        panels: Vec::new(),
+        ..Chart::default()
     };
     draw(spec, slices, &mut chart);
+    if let Some(model) = spec.fit {
+        fits::add(model, spec, slices, &mut chart);
+    }
     let has = |shape| {
         chart
             .panels

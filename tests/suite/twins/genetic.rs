@@ -31,6 +31,10 @@ impl Plain<'_> {
                 let cut = 1 + self.below(n - 1);
                 both.map(|(a, b)| [&a[..cut], &b[cut..]].concat())
             }
+            "cut_and_crossfill" => {
+                let cut = 1 + self.below(n - 1);
+                both.map(|(a, b)| crossfill(a, b, cut))
+            }
             "arithmetic" => {
                 let alpha = self.unit();
                 both.map(|(a, b)| {
@@ -59,7 +63,13 @@ impl Plain<'_> {
             return;
         }
         let (first, last) = self.two_below(self.n);
-        if self.is("mutation", "swap") { child.swap(first, last) } else { child[first..=last].reverse() }
+        if self.is("mutation", "scramble") {
+            self.shuffle(&mut child[first..=last], last + 1 - first)
+        } else if self.is("mutation", "swap") {
+            child.swap(first, last)
+        } else {
+            child[first..=last].reverse()
+        }
     }
 
     fn repair(&mut self, child: &mut Board) {
@@ -108,18 +118,80 @@ fn order(a: &Board, b: &Board, start: usize, end: usize) -> Board {
     child
 }
 
+fn crossfill(a: &Board, b: &Board, cut: usize) -> Board {
+    let mut donors = b.clone();
+    for gene in &a[..cut] {
+        if let Some(found) = donors.iter().position(|donor| donor == gene) {
+            donors.remove(found);
+        }
+    }
+    [&a[..cut], &donors[..a.len() - cut]].concat()
+}
+
+fn best_two_of_five(run: &mut Plain, scores: &[usize]) -> [usize; 2] {
+    let mut drawn = Vec::new();
+    while drawn.len() < scores.len().min(5) {
+        let entrant = run.below(scores.len());
+        drawn.extend((!drawn.contains(&entrant)).then_some(entrant));
+    }
+    drawn.sort_by_key(|&index| scores[index]);
+    [drawn[0], drawn[1]]
+}
+
+/// With the best two of five as parents, always crossed.
+fn steady_state(run: &mut Plain) -> Ending {
+    let size = run.count_in("population");
+    let mut population = Vec::new();
+    while population.len() < size && !run.is_solved() {
+        let board = run.board(true);
+        run.spend(1)?;
+        run.see(&board, conflicts(&board));
+        population.push(board);
+    }
+    for couple in 0..run.count_in("generations") * size.div_ceil(2) {
+        if run.is_solved() {
+            break;
+        }
+        run.steps = 1 + couple / size.div_ceil(2);
+        let [a, b] = best_two_of_five(run, &Vec::from_iter(population.iter().map(|board| conflicts(board))));
+        run.unit();
+        for mut child in run.cross(&population[a], &population[b]) {
+            if !run.is_solved() {
+                run.spend(1)?;
+                if run.unit() < number(run.row, "mutation_probability") {
+                    run.mutate(&mut child);
+                }
+                run.see(&child, conflicts(&child));
+                let worst = (0..size).rev().max_by_key(|&index| conflicts(&population[index])).unwrap();
+                if conflicts(&child) <= conflicts(&population[worst]) {
+                    population[worst] = child;
+                }
+            }
+        }
+    }
+    Some(if run.is_solved() { "solved" } else { "failed" })
+}
+
+#[test]
+fn the_steady_state_equals_its_twin() {
+    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = [3, 8, 33]\npopulation = [3, 20]\ngenerations = 10\nrepetitions = 5\nreplacement = 'steady_state'\n\
+                selection = 'best_two_of_five'\ncrossover = ['cut_and_crossfill', 'uniform']\ncrossover_probability = 1\nmutation = ['swap', 'scramble']";
+    assert_twins(grid, steady_state);
+}
+
 fn genetic(run: &mut Plain) -> Ending {
     let (size, elite) = (run.count_in("population"), run.count_in("elite"));
     let is_done = |run: &Plain| run.is_solved() && run.is("stop_at_solution", "true");
     let admit = |run: &mut Plain, population: &mut Vec<Board>, board: Board| {
-        run.nodes += 1;
+        run.spend(1)?;
         run.see(&board, conflicts(&board));
         population.push(board);
+        Some(())
     };
     let mut population = Vec::new();
     while population.len() < size && !is_done(run) {
         let board = run.board(run.is("start", "permutation"));
-        admit(run, &mut population, board);
+        admit(run, &mut population, board)?;
     }
     while run.steps < run.count_in("generations") && !is_done(run) {
         run.steps += 1;
@@ -140,12 +212,15 @@ fn genetic(run: &mut Plain) -> Ending {
             run.shuffle(&mut pool, picks);
         }
         while population.len() < size && !is_done(run) {
+            if run.is("selection", "best_two_of_five") {
+                pool = best_two_of_five(run, &scores).into_iter().rev().collect();
+            }
             let [a, b] = [(); 2].map(|()| match run.row["selection"].as_str() {
                 "tournament" => (0..run.count_in("tournament_size"))
                     .map(|_| run.below(size))
                     .min_by_key(|&index| scores[index])
                     .unwrap(),
-                "sus" => pool.pop().unwrap(),
+                "sus" | "best_two_of_five" => pool.pop().unwrap(),
                 _ => wheel[run.below(wheel.len())],
             });
             let is_crossed = run.unit() < number(run.row, "crossover_probability");
@@ -163,7 +238,7 @@ fn genetic(run: &mut Plain) -> Ending {
                 if run.is("repair", "true") {
                     run.repair(&mut child);
                 }
-                admit(run, &mut population, child);
+                admit(run, &mut population, child)?;
             }
         }
     }
@@ -172,10 +247,10 @@ fn genetic(run: &mut Plain) -> Ending {
 
 #[test]
 fn the_genetic_algorithm_equals_its_twin() {
-    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = [2, 7, 12, 32, 33, 65]\npopulation = 12\ngenerations = 12\n\
-        selection = ['tournament', 'roulette', 'rank', 'sus']\n\
-        crossover = ['pmx', 'cycle', 'single_point', 'arithmetic', 'order', 'uniform']\n\
-        mutation = ['swap', 'inversion', 'random_reset']\n\
-        cases = [{}, { start = 'random', elite = 0, scaling = 'window' }, { repair = true, elite = 3, stop_at_solution = false }]";
+    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = [2, 7, 12, 16, 17, 32, 33, 65]\n\
+        selection = ['tournament', 'roulette', 'rank', 'sus', 'best_two_of_five']\n\
+        crossover = ['pmx', 'cycle', 'single_point', 'arithmetic', 'order', 'uniform', 'cut_and_crossfill']\n\
+        mutation = ['swap', 'inversion', 'random_reset', 'scramble']\n\
+        cases = [{ population = 12, generations = 12 }, { population = 41, generations = 4, restart_after = 150, max_nodes = 400 },  { population = 35, generations = 4, start = 'random', elite = 0, scaling = 'window' }, { population = 12, generations = 12, repair = true, elite = 3, stop_at_solution = false }]";
     assert_twins(grid, genetic);
 }

@@ -138,6 +138,30 @@ fn tabu(run: &mut Plain) -> Ending {
     Some(if run.is_solved() { "solved" } else { "failed" })
 }
 
+fn tabu_on_moves(run: &mut Plain) -> Ending {
+    let mut current = run.random_candidate(false);
+    let mut best = current.conflicts;
+    // The step until which each square is forbidden.
+    let mut until = vec![vec![0; run.n]; run.n];
+    while current.conflicts > 0 {
+        run.spend(run.n * run.n)?;
+        run.steps += 1;
+        let moved = |board: &Board| (0..board.len()).find(|&row| board[row] != current.board[row]);
+        let mut moves = run.neighbours(&current.board);
+        moves.retain(|next| {
+            moved(&next.board)
+                .is_some_and(|row| until[row][next.board[row]] < run.steps || next.conflicts < best)
+        });
+        let Some(next) = run.draw_best(moves) else { return Some("failed") };
+        let row = moved(&next.board).unwrap();
+        until[row][current.board[row]] = run.steps + run.count_in("tenure");
+        best = best.min(next.conflicts);
+        run.see(&next.board, next.conflicts);
+        current = next;
+    }
+    Some("solved")
+}
+
 fn steepest(run: &mut Plain) -> Ending {
     for _ in 0..=run.count_in("restarts") {
         let (mut current, mut sideways) = (run.random_candidate(run.is("start", "permutation")), 0);
@@ -146,7 +170,10 @@ fn steepest(run: &mut Plain) -> Ending {
             let highest = current.score - usize::from(sideways == run.count_in("sideways"));
             let mut moves = run.neighbours(&current.board);
             moves.retain(|candidate| candidate.board != current.board && candidate.score <= highest);
-            let Some(best) = run.draw_best(moves) else { break };
+            let is_stochastic = run.is("variant", "stochastic") && !moves.is_empty();
+            let best =
+                if is_stochastic { Some(moves.remove(run.below(moves.len()))) } else { run.draw_best(moves) };
+            let Some(best) = best else { break };
             sideways = if best.score == current.score { sideways + 1 } else { 0 };
             run.steps += 1;
             run.see(&best.board, best.conflicts);
@@ -196,5 +223,27 @@ fn tabu_equals_its_twin() {
 #[test]
 fn steepest_ascent_equals_its_twin() {
     let common = "algorithm = 'hill_climbing'\nstart = ['random', 'permutation']";
-    assert_twins(&grids(common, "sideways = [0, 3]\nrestarts = [0, 2]", ""), steepest);
+    assert_twins(
+        &grids(common, "sideways = [0, 3]\nrestarts = [0, 2]\nvariant = ['steepest', 'stochastic']", ""),
+        steepest,
+    );
+}
+
+#[test]
+fn tabu_on_moves_equals_its_twin() {
+    assert_twins(
+        &grids(
+            "algorithm = 'tabu'\nstrategy = 'moves'",
+            "heuristic = ['global', 'moved']\ntenure = [0, 3, 40]",
+            "tenure = 2",
+        ),
+        tabu_on_moves,
+    );
+}
+
+#[test]
+fn restarts_equal_their_twin() {
+    let restarting = "n = [3, 8]\nrepetitions = 8\nmax_nodes = 3000\nrestart_after = [100, 500]\nrestart_schedule = ['fixed', 'luby']";
+    assert_twins(&format!("[[grid]]\nalgorithm = 'hill_climbing'\n{restarting}"), steepest);
+    assert_twins(&format!("[[grid]]\nalgorithm = 'tabu'\n{restarting}"), tabu);
 }

@@ -4,6 +4,7 @@
 mod complete;
 mod genetic;
 mod local;
+mod single;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -35,6 +36,7 @@ pub struct Plain<'a> {
     pub steps: usize,
     pub backtracks: usize,
     pub best: Option<(usize, Board)>,
+    next_stop: usize,
 }
 
 /// A status, or that the node limit was reached.
@@ -42,7 +44,12 @@ pub type Ending = Option<&'static str>;
 
 impl Plain<'_> {
     pub fn is(&self, column: &str, value: &str) -> bool {
-        self.row[column] == value
+        self.row.get(column).is_some_and(|cell| cell == value)
+    }
+
+    /// A parameter that has no column has its default.
+    pub fn real_in(&self, column: &str, default: f64) -> f64 {
+        self.row.get(column).and_then(|cell| cell.parse().ok()).unwrap_or(default)
     }
 
     pub fn count_in(&self, column: &str) -> usize {
@@ -75,7 +82,7 @@ impl Plain<'_> {
     }
 
     pub fn spend(&mut self, nodes: usize) -> Option<()> {
-        let most = self.row.get("max_nodes").and_then(|most| most.parse().ok()).unwrap_or(usize::MAX);
+        let most = self.next_stop;
         let fits = self.nodes + nodes <= most;
         self.nodes = most.min(self.nodes + nodes);
         fits.then_some(())
@@ -92,6 +99,28 @@ impl Plain<'_> {
     }
 }
 
+fn with_restarts(run: &mut Plain, twin: fn(&mut Plain) -> Ending) -> Ending {
+    let most = run.real_in("max_nodes", f64::INFINITY) as usize;
+    let cutoff = run.real_in("restart_after", 0.0) as usize;
+    let mut luby = vec![1];
+    let mut steps = 0;
+    for attempt in 0.. {
+        if attempt == luby.len() {
+            luby = [&luby[..], &luby[..], &[luby.len() + 1][..]].concat();
+        }
+        let end = run.nodes + cutoff * if run.is("restart_schedule", "luby") { luby[attempt] } else { 1 };
+        run.next_stop = if cutoff == 0 { most } else { most.min(end) };
+        run.steps = 0;
+        let ending = twin(run);
+        steps += run.steps;
+        run.steps = steps;
+        if cutoff == 0 || ending.map_or(end > most, |status| status != "failed") {
+            return ending;
+        }
+    }
+    unreachable!()
+}
+
 /// Runs the grids on every vector path, and each row through its twin.
 pub fn assert_twins(grids: &str, twin: fn(&mut Plain) -> Ending) {
     let lab = Lab::with(grids);
@@ -105,9 +134,17 @@ pub fn assert_twins(grids: &str, twin: fn(&mut Plain) -> Ending) {
     assert!(on_paths.all(|other| other == rows));
     for row in &rows {
         let rng = Xoshiro256PlusPlus::seed_from_u64(number(row, "seed") as u64);
-        let mut plain =
-            Plain { row, n: number(row, "n") as usize, rng, nodes: 0, steps: 0, backtracks: 0, best: None };
-        let status = twin(&mut plain).unwrap_or("node_limit");
+        let mut plain = Plain {
+            row,
+            n: number(row, "n") as usize,
+            rng,
+            nodes: 0,
+            steps: 0,
+            backtracks: 0,
+            best: None,
+            next_stop: 0,
+        };
+        let status = with_restarts(&mut plain, twin).unwrap_or("node_limit");
         let (conflicts, board) = plain.best.clone().unwrap_or_default();
         let board =
             board.iter().filter(|_| plain.n <= 64).map(usize::to_string).collect::<Vec<_>>().join(" ");

@@ -1,0 +1,157 @@
+//! How a figure grows with n: a straight line through its logarithms.
+
+use super::{Sample, estimate, shared_rows};
+use crate::experiment::Model;
+use crate::experiment::metric::{Metric, Statistic};
+use crate::search::Rng;
+use crate::stats::{self, Estimate};
+
+const FEWEST_SIZES: usize = 3;
+const RESAMPLES: usize = 200;
+/// A size that the line misses by more than this factor, and by more than chance explains, shows a bad model.
+const WORST_MISS: f64 = 1.25;
+const CHANCE_ERRORS: f64 = 3.0;
+
+pub struct Fit {
+    pub model: Model,
+    /// The exponent of n, or the factor for each further queen.
+    pub rate: Estimate,
+    line: Line,
+    pub sizes: Vec<f64>,
+    /// The size that it misses most, and by what factor, if the model fits badly.
+    pub miss: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    intercept: f64,
+    slope: f64,
+}
+
+impl Line {
+    /// By least squares.
+    fn through(xs: &[f64], ys: &[f64]) -> Self {
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+        let [mean_x, mean_y] = [mean(xs), mean(ys)];
+        let together: f64 = xs.iter().zip(ys).map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
+        let slope = together / xs.iter().map(|x| (x - mean_x).powi(2)).sum::<f64>();
+        Self { intercept: mean_y - slope * mean_x, slope }
+    }
+
+    fn at(self, x: f64) -> f64 {
+        self.intercept + self.slope * x
+    }
+}
+
+fn x_of(model: Model, n: f64) -> f64 {
+    if model == Model::Power { libm::log(n) } else { n }
+}
+
+/// A run that a limit has cut would have cost more, so its size would bend the line downwards.
+pub fn is_cut(pool: &[&Sample]) -> bool {
+    pool.iter().any(|sample| sample.summary.at_node_limit + sample.summary.timeouts > 0)
+}
+
+impl Fit {
+    /// `pools` has the settings of each size. `None` if too few sizes are left.
+    pub fn of(pools: &[(f64, &[&Sample])], metric: &Metric, model: Model) -> Option<Self> {
+        let mut sizes = Vec::new();
+        let mut logs = Vec::new();
+        let mut runs = Vec::new();
+        for &(n, pool) in pools.iter().filter(|(n, pool)| *n > 0.0 && !is_cut(pool)) {
+            if let Some(found) =
+                estimate(pool, metric).filter(|found| found.value > 0.0 && found.value.is_finite())
+            {
+                sizes.push(n);
+                logs.push(libm::log(found.value));
+                runs.push(Runs::of(pool, metric));
+            }
+        }
+        if sizes.len() < FEWEST_SIZES {
+            return None;
+        }
+        let xs: Vec<f64> = sizes.iter().map(|&n| x_of(model, n)).collect();
+        let line = Line::through(&xs, &logs);
+        let resampled: Vec<(Line, Vec<f64>)> =
+            resamples(&runs, metric).into_iter().map(|logs| (Line::through(&xs, &logs), logs)).collect();
+        let error_of = |figure: &dyn Fn(&(Line, Vec<f64>)) -> f64| {
+            let mut figures: Vec<f64> = resampled.iter().map(figure).collect();
+            stats::Description::of(&mut figures).and_then(|spread| spread.deviation).unwrap_or(0.0)
+        };
+        let seeds = runs.iter().map(Runs::seeds).filter(|&seeds| seeds > 1).min();
+        let error = error_of(&|(line, _)| line.slope);
+        let slope = seeds
+            .filter(|_| error > 1e-12)
+            .map_or(Estimate::exact(line.slope), |seeds| stats::with_error(line.slope, error, seeds as f64));
+        let miss_at = |place: usize| {
+            let gap = (logs[place] - line.at(xs[place])).abs();
+            let by_chance = CHANCE_ERRORS * error_of(&|(line, logs)| logs[place] - line.at(xs[place]));
+            (gap > by_chance.max(libm::log(WORST_MISS))).then(|| (sizes[place], libm::exp(gap)))
+        };
+        let miss = (0..sizes.len()).filter_map(miss_at).max_by(|a, b| a.1.total_cmp(&b.1));
+        Some(Self {
+            model,
+            rate: if model == Model::Power { slope } else { slope.map(libm::exp) },
+            line,
+            sizes,
+            miss,
+        })
+    }
+
+    /// A rate for people. A factor near 1 needs more digits.
+    pub fn show(&self, rate: f64) -> String {
+        let is_near_one = self.model == Model::Exponential && (self.rate.value - 1.0).abs() < 0.1;
+        if is_near_one { format!("{rate:.4}") } else { format!("{rate:.2}") }
+    }
+
+    pub fn at(&self, n: f64) -> f64 {
+        libm::exp(self.line.at(x_of(self.model, n)))
+    }
+}
+
+/// One size's runs in ascending order of their value, each with its repetition and whether it counts.
+struct Runs(Vec<(f64, u32, bool)>);
+
+impl Runs {
+    fn of(pool: &[&Sample], metric: &Metric) -> Self {
+        let of_row = |row: crate::store::Row| match metric.statistic {
+            Statistic::Ert(quantity) => Some((row.get(quantity)?, row.repetition, !row.status.is_failure())),
+            _ => Some((row.counted(metric.quantity()?)?, row.repetition, true)),
+        };
+        let mut runs: Vec<(f64, u32, bool)> = shared_rows(pool).filter_map(of_row).collect();
+        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self(runs)
+    }
+
+    fn seeds(&self) -> usize {
+        self.0.iter().map(|run| run.1).collect::<foldhash::HashSet<u32>>().len()
+    }
+
+    fn weighted(&self, weights: &[f64], metric: &Metric) -> f64 {
+        let weight = |repetition: u32| weights[repetition as usize - 1];
+        let counted: f64 = self.0.iter().filter(|run| run.2).map(|run| weight(run.1)).sum();
+        if !matches!(metric.statistic, Statistic::Median(_)) {
+            return self.0.iter().map(|&(value, repetition, _)| value * weight(repetition)).sum::<f64>()
+                / counted;
+        }
+        let mut below = 0.0;
+        let middle = self.0.iter().find(|run| {
+            below += weight(run.1);
+            below >= counted / 2.0
+        });
+        middle.map_or(f64::NAN, |run| run.0)
+    }
+}
+
+/// The Bayesian bootstrap: each resample gives every seed a random weight, which is the same at all sizes.
+/// The draws are seeded, so the same runs give the same interval.
+fn resamples(sizes: &[Runs], metric: &Metric) -> Vec<Vec<f64>> {
+    let repetitions = sizes.iter().flat_map(|runs| &runs.0).map(|run| run.1).max().unwrap_or(0);
+    let mut rng = Rng::new(0);
+    let mut resample = |_| {
+        let weights: Vec<f64> = (0..repetitions).map(|_| -libm::log(1.0 - rng.unit())).collect();
+        let logs: Vec<f64> = sizes.iter().map(|runs| libm::log(runs.weighted(&weights, metric))).collect();
+        logs.iter().all(|log| log.is_finite()).then_some(logs)
+    };
+    (0..RESAMPLES).filter_map(&mut resample).collect()
+}

@@ -1,0 +1,95 @@
+//! Growth rates on a line plot against n.
+
+use crate::analysis::growth::{self, Fit};
+use crate::analysis::{Sample, factors};
+use crate::experiment::{Model, PlotSpec};
+use crate::plot::chart::{Chart, Growth, Mark, Symbol};
+use crate::plot::slices::Slices;
+use crate::plot::theme::{MUTED, Pen, dash};
+use crate::search::key;
+use crate::support::names::joined;
+
+const PIECES: u32 = 40;
+
+/// The chart has one panel for each of the slices' panels.
+pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
+    let fitted = |pen: Pen| Pen { dash: dash(1.5, 2.5), ..pen };
+    for (slice, panel) in slices.panels.iter().zip(&mut chart.panels) {
+        for (index, pool) in slices.series_of(slice) {
+            let by_size = factors::by(&pool, &key::N);
+            let pools: Vec<(f64, &[&Sample])> =
+                by_size.iter().filter_map(|(n, pool)| Some((n.number()?, &pool[..]))).collect();
+            let fit = Fit::of(&pools, spec.metric, model);
+            if let Some(fit) = &fit {
+                let [first, last] = [fit.sizes[0], fit.sizes[fit.sizes.len() - 1]];
+                let sizes =
+                    (0..=PIECES).map(|piece| first + (last - first) * f64::from(piece) / f64::from(PIECES));
+                panel.marks.insert(
+                    0,
+                    Mark::Fitted {
+                        points: sizes.map(|n| (n, fit.at(n))).collect(),
+                        pen: fitted(slices.pens[index]),
+                    },
+                );
+                // With several panels a series has several rates, which only the report's table can hold.
+                if let Some((_, name)) = chart
+                    .legend
+                    .get_mut(index)
+                    .filter(|_| slices.panels.len() == 1 && slices.series_levels.len() > 1)
+                {
+                    *name += &format!(
+                        ": {}{}",
+                        formula(fit),
+                        if fit.miss.is_some() { ", fits badly" } else { "" }
+                    );
+                }
+            }
+            let name = joined(
+                slice
+                    .title
+                    .iter()
+                    .cloned()
+                    .chain([slices.series_name(index)])
+                    .filter(|part| !part.is_empty()),
+                ", ",
+            );
+            let cut_sizes = pools.iter().filter(|(_, pool)| growth::is_cut(pool)).map(|(n, _)| *n).collect();
+            let has_failures =
+                pool.iter().any(|sample| sample.summary.failures > 0 && !growth::is_cut(&[sample]));
+            chart.growth.push(Growth {
+                name,
+                fit,
+                cut_sizes,
+                leaves_out_failures: has_failures && spec.metric.ignores_failures(),
+            });
+        }
+    }
+    chart.legend.push((
+        Symbol::Line(fitted(Pen::plain(MUTED))),
+        format!("{} fit", if model == Model::Power { "power" } else { "exponential" }),
+    ));
+    let is_in_legend = slices.panels.len() == 1 && slices.series_levels.len() > 1;
+    for Growth { name, fit, .. } in chart.growth.iter().filter(|_| !is_in_legend) {
+        let subject = if name.is_empty() { "The fit".to_owned() } else { format!("The fit for {name}") };
+        chart.notes.extend(fit.as_ref().map(|fit| {
+            format!(
+                "{subject} grows as {}{}.",
+                formula(fit),
+                if fit.miss.is_some() { ", but fits badly" } else { "" }
+            )
+        }));
+    }
+    if chart.growth.iter().any(|growth| !growth.cut_sizes.is_empty()) {
+        chart.notes.push("The fits leave out the sizes at which a limit cut any run.".to_owned());
+    }
+    if chart.growth.iter().any(|growth| growth.fit.is_none()) {
+        chart.notes.push("A series with fewer than three usable sizes has no fit.".to_owned());
+    }
+}
+
+fn formula(fit: &Fit) -> String {
+    match fit.model {
+        Model::Power => format!("n^{:.2}", fit.rate.value),
+        Model::Exponential => format!("{}^n", fit.show(fit.rate.value)),
+    }
+}
