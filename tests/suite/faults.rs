@@ -32,8 +32,13 @@ fn twenty_kills_lose_and_double_nothing() {
     let experiment = "repetitions = 4_000\n[[grid]]\nalgorithm = ['beam', 'genetic', 'annealing']\nn = 10\nwidth = [4, 40]\ntrace = true\nlabel = \"a,\\nb\"";
     let (lab, mut rng) = (Lab::with(experiment), Xoshiro256PlusPlus::seed_from_u64(1));
     let mut reached_disk = std::collections::BTreeSet::new();
-    for _ in 0..20 {
+    for kill in 0..20 {
         let mut child = lab.start("run e.toml --no-report");
+        // On a busy machine every kill could otherwise come before the first row.
+        if kill == 0 {
+            eventually(|| journal_lines(&lab).iter().any(|line| line.starts_with("b\",")));
+        }
+
         std::thread::sleep(Duration::from_micros(rng.next_u64() % 250_000));
         child.kill().unwrap();
         assert!(matches!(finish(child).code, None | Some(0)));
@@ -43,7 +48,8 @@ fn twenty_kills_lose_and_double_nothing() {
     // With its duration, a line also shows that its run was not done a second time.
     let stored: std::collections::BTreeSet<String> =
         lab.read(RUNS).split_inclusive('\n').map(str::to_owned).collect();
-    assert!(!reached_disk.is_empty() && reached_disk.is_subset(&stored));
+    assert!(!reached_disk.is_empty());
+    assert!(reached_disk.is_subset(&stored));
     assert!(timeless(lab.rows(RUNS)) == timeless(Lab::rows_of(experiment)));
     assert_eq!(
         lab.list("results/e"),

@@ -182,16 +182,16 @@ fn the_steady_state_equals_its_twin() {
 fn genetic(run: &mut Plain) -> Ending {
     let (size, elite) = (run.count_in("population"), run.count_in("elite"));
     let is_done = |run: &Plain| run.is_solved() && run.is("stop_at_solution", "true");
+    // A board is counted before its draws are made, which matters to the attempt after a restart.
     let admit = |run: &mut Plain, population: &mut Vec<Board>, board: Board| {
-        run.spend(1)?;
         run.see(&board, conflicts(&board));
         population.push(board);
-        Some(())
     };
     let mut population = Vec::new();
     while population.len() < size && !is_done(run) {
+        run.spend(1)?;
         let board = run.board(run.is("start", "permutation"));
-        admit(run, &mut population, board)?;
+        admit(run, &mut population, board);
     }
     while run.steps < run.count_in("generations") && !is_done(run) {
         run.steps += 1;
@@ -232,13 +232,14 @@ fn genetic(run: &mut Plain) -> Ending {
                 if population.len() == size || is_done(run) {
                     break;
                 }
+                run.spend(1)?;
                 if run.unit() < number(run.row, "mutation_probability") {
                     run.mutate(&mut child);
                 }
                 if run.is("repair", "true") {
                     run.repair(&mut child);
                 }
-                admit(run, &mut population, child)?;
+                admit(run, &mut population, child);
             }
         }
     }
