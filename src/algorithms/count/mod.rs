@@ -6,6 +6,7 @@
 mod borders;
 mod completions;
 mod rotations;
+mod sweeps;
 
 pub use self::borders::{Task, tasks};
 pub use self::completions::SolutionCounter;
