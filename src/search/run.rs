@@ -118,6 +118,11 @@ impl Run {
         self.poll()
     }
 
+    /// Whether this many more nodes stay within the limits.
+    pub fn has_room_for(&self, nodes: u64) -> bool {
+        self.nodes + nodes <= self.next_stop
+    }
+
     /// Lets `attempt` use this many more nodes. It gives `None` if that cut it short.
     pub(super) fn within<T>(
         &mut self,

@@ -12,9 +12,6 @@ use super::{
 use crate::queens::pairs;
 use crate::search::{Rng, Setting};
 
-/// Up to this n, scoring a child costs about as much as finding out that it equals its parent.
-const SCORED_ANYWAY: usize = 16;
-
 /// Two parents, by their places, and whether they are crossed or copied.
 #[derive(Clone, Copy)]
 pub struct Couple {
@@ -31,11 +28,11 @@ impl Couple {
 
 pub struct Breeder {
     n: usize,
-    crossover_probability: f64,
-    mutation_probability: f64,
-    selector: Selector,
-    crosser: Crosser,
-    mutation: Mutation,
+    pub crossover_probability: f64,
+    pub mutation_probability: f64,
+    pub selector: Selector,
+    pub crosser: Crosser,
+    pub mutation: Mutation,
     repairer: Option<Repairer>,
     pub counter: ConflictCounter,
     own: Chosen,
@@ -66,6 +63,12 @@ impl Breeder {
             own_pool: Vec::new(),
             own_seed: 0,
         }
+    }
+
+    /// Whether the draws of a generation can be made without a look at its children.
+    pub fn draws_blindly(&self) -> bool {
+        let Chosen { selection, crossover, mutation } = &self.own;
+        self.repairer.is_none() && selection.is_none() && crossover.is_none() && mutation.is_none()
     }
 
     /// Gets ready to choose this many couples.
@@ -121,7 +124,6 @@ impl Breeder {
         if let Some(repairer) = &mut self.repairer {
             repairer.repair(&mut child[..n], rng);
         }
-        let is_copy = n > SCORED_ANYWAY && child == first;
-        if is_copy { population.conflicts()[couple.parents[0]] } else { self.counter.conflicts(child) }
+        self.counter.conflicts_of_child(child, first, population.conflicts()[couple.parents[0]])
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::population::Gene;
-use super::small;
+use super::{large, small};
 use crate::search::{Rng, choices};
 use crate::support::simd;
 
@@ -25,7 +25,7 @@ const NONE: u16 = u16::MAX;
 
 /// A crossover, with the draws that both children of a pair share.
 pub struct Crosser {
-    crossover: Crossover,
+    pub(super) crossover: Crossover,
     /// The positions that the child takes from its first parent.
     pub(super) segment: Range<usize>,
     pub(super) alpha: f64,
@@ -35,6 +35,7 @@ pub struct Crosser {
     /// For each position, the next one that holds the same column.
     next: Vec<u16>,
     marks: Vec<u16>,
+    differing: Vec<usize>,
     level: Level,
 }
 
@@ -49,12 +50,13 @@ impl Crosser {
             first: vec![0; n],
             next: vec![0; n],
             marks: Vec::with_capacity(n),
+            differing: Vec::new(),
             level: simd::level(),
         }
     }
 
     /// Makes the draws for one pair. Needs at least two rows.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&mut self, rng: &mut Rng) {
         let n = self.first.len();
         match self.crossover {
@@ -64,9 +66,26 @@ impl Crosser {
             }
             Crossover::SinglePoint | Crossover::CutAndCrossfill => self.segment = 0..1 + rng.below(n - 1),
             Crossover::Arithmetic => self.alpha = rng.unit(),
-            Crossover::Uniform => self.coins.fill_with(|| rng.coins()),
+            Crossover::Uniform => {
+                for coins in &mut self.coins {
+                    *coins = rng.coins();
+                }
+            }
             Crossover::Cycle => {}
         }
+    }
+
+    /// Writes both children of `a` and `b`.
+    #[inline(never)]
+    pub fn cross_both(
+        &mut self,
+        a: &small::Board,
+        b: &small::Board,
+        first: &mut small::Board,
+        second: &mut small::Board,
+    ) {
+        self.cross(a, b, first);
+        self.cross(b, a, second);
     }
 
     /// Writes the child of `a` and `b`. All three have their padding.
@@ -117,7 +136,7 @@ impl Crosser {
 
     /// Lists, for each column, the `positions` of `parent` that hold it.
     #[inline(always)]
-    fn index(&mut self, parent: &[Gene], positions: Range<usize>) {
+    fn index(&mut self, parent: &[Gene], positions: impl DoubleEndedIterator<Item = usize>) {
         self.first.fill(NONE);
         for position in positions.rev() {
             self.next[position] =
@@ -135,9 +154,27 @@ impl Crosser {
     }
 
     fn pmx(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
-        self.index(a, self.segment.clone());
-        for row in (0..self.segment.start).chain(self.segment.end..a.len()) {
+        let Range { start, end } = self.segment;
+        child[..start].copy_from_slice(&b[..start]);
+        child[end..].copy_from_slice(&b[end..]);
+        // Where the parents agree, the mapping leads from a column to itself and changes nothing.
+        let mut mapping = std::mem::take(&mut self.differing);
+        dispatch!(self.level, simd => large::differences(simd, [a, b], start..end, usize::MAX, &mut mapping));
+        if !mapping.is_empty() {
+            self.index(a, mapping.iter().copied());
+            self.map_genes(a, b, 0..start, child);
+            self.map_genes(a, b, end..a.len(), child);
+        }
+        self.differing = mapping;
+    }
+
+    #[inline(always)]
+    fn map_genes(&mut self, a: &[Gene], b: &[Gene], rows: Range<usize>, child: &mut [Gene]) {
+        for row in rows {
             let mut gene = b[row];
+            if self.first[usize::from(gene)] == NONE {
+                continue;
+            }
             while let Some(position) = self.use_up(gene) {
                 self.marks.push(position as u16);
                 gene = b[position];

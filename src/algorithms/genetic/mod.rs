@@ -1,13 +1,16 @@
 //! A genetic algorithm.
 
 mod breeder;
+mod bytes;
 mod crossover;
+mod large;
 mod mutation;
 pub mod plugged;
 mod population;
 mod selection;
 mod series;
 mod small;
+mod staged;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +20,7 @@ use self::mutation::Mutation;
 use self::plugged::OwnOperator;
 use self::population::Population;
 use self::selection::{Scaling, Selection};
+use self::staged::Stages;
 use super::start::Start;
 use crate::queens::pairs;
 use crate::search::{
@@ -133,6 +137,7 @@ struct Genetic {
     stop_at_solution: bool,
     replacement: Replacement,
     breeder: Breeder,
+    stages: Option<Stages>,
     parents: Population,
     children: Population,
 }
@@ -158,20 +163,22 @@ impl Genetic {
     fn new(setting: &Setting, operators: &[OwnOperator]) -> Self {
         let n = setting.n;
         let size = setting.integer(&POPULATION) as usize;
+        let start = match setting.choice(&START) {
+            FirstPopulation::Random => Start::Random,
+            FirstPopulation::Permutation => Start::Permutation,
+        };
+        let breeder = Breeder::new(setting, operators);
         Self {
             n,
             size,
             generations: setting.integer(&GENERATIONS),
 
             elite: setting.integer(&ELITE) as usize,
-            start: if setting.choice::<FirstPopulation>(&START) == FirstPopulation::Random {
-                Start::Random
-            } else {
-                Start::Permutation
-            },
+            start,
             stop_at_solution: setting.flag(&STOP_AT_SOLUTION),
             replacement: setting.choice(&REPLACEMENT),
-            breeder: Breeder::new(setting, operators),
+            stages: Stages::new(n, start, &breeder),
+            breeder,
             parents: Population::new(n, size),
             children: Population::new(n, size),
         }
@@ -200,8 +207,13 @@ impl Genetic {
     fn breed(&mut self, run: &mut Run) -> Result<(), Halt> {
         std::mem::swap(&mut self.parents, &mut self.children);
         self.children.start_with_best_of(&self.parents, self.elite);
-        let couples = (self.size - self.elite).div_ceil(2);
-        self.breeder.prepare(self.parents.conflicts(), couples, &mut run.rng);
+        let count = self.size - self.elite;
+        self.breeder.prepare(self.parents.conflicts(), count.div_ceil(2), &mut run.rng);
+        // A generation that a limit cuts short must not use up the draws that a restart would go on with.
+        if let Some(stages) = self.stages.as_mut().filter(|_| run.has_room_for(count as u64)) {
+            stages.breed(&mut self.breeder, &self.parents, &mut self.children, count, run)?;
+            return self.count_children(run);
+        }
         while self.wants_more(run) {
             for couple in self.breeder.next_couple(self.parents.conflicts(), &mut run.rng).children() {
                 if !self.wants_more(run) {
@@ -213,6 +225,23 @@ impl Genetic {
                 self.admit(conflicts, run);
             }
         }
+        Ok(())
+    }
+
+    /// Counts and offers the children of a finished generation as if they had come one at a time.
+    fn count_children(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let mut counted = self.elite;
+        while !self.is_done(run) {
+            let best = run.best();
+            let uncounted = &self.children.conflicts()[counted..];
+            let Some(skipped) = uncounted.iter().position(|&conflicts| u64::from(conflicts) < best) else {
+                return run.count(uncounted.len() as u64);
+            };
+            run.count(skipped as u64 + 1)?;
+            run.offer(uncounted[skipped].into(), &self.children.board(counted + skipped)[..self.n]);
+            counted += skipped + 1;
+        }
+        self.children.truncate(counted);
         Ok(())
     }
 

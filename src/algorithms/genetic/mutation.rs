@@ -12,27 +12,54 @@ choices! {
     }
 }
 
+/// One step of a mutation.
+#[derive(Clone, Copy)]
+pub enum Change {
+    Swap(u16, u16),
+    Reverse(u16, u16),
+    Put { row: u16, column: Gene },
+}
+
+impl Change {
+    #[inline(always)]
+    pub fn apply(self, child: &mut [Gene]) {
+        match self {
+            Self::Swap(first, second) => child.swap(first.into(), second.into()),
+            Self::Reverse(first, last) => child[first.into()..=last.into()].reverse(),
+            Self::Put { row, column } => child[usize::from(row)] = column,
+        }
+    }
+}
+
 impl Mutation {
     /// Needs at least two rows.
     #[inline]
     pub fn apply(self, child: &mut [Gene], rng: &mut Rng) {
-        let n = child.len();
+        self.draw(child.len(), rng, |change| change.apply(child));
+    }
+
+    /// Makes the draws for one child, and passes each change to `make`.
+    #[inline(always)]
+    pub fn draw(self, n: usize, rng: &mut Rng, mut make: impl FnMut(Change)) {
         match self {
             Self::Swap => {
                 let (first, second) = rng.two_below(n);
-                child.swap(first, second);
+                make(Change::Swap(first as u16, second as u16));
             }
             Self::Inversion => {
                 let (first, last) = rng.two_below(n);
-                child[first..=last].reverse();
+                make(Change::Reverse(first as u16, last as u16));
             }
             Self::Scramble => {
                 let (first, last) = rng.two_below(n);
-                rng.shuffle(&mut child[first..=last]);
+                for row in first..=last {
+                    let other = row + rng.below(last + 1 - row);
+                    make(Change::Swap(row as u16, other as u16));
+                }
             }
             Self::RandomReset => {
-                let row = rng.below(n);
-                child[row] = rng.below(n) as Gene;
+                let row = rng.below(n) as u16;
+                make(Change::Put { row, column: rng.below(n) as Gene });
             }
         }
     }

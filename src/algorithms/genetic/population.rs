@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::small;
+use super::{large, small};
 use crate::support::simd;
 
 pub type Gene = u16;
@@ -17,7 +17,12 @@ pub struct Population {
 impl Population {
     pub fn new(n: usize, size: usize) -> Self {
         let stride = n.max(small::ROWS);
-        Self { stride, genes: vec![small::NO_QUEEN; stride * size], conflicts: Vec::with_capacity(size) }
+        // The spare place is for the second child of a last couple, which is made and then dropped.
+        Self {
+            stride,
+            genes: vec![small::NO_QUEEN; stride * (size + 1)],
+            conflicts: Vec::with_capacity(size + 1),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -36,6 +41,26 @@ impl Population {
     #[inline(always)]
     pub fn board(&self, index: usize) -> &[Gene] {
         &self.genes[index * self.stride..][..self.stride]
+    }
+
+    /// All the boards of a population whose boards have up to 32 rows.
+    pub fn small_boards(&self) -> &[small::Board] {
+        self.genes.as_chunks().0
+    }
+
+    /// Adds a copy of each of these small boards of `other`, and returns the copies' genes and conflicts.
+    pub fn add_copies(&mut self, other: &Self, places: &[u64]) -> (&mut [Gene], &mut [u32]) {
+        let start = self.len();
+        let genes = &mut self.genes[start * small::ROWS..];
+        for (copy, &place) in genes.as_chunks_mut().0.iter_mut().zip(places) {
+            *copy = other.small_boards()[place as usize];
+        }
+        self.conflicts.extend(places.iter().map(|&place| other.conflicts[place as usize]));
+        (genes, &mut self.conflicts[start..])
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.conflicts.truncate(len);
     }
 
     /// Each board with its conflicts.
@@ -66,8 +91,8 @@ impl Population {
 
     /// The earliest of the best boards.
     pub fn fittest(&self) -> usize {
-        let fewest = self.conflicts.iter().min();
-        self.conflicts.iter().position(|conflicts| Some(conflicts) == fewest).unwrap_or(0)
+        let fewest = self.conflicts.iter().copied().fold(u32::MAX, u32::min);
+        self.conflicts.iter().position(|&conflicts| conflicts == fewest).unwrap_or(0)
     }
 
     /// Starts again with the `count` best boards of `other`; ties go to the earliest.
@@ -91,12 +116,38 @@ impl Population {
 pub struct ConflictCounter {
     n: usize,
     lines: Vec<u16>,
+    moved_rows: Vec<usize>,
+    midway: Vec<Gene>,
     level: Level,
 }
 
 impl ConflictCounter {
     pub fn new(n: usize) -> Self {
-        Self { n, lines: vec![0; 5 * n], level: simd::level() }
+        Self { n, lines: vec![0; 5 * n], moved_rows: Vec::new(), midway: vec![0; n], level: simd::level() }
+    }
+
+    /// The conflicts of a child, given those of its parent. Both have their padding.
+    #[inline(always)]
+    pub fn conflicts_of_child(&mut self, child: &[Gene], parent: &[Gene], of_parent: u32) -> u32 {
+        /// Up to this n, scoring a child costs about as much as finding out that it equals its parent.
+        const SCORED_ANYWAY: usize = 16;
+        /// Following more moves than this takes longer than counting afresh, at any n.
+        const FEW_MOVES: usize = 10;
+        if self.n <= small::ROWS {
+            return if self.n > SCORED_ANYWAY && child == parent { of_parent } else { self.conflicts(child) };
+        }
+        dispatch!(self.level, simd => large::differences(simd, [child, parent], 0..self.n, FEW_MOVES, &mut self.moved_rows));
+        if self.moved_rows.len() > FEW_MOVES {
+            return self.conflicts(child);
+        }
+        self.midway.copy_from_slice(parent);
+        let mut conflicts = of_parent;
+        for &row in &self.moved_rows {
+            let gain = dispatch!(self.level, simd => large::gain(simd, &self.midway, row, child[row]));
+            conflicts = conflicts.wrapping_add_signed(gain);
+            self.midway[row] = child[row];
+        }
+        conflicts
     }
 
     /// `board` has its padding.

@@ -68,7 +68,16 @@ impl Selector {
 
     #[inline(always)]
     pub fn pick(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
-        match self.selection {
+        let mut ticket = [self.ticket(conflicts, rng)];
+        self.redeem(&mut ticket);
+        ticket[0] as usize
+    }
+
+    /// Makes the draws for one pick. A ticket is a point on the wheel, or else a board's place already.
+    #[inline(always)]
+    pub fn ticket(&mut self, conflicts: &[u32], rng: &mut Rng) -> u64 {
+        let place = match self.selection {
+            Selection::Roulette | Selection::Rank => return rng.below_u64(self.wheel[self.wheel.len() - 1]),
             Selection::Tournament => {
                 let (mut winner, mut fewest) = (0, u32::MAX);
                 for _ in 0..self.tournament_size {
@@ -78,17 +87,43 @@ impl Selector {
                 }
                 winner
             }
-            Selection::Roulette | Selection::Rank => {
-                let pointer = rng.below_u64(self.wheel[self.wheel.len() - 1]);
-                self.wheel.partition_point(|&reach| reach <= pointer)
-            }
             Selection::Sus => self.pool.pop().expect("the pool holds every pick"),
-            Selection::BestTwoOfFive => self.pool.pop().unwrap_or_else(|| self.best_of_five(conflicts, rng)),
+            Selection::BestTwoOfFive => match self.pool.pop() {
+                Some(second_best) => second_best,
+                None => self.best_of_five(conflicts, rng),
+            },
+        };
+        place as u64
+    }
+
+    /// Turns each ticket into the place of its board.
+    #[inline(always)]
+    pub fn redeem(&self, tickets: &mut [u64]) {
+        if !matches!(self.selection, Selection::Roulette | Selection::Rank) {
+            return;
+        }
+        // Several binary searches go in step, so that none waits for its own loads.
+        let (groups, rest) = tickets.as_chunks_mut::<4>();
+        for group in groups {
+            let mut places = [0; 4];
+            let mut left = self.wheel.len();
+            while left > 1 {
+                let half = left / 2;
+                for (place, &ticket) in places.iter_mut().zip(&*group) {
+                    let is_further = self.wheel[*place + half - 1] <= ticket;
+                    *place = std::hint::select_unpredictable(is_further, *place + half, *place);
+                }
+                left -= half;
+            }
+            *group = places.map(|place| place as u64);
+        }
+        for ticket in rest {
+            *ticket = self.wheel.partition_point(|&reach| reach <= *ticket) as u64;
         }
     }
 
     /// Returns the best of five different boards, and leaves the second best in the pool.
-    #[inline(never)]
+    #[inline(always)]
     fn best_of_five(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
         while self.pool.len() < conflicts.len().min(5) {
             let entrant = rng.below(conflicts.len());

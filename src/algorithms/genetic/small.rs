@@ -11,8 +11,8 @@ use fearless_simd::{i16x32, prelude::*, u16x32};
 use super::population::Gene;
 
 pub const ROWS: usize = 32;
-/// Fills the rows past n. It shares a line with no real queen.
-pub const NO_QUEEN: Gene = 1000;
+/// Fills the rows past n. It shares a line with no real queen, and fits in a byte.
+pub const NO_QUEEN: Gene = 200;
 
 pub type Board = [Gene; ROWS];
 
