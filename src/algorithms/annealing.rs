@@ -76,11 +76,16 @@ impl Search for Annealing {
         self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
         run.offer_start(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
-        self.show(run, temperature, "A random board");
+        self.show(run, temperature, Frame::RANDOM_BOARD);
         while self.lines.conflicts() > 0 && self.goes_on(temperature, run.steps) {
             run.steps += 1;
-            self.propose_moves(run, temperature)?;
-            temperature = self.after(temperature, run.steps);
+            let proposed = self.propose_moves(run, temperature);
+            let next = self.after(temperature, run.steps);
+            if self.lines.conflicts() > 0 && (proposed.is_err() || !self.goes_on(next, run.steps)) {
+                self.show(run, temperature, "The board and the temperature at which the search stopped");
+            }
+            proposed?;
+            temperature = next;
         }
         Ok(match self.schedule {
             _ if self.lines.conflicts() == 0 => Conclusion::SOLVED,

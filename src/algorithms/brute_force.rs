@@ -51,10 +51,13 @@ impl Search for BruteForce {
         let mut solutions = 0;
         loop {
             run.count(1)?;
-            run.show(|| frame(queens));
             if at_peace(queens) {
                 solutions += 1;
-                run.offer(0, &queens.iter().map(|&(_, column)| column).collect::<Vec<_>>());
+                let board: Vec<u32> = queens.iter().map(|&(_, column)| column).collect();
+                run.offer(0, &board);
+                run.show_solution(|| Frame::new(&board, "This candidate is a solution"));
+            } else {
+                run.show(|| frame(queens));
             }
             if (solutions > 0 && self.goal == Goal::First) || !self.space.advance(queens, n) {
                 return Ok(self.goal.conclude(solutions, run));

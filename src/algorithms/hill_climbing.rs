@@ -61,7 +61,7 @@ impl<B: Packed> Search for HillClimbing<B> {
         }
         for _ in 0..=self.restarts {
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
-            self.arrive(run, "A random board");
+            self.arrive(run, Frame::RANDOM_BOARD);
             self.climb(run)?;
             if self.lines.conflicts() == 0 {
                 return Ok(Conclusion::SOLVED);

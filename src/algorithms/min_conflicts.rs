@@ -95,7 +95,10 @@ impl MinConflicts {
             }
         }
         run.offer_start(self.lines.conflicts(), self.lines.board());
-        self.show(run, if self.start == FirstBoard::Greedy { "The greedy board" } else { "A random board" });
+        self.show(
+            run,
+            if self.start == FirstBoard::Greedy { "The greedy board" } else { Frame::RANDOM_BOARD },
+        );
         Ok(())
     }
 

@@ -44,7 +44,7 @@ impl Search for RandomSampling {
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
             run.offer(self.lines.conflicts(), self.lines.board());
             run.record_conflicts(|| self.lines.conflicts());
-            run.show(|| Frame::new(self.lines.board(), "A random board"));
+            run.show(|| Frame::new(self.lines.board(), Frame::RANDOM_BOARD));
         }
         Ok(Conclusion::SOLVED)
     }

@@ -15,6 +15,7 @@ use crate::support::error::{Error, Result};
 const SIZES: [usize; 7] = [0, 1, 2, 3, 4, 6, 9];
 const SEEDS: [u64; 3] = [1, 2, 3];
 const BUDGET: u64 = 5000;
+const FILMED_BUDGET: u64 = 700;
 /// No sound search comes near this. It ends one that polls but counts no nodes.
 const PATIENCE: &str = "20s";
 
@@ -68,6 +69,16 @@ struct Case<'c> {
     given: &'c Given,
 }
 
+/// A frame, as the viewer gets it.
+#[derive(serde::Deserialize)]
+struct Shown {
+    board: Vec<Option<u32>>,
+    index: u64,
+    nodes: u64,
+    solutions: u64,
+    is_solution: bool,
+}
+
 fn row_of(outcome: &Outcome) -> (Status, Counts, Vec<u32>) {
     (outcome.status, outcome.counts, outcome.board.clone())
 }
@@ -117,7 +128,46 @@ impl Case<'_> {
         )?;
 
         self.check_budget(seed, &outcome)?;
-        self.check_watching(seed, &outcome)
+        self.check_watching(seed, &outcome)?;
+        if seed == SEEDS[0] && self.algorithm.shows_frames { self.check_frames(seed) } else { Ok(()) }
+    }
+
+    /// What the viewer shows must agree with the run's result.
+    fn check_frames(&self, seed: u64) -> Result<(), String> {
+        let mut searcher = self.searcher(FILMED_BUDGET);
+        let outcome = searcher.solve(seed).expect("nothing cancels it").clone();
+        let film = searcher.film(seed, None).expect("nothing cancels it");
+        require(
+            row_of(searcher.outcome()) == row_of(&outcome),
+            "showing its states changed the run; draw nothing and change nothing for them",
+        )?;
+        let frames: Vec<Shown> = film
+            .frames()
+            .into_iter()
+            .map(|json| serde_json::from_str(json).expect("a frame has these fields"))
+            .collect();
+        let Some(last) = frames.last() else { return Ok(()) };
+        require(last.index + 1 == film.shown(), "the last state is missing from the replay")?;
+        let nodes = frames.iter().map(|frame| frame.nodes).chain(outcome.counts.nodes());
+        require(nodes.is_sorted(), "a state has more nodes than a later one, or than the result")?;
+        require(
+            outcome.counts.solutions().is_none_or(|solutions| solutions == last.solutions),
+            "the replay counts other solutions than the result",
+        )?;
+        let problem = self.entry(FILMED_BUDGET).setting.problem();
+        for frame in &frames {
+            require(frame.board.len() == self.n, "a state shows a board of another size")?;
+            let Some(board) = frame.board.iter().copied().collect::<Option<Vec<u32>>>() else { continue };
+            let conflicts =
+                problem.conflicts_of(&board).map_err(|fault| format!("a state's board {fault}"))?;
+            require(!frame.is_solution || conflicts == 0, "a state is called a solution, but has conflicts")?;
+            let best = outcome.counts.conflicts().unwrap_or(0);
+            require(
+                conflicts >= best,
+                "a state shows a better board than the result has; offer each board that you show",
+            )?;
+        }
+        Ok(())
     }
 
     /// A run needs exactly its own nodes, or `compare --budget` would give wrong figures.

@@ -144,11 +144,13 @@ impl Searcher {
     }
 
     /// Replays a run for the viewer. It stops after `nodes`, where a timeout ended the first time.
-    pub fn film(mut self, seed: u64, nodes: Option<u64>) -> Option<Film> {
-        self.run.film = Some(Film::default());
+    pub fn film(&mut self, seed: u64, nodes: Option<u64>) -> Option<Film> {
         self.run.replace_timeout(nodes);
+        self.run.film = Some(Film::counting());
         self.solve(seed)?;
-        self.run.film
+        self.run.film = self.run.film.as_ref().map(Film::after);
+        self.solve(seed)?;
+        self.run.film.take()
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The most boards that one frame shows of a level or a list.
-const BOARDS_SHOWN: usize = 12;
+const BOARDS_SHOWN: usize = 48;
 const MAX_FRAMES: usize = 4000;
 const MAX_BYTES: usize = 4_000_000;
 
@@ -18,6 +18,34 @@ pub struct Frame {
     index: u64,
     /// How often the run has started again.
     restarts: u64,
+    /// How many solutions a complete search has found, this frame's included.
+    solutions: u64,
+    is_solution: bool,
+    /// The board was drawn anew, and no move led to it.
+    is_fresh: bool,
+}
+
+/// One board of a level or a list.
+#[derive(Serialize)]
+pub struct Thumbnail {
+    board: Vec<u32>,
+    /// What the search ranks it by, if anything.
+    score: Option<u32>,
+    was_seen_before: bool,
+}
+
+impl Thumbnail {
+    pub fn new(board: &[impl Copy + Into<u32>]) -> Self {
+        Self {
+            board: board.iter().map(|&column| column.into()).collect(),
+            score: None,
+            was_seen_before: false,
+        }
+    }
+
+    pub fn candidate(board: &[impl Copy + Into<u32>], score: u32, was_seen_before: bool) -> Self {
+        Self { score: Some(score), was_seen_before, ..Self::new(board) }
+    }
 }
 
 /// What is particular to one kind of search.
@@ -27,7 +55,7 @@ pub enum Detail {
     Boards {
         title: String,
         total: usize,
-        boards: Vec<Vec<u32>>,
+        boards: Vec<Thumbnail>,
     },
     Temperature {
         temperature: f64,
@@ -42,34 +70,41 @@ pub enum Detail {
         mean: f64,
         worst: u64,
     },
-    /// Each row's squares that are still open, as a hexadecimal bit mask.
+    /// Each row's squares that are still open, and those that it has tried, as hexadecimal bit masks.
     Domains {
         open: Vec<String>,
+        tried: Vec<String>,
         backtracks: u64,
     },
 }
 
 impl Detail {
-    pub fn boards<'a, C: Copy + Into<u32> + 'a>(
-        title: String,
-        boards: impl ExactSizeIterator<Item = &'a [C]>,
-    ) -> Self {
-        let total = boards.len();
-        let boards = boards
-            .take(BOARDS_SHOWN)
-            .map(|board| board.iter().map(|&column| column.into()).collect())
-            .collect();
-        Self::Boards { title, total, boards }
+    pub fn boards(title: String, boards: impl ExactSizeIterator<Item = Thumbnail>) -> Self {
+        Self::Boards { title, total: boards.len(), boards: boards.take(BOARDS_SHOWN).collect() }
     }
 }
 
 impl Frame {
+    /// The caption of a board that no move led to.
+    pub const RANDOM_BOARD: &str = "A random board";
+
     pub fn new(board: &[impl Copy + Into<u32>], event: &'static str) -> Self {
         Self::partial(board.iter().map(|&column| Some(column.into())).collect(), event)
     }
 
     pub fn partial(board: Vec<Option<u32>>, event: &'static str) -> Self {
-        Self { board, event, detail: None, nodes: 0, index: 0, restarts: 0 }
+        let is_fresh = event == Self::RANDOM_BOARD;
+        Self {
+            board,
+            event,
+            detail: None,
+            nodes: 0,
+            index: 0,
+            restarts: 0,
+            solutions: 0,
+            is_solution: false,
+            is_fresh,
+        }
     }
 
     pub fn with(self, detail: Detail) -> Self {
@@ -77,29 +112,75 @@ impl Frame {
     }
 }
 
-/// Evenly spaced frames, as JSON. When it grows too large it drops every other one.
-pub struct Film {
-    pub frames: Vec<String>,
+/// Evenly spaced frames, as JSON, each with its index. When it grows too large it drops every other one.
+struct Reel {
+    frames: Vec<(u64, String)>,
     /// One frame in this many is kept.
-    pub stride: u64,
-    pub shown: u64,
+    stride: u64,
+    offered: u64,
     bytes: usize,
-    restarts: u64,
 }
 
-impl Default for Film {
-    fn default() -> Self {
-        Self { frames: Vec::new(), stride: 1, shown: 0, bytes: 0, restarts: 0 }
+impl Reel {
+    const EMPTY: Self = Self { frames: Vec::new(), stride: 1, offered: 0, bytes: 0 };
+
+    /// Counts one more frame, and tells whether it is to be kept.
+    fn wants_next(&mut self) -> bool {
+        self.offered += 1;
+        (self.offered - 1).is_multiple_of(self.stride)
+    }
+
+    fn keep(&mut self, index: u64, json: String) {
+        self.bytes += json.len();
+        self.frames.push((index, json));
+        if self.frames.len() > MAX_FRAMES || self.bytes > MAX_BYTES {
+            self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
+            self.bytes = self.frames.iter().map(|(_, json)| json.len()).sum();
+            self.stride *= 2;
+        }
     }
 }
 
+/// The frames of a run. Solutions are thinned apart from the other states, so that they survive.
+pub struct Film {
+    states: Reel,
+    solutions: Reel,
+    /// The index of the run's last frame, which is always kept. A film that does not know it only counts frames.
+    last_index: Option<u64>,
+    last: Option<String>,
+    restarts: u64,
+}
+
 impl Film {
+    /// A frame is built only if it will be kept, so a first run must find out which one is the last.
+    pub fn counting() -> Self {
+        Self { states: Reel::EMPTY, solutions: Reel::EMPTY, last_index: None, last: None, restarts: 0 }
+    }
+
+    /// A film for the run that `counted` has watched.
+    pub fn after(counted: &Self) -> Self {
+        Self { last_index: counted.shown().checked_sub(1), ..Self::counting() }
+    }
+
+    /// How many frames the search has shown, kept or not.
+    pub fn shown(&self) -> u64 {
+        self.states.offered + self.solutions.offered
+    }
+
+    /// The kept frames, as JSON, in order.
+    pub fn frames(&self) -> Vec<&str> {
+        let mut frames: Vec<&(u64, String)> =
+            self.states.frames.iter().chain(&self.solutions.frames).collect();
+        frames.sort_by_key(|(index, _)| index);
+        frames.into_iter().map(|(_, json)| json).chain(&self.last).map(String::as_str).collect()
+    }
+
     #[cold]
-    pub(super) fn record(&mut self, nodes: u64, frame: impl FnOnce() -> Frame) {
-        let index = self.shown;
-        self.shown += 1;
-        if index.is_multiple_of(self.stride) {
-            self.keep(&Frame { nodes, index, restarts: self.restarts, ..frame() });
+    pub(super) fn record(&mut self, nodes: u64, is_solution: bool, frame: impl FnOnce() -> Frame) {
+        let index = self.shown();
+        let is_wanted = if is_solution { self.solutions.wants_next() } else { self.states.wants_next() };
+        if self.last_index.is_some_and(|last| is_wanted || index == last) {
+            self.keep(Frame { nodes, index, is_solution, ..frame() });
         }
     }
 
@@ -107,14 +188,15 @@ impl Film {
         self.restarts += 1;
     }
 
-    fn keep(&mut self, frame: &Frame) {
-        let json = serde_json::to_string(frame).expect("a frame is plain data");
-        self.bytes += json.len();
-        self.frames.push(json);
-        if self.frames.len() > MAX_FRAMES || self.bytes > MAX_BYTES {
-            self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
-            self.bytes = self.frames.iter().map(String::len).sum();
-            self.stride *= 2;
+    fn keep(&mut self, frame: Frame) {
+        let frame = Frame { restarts: self.restarts, solutions: self.solutions.offered, ..frame };
+        let json = serde_json::to_string(&frame).expect("a frame is plain data");
+        if Some(frame.index) == self.last_index {
+            self.last = Some(json);
+        } else if frame.is_solution {
+            self.solutions.keep(frame.index, json);
+        } else {
+            self.states.keep(frame.index, json);
         }
     }
 }

@@ -18,7 +18,7 @@ mod value;
 
 pub use counter::{Counter, Counts};
 pub use ending::{Conclusion, Ending, Fault, Halt};
-pub use film::{Detail, Film, Frame};
+pub use film::{Detail, Film, Frame, Thumbnail};
 pub use formula::Formula;
 pub use key::{Key, Role};
 pub use outcome::{Outcome, Status};

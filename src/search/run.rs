@@ -250,7 +250,15 @@ impl Run {
     #[inline(always)]
     pub fn show(&mut self, frame: impl FnOnce() -> Frame) {
         if let Some(film) = &mut self.film {
-            film.record(self.nodes, frame);
+            film.record(self.nodes, false, frame);
+        }
+    }
+
+    /// Like [`Self::show`], for each solution that a complete search finds.
+    #[inline(always)]
+    pub fn show_solution(&mut self, frame: impl FnOnce() -> Frame) {
+        if let Some(film) = &mut self.film {
+            film.record(self.nodes, true, frame);
         }
     }
 }

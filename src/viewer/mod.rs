@@ -1,10 +1,10 @@
 //! A page that replays one run, step by step.
 
-use maud::{PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
 use crate::experiment::Entry;
-use crate::search::{Film, Outcome};
+use crate::search::{Counter, FIXED, Film, Outcome, Status};
 use crate::support::numbers::{counted, grouped};
 use crate::support::page::shell;
 
@@ -14,57 +14,101 @@ pub const MAX_N: usize = 64;
 /// `command` is the one that gives the run again.
 pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> String {
     let title = entry.describe();
-    let result = json!({
-        "status": outcome.status.name(),
-        "nodes": outcome.counts.nodes(),
-        "board": outcome.counts.conflicts().map(|_| &outcome.board),
+    let frames = film.frames();
+    let fixed: Vec<[u32; 2]> =
+        entry.setting.squares(&FIXED).iter().map(|square| [square.row, square.column]).collect();
+    let facts = json!({
+        "n": entry.setting.n,
+        "states": film.shown(),
+        "fixed": fixed,
+        "result": {
+            "reason": outcome.reason,
+            "nodes": outcome.counts.nodes(),
+            "backtracks": outcome.counts[Counter::BACKTRACKS],
+            "board": outcome.counts.conflicts().map(|_| &outcome.board),
+        },
     });
-    let data = format!(
-        r#"{{"n":{},"shown":{},"result":{result},"frames":[{}]}}"#,
-        entry.setting.n,
-        film.shown,
-        film.frames.join(",\n")
-    );
+    let data = format!(r#"{{"facts":{facts},"frames":[{}]}}"#, frames.join(",\n"));
     let body = html! {
         header {
             h1 { (title) }
             button #theme title="Switch between light and dark (T)" { "Light / dark" }
         }
         p #outcome {
-            strong { (outcome.status) }
+            strong { (verdict(outcome.status)) }
             @if let Some(nodes) = outcome.counts.nodes() { " after " (counted(nodes, "node")) }
-            @if film.stride > 1 {
+            ". " (outcome.reason)
+            @if (frames.len() as u64) < film.shown() {
                 span #thinned {
-                    ". This long run is thinned: the page shows 1 in " (grouped(film.stride))
-                    " of its " (counted(film.shown, "state"))
+                    " This long run is thinned: the page keeps " (grouped(frames.len())) " of its " (counted(film.shown(), "state")) "."
                 }
             }
-            "."
         }
         div #stage {
-            section {
-                svg #board role="group" aria-label="The board" {}
-                div #controls {
-                    button #first aria-label="First" { "|◀" }
-                    button #back aria-label="Step back" { "◀" }
-                    button #play { "Play" }
-                    button #forward aria-label="Step forward" { "▶" }
-                    button #last aria-label="Last" { "▶|" }
-                    input #slider type="range" min="0" value="0" aria-label="Position in the run";
-                }
-                p.hint { "Space plays and pauses, ← and → step, Home and End jump, and ↑ and ↓ pick a queen." }
-            }
-            section {
+            section #view {
                 p #event aria-live="polite" {}
+                svg #board role="group" aria-label="The board" {}
+                (controls())
+            }
+            section #panels {
                 p #counters {}
-                div #charts {}
+                ul #legend {}
                 div #inspector {}
                 div #detail {}
+                div #charts {}
+                (terms(entry))
             }
         }
         pre { code { (command) } }
         script #run type="application/json" { (PreEscaped(data.replace('<', "\\u003c"))) }
     };
-    let script = concat!(include_str!("viewer-drawing.js"), include_str!("viewer.js"));
+    let script = concat!(
+        include_str!("drawing.js"),
+        include_str!("board.js"),
+        include_str!("panels.js"),
+        include_str!("player.js")
+    );
     shell(&title, include_str!("viewer.css"), &body, script)
+}
+
+fn verdict(status: Status) -> &'static str {
+    match status {
+        Status::Solved => "Solved",
+        Status::NoSolution => "No solution exists, as shown",
+        Status::NodeLimit | Status::Timeout => "Stopped",
+        _ => "Failed",
+    }
+}
+
+fn controls() -> Markup {
+    html! {
+        div #controls {
+            button #first aria-label="First" { "|◀" }
+            button #back aria-label="Step back" { "◀" }
+            button #play { "Play" }
+            button #forward aria-label="Step forward" { "▶" }
+            button #last aria-label="Last" { "▶|" }
+            button #solution hidden { "Next solution" }
+            input #slider type="range" min="0" value="0" aria-label="Position in the run";
+        }
+    }
+}
+
+fn terms(entry: &Entry) -> Markup {
+    let algorithm = entry.setting.algorithm;
+    html! {
+        details #terms {
+            summary { "Terms, keys and method" }
+            p { "A " b { "state" } " is one moment of the search. A " b { "conflict" } " is a pair of queens that attack each other." }
+            @if let Some(node) = algorithm.node {
+                p { "A " b { "node" } " is the unit in which work is counted. Here it is " (node) "." }
+            }
+            p { "Space plays and pauses, ← and → step, Home and End jump, ↑ and ↓ pin a queen, and Escape lets her go." }
+            p {
+                @for (index, piece) in algorithm.method.split('`').enumerate() {
+                    @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+                }
+            }
+        }
+    }
 }

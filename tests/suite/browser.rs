@@ -92,7 +92,7 @@ fn each_search_shows_what_is_particular_to_it() {
     for (solve, check) in [
         (
             "beam --width 5",
-            r##"has("#detail", "Level 1: 5 boards"); same(all(".boards figure").length, 5);"##,
+            r##"has("#detail", "Level 1 (5 kept, 0 dropped as seen before): 5 boards"); same(all(".boards figure").length, 5);"##,
         ),
         ("tabu", r##"has("#detail", "Tabu list");"##),
         ("annealing", r##"has("#charts", "Temperature:  10");"##),
@@ -114,6 +114,70 @@ fn each_search_shows_what_is_particular_to_it() {
             ),
         );
     }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_viewer_tells_what_happened() {
+    let last_state = r#"press("End"); press("ArrowLeft");"#;
+    for (solve, keys, check) in [
+        (
+            "beam --width 8 --seed 4",
+            last_state,
+            r##"has("#event", "the level is empty"); same(all(".dropped").length, 8);"##,
+        ),
+        ("genetic -n 12 --seed 4", r#"press("End");"#, r##"has("#event", "The generations were used up");"##),
+        (
+            "hill_climbing --seed 1 --restarts 2",
+            r#"press("End");"#,
+            r##"has("#event", "jumps"); same(all("#board .moved"), []);"##,
+        ),
+        (
+            "annealing -n 32 --seed 1 --moves-per-temperature 2000",
+            r#"press("ArrowRight");"#,
+            r##"has("#event", "32 moves later"); same(all("#board .moved"), []);"##,
+        ),
+        (
+            "backtracking -n 9 --goal all",
+            "const seen = new Set();",
+            r##"for (let i = 0; i < 353; i++) { one("#solution").click(); same(pairsIn(queens()), 0); seen.add(queens().join()); }
+                same(seen.size, 352); press("End"); has("#counters", "352 solutions");"##,
+        ),
+        (
+            "mac -n 4 --fixed 1A",
+            r#"press("End");"#,
+            r##"same(queens(), [0]); ["fixed", "emptied", "inferred"].forEach((mark) => one(`#board .${mark}`).id);"##,
+        ),
+        (
+            "tabu --seed 3",
+            r##"const list = () => one(".boards").innerHTML;"##,
+            r##"for (let i = 0; i < 15; i++) { const before = list(); press("ArrowRight");
+                if (all(".boards").length) same(list() !== before, one("#event").textContent.includes("now heads the list")); }"##,
+        ),
+        (
+            "tabu -n 64 --seed 2",
+            r#"const row64 = queens().findIndex((column) => column > 55); const send = (row, type) => one(`.target[data-row="${row}"]`).dispatchEvent(new PointerEvent(type, { bubbles: true }));"#,
+            r##"send(row64, "click"); send((row64 + 1) % 64, "pointermove"); has("#inspector h2", `${row64 + 1}B`);
+                same([one(".own").getBoundingClientRect().right < innerWidth, one("#board").getBoundingClientRect().width > 560], [true, true]);"##,
+        ),
+    ] {
+        view(solve, &format!("{keys} {check}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_the_board_and_its_explanation_are_seen_together() {
+    let lab = Lab::new();
+    lab.ok("solve tabu --seed 3 --html run.html");
+    let script = r##"
+        press("ArrowDown");
+        one("#board").dispatchEvent(new PointerEvent("pointermove", { pointerType: "touch", bubbles: true }));
+        same(one("#inspector table").getBoundingClientRect().bottom < innerHeight, true);
+        scrollTo(0, 300);
+        same([one("#event").getBoundingClientRect().top >= 0, document.documentElement.scrollWidth], [true, 390]);
+    "##;
+    drive(&lab, "run.html", 390, script);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::start::Start;
 use crate::queens::Lines;
 use crate::search::{
     Algorithm, Conclusion, Detail, Ending, Frame, Halt, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
-    Search, Series, Setting, choices,
+    Search, Series, Setting, Thumbnail, choices,
 };
 
 choices! {
@@ -56,26 +56,23 @@ struct Beam<B: Packed> {
     /// Boards with their scores, the best first.
     level: Vec<(B, u32)>,
     parents: Vec<(B, u32)>,
+    /// For the viewer alone: the level's candidates, each with its score and whether it was seen before.
+    candidates: Vec<(B, u32, bool)>,
 }
 
 impl<B: Packed> Search for Beam<B> {
     fn search(&mut self, run: &mut Run) -> Ending {
         self.make_first_level(run)?;
         while run.best() > 0 {
+            self.show_level(run);
             if self.level.is_empty() {
                 return Ok(Conclusion::failed(
                     "The level was empty, because all its candidates had been seen before.",
                 ));
             }
-            let (n, depth) = (run.n, run.steps);
+            let n = run.n;
             run.record_conflicts(|| self.level[0].0.conflicts(n));
-            run.show(|| {
-                let level = Detail::boards(
-                    format!("Level {depth}"),
-                    self.level.iter().map(|(board, _)| board.rows(n)),
-                );
-                Frame::new(self.level[0].0.rows(n), "The best board of the level").with(level)
-            });
+
             self.expand_level(run)?;
             self.keep_the_unseen_best(run)?;
         }
@@ -98,14 +95,35 @@ impl<B: Packed> Beam<B> {
             seen: HashSet::default(),
             level: Vec::new(),
             parents: Vec::new(),
+            candidates: Vec::new(),
         }
+    }
+
+    fn show_level(&self, run: &mut Run) {
+        let (n, depth) = (run.n, run.steps);
+        run.show(|| {
+            let (kept, dropped) = (self.level.len(), self.candidates.len() - self.level.len());
+            let title = format!("Level {depth} ({kept} kept, {dropped} dropped as seen before)");
+            let thumbnails = self
+                .candidates
+                .iter()
+                .map(|(board, score, was_seen)| Thumbnail::candidate(board.rows(n), *score, *was_seen));
+            let frame = match self.level.first() {
+                Some((best, _)) => Frame::new(best.rows(n), "The level's board with the best score"),
+                None => Frame::new(
+                    self.candidates[0].0.rows(n),
+                    "This candidate and all the others were seen before, so the level is empty",
+                ),
+            };
+            frame.with(Detail::boards(title, thumbnails))
+        });
     }
 
     fn make_first_level(&mut self, run: &mut Run) -> Result<(), Halt> {
         let n = run.n;
         self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
         run.offer(self.lines.conflicts(), self.lines.board());
-        run.show(|| Frame::new(self.lines.board(), "A random board"));
+        run.show(|| Frame::new(self.lines.board(), Frame::RANDOM_BOARD));
         let origin = B::pack(self.lines.board());
         self.level.clear();
         while run.best() > 0 && self.level.len() < self.width {
@@ -128,6 +146,10 @@ impl<B: Packed> Beam<B> {
             self.level.push((board, score as u32));
         }
         self.level.sort_by_key(|&(_, score)| score);
+        if run.film.is_some() {
+            self.candidates =
+                self.level.iter().map(|(board, score)| (board.clone(), *score, false)).collect();
+        }
         self.seen.clear();
         self.seen.extend(self.level.iter().map(|(board, _)| board.clone()));
         Ok(())
@@ -166,9 +188,14 @@ impl<B: Packed> Beam<B> {
         }
         std::mem::swap(&mut self.parents, &mut self.level);
         self.level.clear();
+        self.candidates.clear();
         for (Candidate { parent, step }, score) in self.shortlist.take(&mut run.rng) {
             let board = self.parents[parent as usize].0.after(step);
-            if self.seen.insert(board.clone()) {
+            let is_new = self.seen.insert(board.clone());
+            if run.film.is_some() {
+                self.candidates.push((board.clone(), score, !is_new));
+            }
+            if is_new {
                 self.level.push((board, score));
             }
         }

@@ -91,6 +91,12 @@ impl Tree {
             && run.film.is_none()
             && run.checks.is_none();
         let found = searching && if is_plain { self.descend_plainly(run)? } else { self.descend(run)? };
+        if found {
+            let backtracks = run.backtracks;
+            run.show_solution(|| {
+                self.frame(self.depth, "Every row has a queen, so this is a solution", backtracks)
+            });
+        }
         self.state = if found { State::AtSolution } else { State::Exhausted };
         Ok(found.then_some(&self.board[..]))
     }
@@ -109,13 +115,15 @@ impl Tree {
             if open[row as usize] >> column & 1 == 0
                 || !self.lookahead.prune(open, unfilled, row as usize, column as usize)
             {
+                self.decisions[0] = self.next_decision(0, unfilled);
+                self.show(run, 0, "The fixed queens leave a row without a square");
                 return false;
             }
         }
         self.depth = 0;
         self.notes[0] = Notes::default();
         self.decisions[0] = self.next_decision(0, unfilled);
-        self.show(run, 0, "The start");
+        self.show(run, 0, if self.fixed.is_empty() { "The empty board" } else { "The fixed queens" });
         true
     }
 
@@ -338,19 +346,28 @@ impl Tree {
     #[inline(always)]
     fn show(&self, run: &mut Run, depth: usize, event: &'static str) {
         let backtracks = run.backtracks;
-        run.show(|| {
-            let decision = &self.decisions[depth];
-            let is_unfilled = |row: usize| decision.unfilled >> row & 1 == 1;
-            let open_in = |row: usize| match self.keeps_no_domains() {
+        run.show(|| self.frame(depth, event, backtracks));
+    }
+
+    fn frame(&self, depth: usize, event: &'static str, backtracks: u64) -> Frame {
+        let open_at = |depth: usize, row: usize| {
+            let Decision { row: current, columns, rising, falling, .. } = self.decisions[depth];
+            match self.keeps_no_domains() {
                 false => self.open[depth * self.n + row],
-                true if row == decision.row => {
-                    self.open[row] & !(decision.columns | decision.rising | decision.falling)
-                }
+                true if row == current => self.open[row] & !(columns | rising | falling),
                 true => Bits::MAX >> (Bits::BITS as usize - self.n),
-            };
-            let board = (0..self.n).map(|row| (!is_unfilled(row)).then(|| self.board[row])).collect();
-            let open = (0..self.n).map(|row| format!("{:x}", open_in(row))).collect();
-            Frame::partial(board, event).with(Detail::Domains { open, backtracks })
-        });
+            }
+        };
+        let mut tried = vec![0; self.n];
+        for (depth, decision) in
+            self.decisions[..=depth].iter().enumerate().filter(|(_, decision)| decision.unfilled != 0)
+        {
+            tried[decision.row] = open_at(depth, decision.row) & !decision.untried;
+        }
+        let is_filled = |row: usize| self.decisions[depth].unfilled >> row & 1 == 0;
+        let board = (0..self.n).map(|row| is_filled(row).then(|| self.board[row])).collect();
+        let open = (0..self.n).map(|row| format!("{:x}", open_at(depth, row))).collect();
+        let tried = tried.iter().map(|squares| format!("{squares:x}")).collect();
+        Frame::partial(board, event).with(Detail::Domains { open, tried, backtracks })
     }
 }

@@ -144,7 +144,9 @@ struct Genetic {
 
 impl Search for Genetic {
     fn search(&mut self, run: &mut Run) -> Ending {
-        self.evolve(run)?;
+        self.evolve(run).inspect_err(|_| {
+            self.show_generation(run, "The fittest board so far of the unfinished generation")
+        })?;
         if run.best() == 0 {
             return Ok(Conclusion::SOLVED);
         }
@@ -296,15 +298,18 @@ impl Genetic {
         if !run.tracks.is_empty() {
             series::record(run, &self.children, (generation > 0).then_some(&self.parents));
         }
+        self.show_generation(run, "The fittest board of the generation");
+    }
+
+    fn show_generation(&self, run: &mut Run, event: &'static str) {
+        if self.children.len() == 0 {
+            return;
+        }
+        let generation = run.steps;
         run.show(|| {
             let (best, mean, worst) = self.fitness().unwrap_or_default();
             let board = &self.children.board(self.children.fittest())[..self.n];
-            Frame::new(board, "The fittest board of the generation").with(Detail::Fitness {
-                generation,
-                best,
-                mean,
-                worst,
-            })
+            Frame::new(board, event).with(Detail::Fitness { generation, best, mean, worst })
         });
     }
 }

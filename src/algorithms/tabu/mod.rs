@@ -11,7 +11,7 @@ use super::moves::{self, HEURISTIC, Heuristic, Measure, Move, MoveScores, Packed
 use super::start::Start;
 use crate::search::{
     Algorithm, Conclusion, DefaultLimit, Detail, Ending, Frame, Halt, Parameter, RESTART_AFTER,
-    RESTART_SCHEDULE, Run, Search, Series, Setting, choices,
+    RESTART_SCHEDULE, Run, Search, Series, Setting, Thumbnail, choices,
 };
 
 choices! {
@@ -78,7 +78,7 @@ impl<B: Packed> Search for Tabu<B> {
         run.offer(conflicts.into(), board.rows(run.n));
         self.list.clear();
         self.remember(&board);
-        self.show(run, &board, "A random board");
+        self.show(run, &board, Frame::RANDOM_BOARD);
         if conflicts == 0 {
             return Ok(Conclusion::SOLVED);
         }
@@ -140,14 +140,27 @@ impl<B: Packed> Tabu<B> {
                 self.show(run, &board, "Took a better board from the frontier");
                 continue;
             }
-            if !self.list.contains(&best) {
+            let was_listed = self.list.contains(&best);
+            if !was_listed {
                 self.remember(&best);
             }
+            let event = match (was_listed, self.size) {
+                _ if self.frontier.len() == 0 => {
+                    "The last candidate was no better, and the frontier is empty"
+                }
+                (_, 0) => "The best candidate was no better, so it went on from further down the frontier",
+                (true, _) => {
+                    "The best candidate was no better, and is on the list already. It went on from further down the frontier"
+                }
+                (false, _) => {
+                    "The best candidate was no better, and now heads the list. It went on from further down the frontier"
+                }
+            };
             if self.frontier.len() > 0 {
                 (board, score) = self.frontier.take(depth, &mut self.scores, run)?;
             }
             depth += 1;
-            self.show(run, &board, "Listed a dead end, and went on from further down the frontier");
+            self.show(run, &board, event);
         }
         Ok(Conclusion::failed("The frontier had no candidate left."))
     }
@@ -189,7 +202,7 @@ impl<B: Packed> Tabu<B> {
         let list = || {
             Detail::boards(
                 "Tabu list, newest first".into(),
-                self.list.iter().rev().map(|listed| listed.rows(n)),
+                self.list.iter().rev().map(|listed| Thumbnail::new(listed.rows(n))),
             )
         };
         run.record_conflicts(|| board.conflicts(n));

@@ -23,7 +23,7 @@ impl<B: Packed> Search for TabuMoves<B> {
         let n = run.n;
         self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
         self.forbidden.clear();
-        self.arrive(run, "A random board");
+        self.arrive(run, Frame::RANDOM_BOARD);
         let mut best = self.lines.conflicts();
         while self.lines.conflicts() > 0 {
             run.count((n * n) as u64)?;

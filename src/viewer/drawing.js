@@ -18,6 +18,9 @@ const letters = (column) => (column < 26 ? "" : letters(Math.floor(column / 26) 
 /** @type {(number: number) => string} */
 const shown = (number) => number.toLocaleString("en", Math.abs(number) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 1 });
 
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${shown(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** The other rows whose queens attack a square. @type {(board: (number | null)[], row: number, column: number) => number[]} */
 function attackers(board, row, column) {
   const attacks = (other) => other !== row && board[other] !== null && [0, Math.abs(other - row)].includes(Math.abs(board[other] - column));
@@ -29,10 +32,10 @@ function conflicts(board) {
   return board.flatMap((column, row) => (column === null ? [] : attackers(board, row, column).filter((other) => other > row).map((other) => [row, other])));
 }
 
-/** @type {(svg: Element, n: number, style: string, includes: (row: number, column: number) => boolean) => void} */
-function drawSquares(svg, n, style, includes) {
+/** @type {(svg: Element, n: number, style: string, includes: (row: number, column: number) => boolean, shape?: string) => void} */
+function drawSquares(svg, n, style, includes, shape = "h1v1h-1z") {
   const squares = [...Array(n * n).keys()].map((index) => [Math.floor(index / n), index % n]).filter((square) => includes(...square));
-  add(svg, "path", { class: style, d: squares.map(([row, column]) => `M${column} ${row}h1v1h-1z`).join("") });
+  if (squares.length > 0) add(svg, "path", { class: style, d: squares.map(([row, column]) => `M${column} ${row}${shape}`).join("") });
 }
 
 /** @type {(svg: Element, n: number) => void} */
@@ -41,14 +44,14 @@ function drawChequer(svg, n) {
   drawSquares(svg, n, "deep", (row, column) => (row + column) % 2 === 1);
 }
 
-/** @type {(parent: Element, board: number[]) => void} */
-function drawThumbnail(parent, board) {
-  const figure = add(parent, "figure");
+/** @type {(parent: Element, thumbnail: {board: number[], score: number | null, was_seen_before: boolean}) => void} */
+function drawThumbnail(parent, { board, score, was_seen_before }) {
+  const figure = add(parent, "figure", { class: was_seen_before ? "dropped" : "" });
   const svg = add(figure, "svg", { viewBox: `0 0 ${board.length} ${board.length}` });
   drawChequer(svg, board.length);
   board.forEach((column, row) => add(svg, "circle", { cx: column + 0.5, cy: row + 0.5, r: 0.38 }));
-  const count = conflicts(board).length;
-  add(figure, "figcaption", {}, `${count} conflict${count === 1 ? "" : "s"}`);
+  const caption = score === null ? counted(conflicts(board).length, "conflict") : `score ${score}`;
+  add(figure, "figcaption", {}, was_seen_before ? `${caption}, seen` : caption);
 }
 
 /**
