@@ -133,7 +133,7 @@ fn arguments_and_paths_reach_the_solver_untouched() {
 
     let page = lab.read("results/e/report.html");
     let replay = page
-        .split_once("<td>nqbench solve")
+        .split_once(">nqbench solve")
         .unwrap()
         .1
         .split_once("</td>")

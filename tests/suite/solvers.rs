@@ -33,7 +33,7 @@ fn standard_input_and_exit_statuses_are_as_the_file_says() {
     lab.ok("run e.toml");
     assert_eq!(column(&lab, "status"), ["solved", "failed"]);
     let report = lab.read("results/e/report.html").replace("&quot;", "\"");
-    let replay = report.split("<td>nqbench solve").nth(1).unwrap().split('<').next().unwrap();
+    let replay = report.split(">nqbench solve").nth(1).unwrap().split('<').next().unwrap();
     assert_has(&lab.ok(&format!("solve {replay}")), &["[0, 3, 0, 2]"]);
 }
 
