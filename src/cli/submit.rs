@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::value_parser;
 
@@ -14,6 +14,7 @@ use crate::report::Format;
 use crate::runner::{Job, Progress};
 use crate::search::Registry;
 use crate::store::Shard;
+use crate::support::error::Result;
 use crate::support::numbers::counted;
 
 /// Slurm is asked often at first, and then more and more rarely, to spare its controller.
@@ -89,8 +90,10 @@ impl Args {
         if !self.wait {
             return Ok(());
         }
-        interrupt
-            .advise(format!("Stopped waiting. The jobs go on; `scancel {}` ends them.", submitted.array));
+        interrupt.advise(format!(
+            "Stopped waiting. The jobs go on; `{}` ends them.",
+            submitted.array.cancel_command()
+        ));
         wait(&submitted, submission.tasks, &interrupt)?;
         // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
         merge(
@@ -100,18 +103,41 @@ impl Args {
     }
 }
 
-fn wait(Submitted { array, merge }: &Submitted, tasks: usize, interrupt: &Interrupt) -> Exit {
-    let (mut bar, mut pause, mut reported) =
-        (Bar::new(&format!("job {array}"), "shards", true), FIRST_PAUSE, 0);
+/// How many of the array's tasks have ended, and whether the merge has too.
+fn progress(Submitted { array, merge }: &Submitted, tasks: usize) -> Result<(usize, bool)> {
+    let ended = tasks.saturating_sub(array.unfinished()?);
+    let is_over = ended == tasks && merge.as_ref().map_or(Ok(0), |merge| merge.unfinished())? == 0;
+    Ok((ended, is_over))
+}
+
+fn wait(submitted: &Submitted, tasks: usize, interrupt: &Interrupt) -> Exit {
+    /// A busy or restarting Slurm fails to answer for a while.
+    const PATIENCE: Duration = Duration::from_secs(600);
+    let mut bar = Bar::new(&format!("job {}", submitted.array), "shards", true);
+    let mut pause = FIRST_PAUSE;
+    let mut reported = 0;
+    let mut failing_since: Option<Instant> = None;
     bar.start(tasks as u64);
     loop {
-        let ended = tasks.saturating_sub(array.unfinished()?);
-        bar.advance(ended as u64);
-        if bar.progress.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
-            say(format_args!("{ended} of {tasks} shards have ended"));
-        }
-        if ended == tasks && merge.as_ref().map_or(Ok(0), |merge| merge.unfinished())? == 0 {
-            return Ok(());
+        match progress(submitted, tasks) {
+            Ok((ended, is_over)) => {
+                failing_since = None;
+                bar.advance(ended as u64);
+                if bar.progress.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
+                    say(format_args!("{ended} of {tasks} shards have ended"));
+                }
+                if is_over {
+                    return Ok(());
+                }
+            }
+            Err(error) => match failing_since {
+                Some(since) if since.elapsed() > PATIENCE => return Err(error.into()),
+                Some(_) => {}
+                None => {
+                    say(format_args!("note: {error}; nqbench will keep asking for ten minutes"));
+                    failing_since = Some(Instant::now());
+                }
+            },
         }
         std::thread::sleep(pause);
         interrupt.check()?;

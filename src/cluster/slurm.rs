@@ -52,7 +52,12 @@ fn call(program: &str, arguments: &[String], input: &str) -> Result<String> {
             Error::Failed(format!("cannot run `{program}`: {error}"))
         }
     };
-    let mut child = Command::new(program)
+    let mut command = Command::new(program);
+    // Variables such as SQUEUE_ACCOUNT would hide a job from `squeue`, even when it is asked for by its id.
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("SQUEUE_")) {
+        command.env_remove(name);
+    }
+    let mut child = command
         .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -87,12 +92,27 @@ pub fn sbatch(options: &[String], script: &str) -> Result<JobId> {
 }
 
 impl JobId {
+    fn cluster_option(&self) -> Option<String> {
+        self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
+    }
+
+    pub fn cancel_command(&self) -> String {
+        let cluster = self.cluster_option().map(|option| format!("{option} ")).unwrap_or_default();
+        format!("scancel {cluster}{self}")
+    }
+
+    /// The options for a job that waits for this one. Slurm knows a job's id only on its own cluster.
+    pub fn options_to_follow(&self) -> Vec<String> {
+        // `afterany` also runs after cancelled tasks, where `afterok` would wait for ever.
+        self.cluster_option().into_iter().chain([format!("--dependency=afterany:{self}")]).collect()
+    }
+
     /// How many of the job's tasks are waiting or running. This needs no accounting database.
     pub fn unfinished(&self) -> Result<usize> {
         let mut options =
             ["--array", "--noheader", "--states=all", "--format=%T"].map(str::to_owned).to_vec();
         options.push(format!("--jobs={}", self.id));
-        options.extend(self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}")));
+        options.extend(self.cluster_option());
         match call("squeue", &options, "") {
             // Slurm forgets a job some minutes after its end.
             Err(error) if error.to_string().contains("Invalid job id") => Ok(0),

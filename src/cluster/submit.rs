@@ -129,16 +129,17 @@ impl<'a> Submission<'a> {
             && let left @ 1.. = array.unfinished()?
         {
             return Err(Error::Failed(format!(
-                "job {array} still has {} queued or running; wait for it, or end it with `scancel {array}`",
-                counted(left, "task")
+                "job {array} still has {} queued or running; wait for it, or end it with `{}`",
+                counted(left, "task"),
+                array.cancel_command()
             )));
         }
         files::create_folder(&self.folder)?;
         files::replace_with(&self.folder.join(FROZEN), &self.experiment.text)?;
         let array = slurm::sbatch(&self.array.options, &self.array.script)?;
-        // `afterany` also runs after cancelled tasks, where `afterok` would wait for ever.
+
         let merge = slurm::sbatch(
-            &[&self.merge.options[..], &[format!("--dependency=afterany:{array}")]].concat(),
+            &[&self.merge.options[..], &array.options_to_follow()].concat(),
             &self.merge.script,
         );
         let submitted = Submitted { array, merge: merge.as_ref().ok().cloned() };
