@@ -28,8 +28,7 @@ impl Journal {
         let folder = path.parent().expect("a journal lies in a folder").to_owned();
         files::create_folder(&folder)?;
         let file = File::create_new(&path).map_err(cannot("write", &path))?;
-        // Where the file system has locks, this tells `merge` that a shard is still at work.
-        let _ = file.try_lock();
+
         let keys = keys_of(entries.iter().copied());
         let columns = Columns {
             settings: keys.iter().map(Key::to_string).collect(),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::Folders;
 use crate::support::error::{Error, Result, cannot};
+use crate::support::files;
 
 fn open(path: &Path) -> Result<File> {
     File::options()
@@ -29,6 +30,42 @@ pub fn lock_rows(folders: &Folders) -> Result<File> {
             folders.results.display()
         ))),
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+/// Tells `merge` that a shard is still at work. It locks a file of its own, because on Windows and on SMB
+/// shares a lock also keeps readers out.
+pub struct BusyMark {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl BusyMark {
+    fn path_for(rows: &Path) -> PathBuf {
+        rows.with_extension("lock")
+    }
+
+    pub fn put_on(rows: &Path) -> Result<Self> {
+        let path = Self::path_for(rows);
+        let file = open(&path)?;
+        let _ = file.try_lock();
+        Ok(Self { path, _lock: file })
+    }
+
+    pub fn is_on(rows: &Path) -> bool {
+        File::open(Self::path_for(rows))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// Removes the file that a killed shard has left.
+    pub fn clear(rows: &Path) -> Result<()> {
+        files::remove(&Self::path_for(rows))
+    }
+}
+
+impl Drop for BusyMark {
+    fn drop(&mut self) {
+        let _ = files::remove(&self.path);
     }
 }
 

@@ -1,13 +1,14 @@
 //! Shares of an experiment that run apart. Each attempt at one writes a manifest and a journal under
 //! a name of its own, so shards need no lock between them.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::contents::Written;
 use super::digest::Digest;
 use super::header::Expected;
+use super::locks::BusyMark;
 use super::reader::{self, FileOfRows};
 use super::{Folders, Journal, Machine, Manifest, stamp};
 use crate::experiment::{Entry, Experiment};
@@ -58,7 +59,11 @@ impl Shard {
         manifest.shards = Some(self.count);
         manifest.add_machine(machine);
         manifest.write(&path.with_extension(MANIFEST))?;
-        Ok(ShardAttempt { manifest, journal: Journal::create(path.with_extension(UNFINISHED), entries)? })
+        Ok(ShardAttempt {
+            manifest,
+            _busy: BusyMark::put_on(&path)?,
+            journal: Journal::create(path.with_extension(UNFINISHED), entries)?,
+        })
     }
 
     /// The shard that a file's name says it belongs to.
@@ -70,6 +75,7 @@ impl Shard {
 
 /// A shard at work.
 pub struct ShardAttempt {
+    _busy: BusyMark,
     pub manifest: Manifest,
     pub journal: Journal,
 }
@@ -159,18 +165,18 @@ impl ShardFile {
     /// Whether every row of the file has been read, and the shard will add none that is needed.
     pub(super) fn is_spent(&self, experiment_is_complete: bool) -> bool {
         let is_finished = self.path.extension().is_some_and(|extension| extension == FINISHED);
-        let is_at_work = || {
-            File::open(&self.path)
-                .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-        };
-        let has_ended = is_finished || (experiment_is_complete && !is_at_work());
+        let has_ended = is_finished || (experiment_is_complete && !BusyMark::is_on(&self.path));
         has_ended && files::version(&self.path) == self.version
     }
 
     pub(super) fn remove(&self) -> Result<()> {
         files::remove(&self.path)?;
         let has_rows_left = [FINISHED, UNFINISHED].iter().any(|kind| self.path.with_extension(kind).exists());
-        if has_rows_left { Ok(()) } else { files::remove(&self.path.with_extension(MANIFEST)) }
+        if has_rows_left {
+            return Ok(());
+        }
+        BusyMark::clear(&self.path)?;
+        files::remove(&self.path.with_extension(MANIFEST))
     }
 }
 
