@@ -11,7 +11,7 @@ use crate::search::{Choice, Registry};
 use crate::store::{Folders, Results, Solver, adopt_former_solvers, adopt_winners, load_experiment};
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
-use crate::support::spelling;
+use crate::support::{files, spelling};
 
 #[derive(clap::Args)]
 pub struct Out {
@@ -104,8 +104,11 @@ impl Out {
         frozen: Option<&Path>,
         registry: &Registry,
     ) -> Result<Vec<Project>> {
-        let projects: Vec<Project> =
-            files.iter().map(|file| self.read(file, frozen, registry)).collect::<Result<_>>()?;
+        let projects: Vec<Project> = files
+            .iter()
+            .flat_map(|pattern| files::matching(pattern))
+            .map(|file| self.read(&file, frozen, registry))
+            .collect::<Result<_>>()?;
         for (index, Project { experiment, .. }) in projects.iter().enumerate() {
             if let Some(twin) = projects[..index]
                 .iter()

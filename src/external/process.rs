@@ -161,6 +161,9 @@ struct Process {
     /// Its descendants when it was asked to end, which may since have lost their parent.
     #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals to send them"))]
     strays: Vec<i32>,
+    /// Windows ends all the processes of this job when it is dropped.
+    #[cfg(windows)]
+    _job: Option<win32job::Job>,
 }
 
 impl Process {
@@ -183,7 +186,12 @@ impl Process {
             // A solver need not read it all, and must not be waited for.
             thread::spawn(move || pipe.write_all(text.as_bytes()));
         }
-        Ok(Self { child, strays: Vec::new() })
+        Ok(Self {
+            #[cfg(windows)]
+            _job: job_for(&child),
+            child,
+            strays: Vec::new(),
+        })
     }
 
     fn ask_to_end(&mut self) {
@@ -210,6 +218,18 @@ impl Drop for Process {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// A job that holds the solver and the children that it starts from now on.
+#[cfg(windows)]
+fn job_for(child: &Child) -> Option<win32job::Job> {
+    use std::os::windows::io::AsRawHandle;
+
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    limits.limit_kill_on_job_close();
+    let job = win32job::Job::create_with_limit_info(&limits).ok()?;
+    job.assign_process(child.as_raw_handle() as isize).ok()?;
+    Some(job)
 }
 
 /// Finds the children that have left the solver's process group, where there is a `/proc` to ask.

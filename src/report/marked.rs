@@ -75,11 +75,20 @@ fn is_ours(path: &Path) -> bool {
     }
 }
 
+/// On a disk that ignores case, `budget.svg` opens the `Budget.svg` of an earlier report, which is about to be removed.
+fn is_ours_in_another_case(path: &Path) -> bool {
+    let listed = path.parent().and_then(|folder| files::files_in(folder, "").ok()).unwrap_or_default();
+    let folded = |path: &Path| files::name_of(path).to_lowercase();
+    !listed.iter().any(|other| other == path)
+        && listed.iter().any(|other| folded(other) == folded(path) && is_ours(other))
+}
+
 /// Makes these the only files of ours in their folders. Nothing is written if a user's file is in the way.
 pub fn replace_all(folders: &[(&Path, &[MarkedFile])]) -> Result<()> {
-    let mut paths =
-        folders.iter().flat_map(|(folder, wanted)| wanted.iter().map(|file| folder.join(&file.name)));
-    if let Some(foreign) = paths.find(|path| path.exists() && !is_ours(path)) {
+    let paths = folders.iter().flat_map(|(folder, wanted)| wanted.iter().map(|file| folder.join(&file.name)));
+    if let Some(foreign) =
+        paths.filter(|path| path.exists()).find(|path| !is_ours(path) && !is_ours_in_another_case(path))
+    {
         let problem =
             "is in the way of the report, and nqbench did not write it; move it, and run `nqbench report`";
         return Err(Error::Failed(format!("{} {problem}", foreign.display())));
@@ -100,4 +109,19 @@ pub fn replace_all(folders: &[(&Path, &[MarkedFile])]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_our_own_file_gives_way_to_a_name_in_another_case() {
+        let folder = tempfile::tempdir().unwrap();
+        let wanted = folder.path().join("budget.svg");
+        std::fs::write(folder.path().join("Budget.svg"), "a drawing").unwrap();
+        assert!(!is_ours_in_another_case(&wanted));
+        std::fs::write(folder.path().join("Budget.svg"), mark("Budget.svg")).unwrap();
+        assert!(is_ours_in_another_case(&wanted));
+    }
 }

@@ -12,7 +12,7 @@ use crate::experiment::{Entry, Experiment, Seeds, keys_of};
 use crate::external::COMMAND;
 use crate::search::{Key, MAX_NODES, key};
 use crate::store::Folders;
-use crate::support::names::{joined, listed, shell_word};
+use crate::support::names::{joined, listed, pasted_word};
 use crate::support::numbers::{counted, grouped};
 
 /// A longer list of values is given by its ends. The experiment file below it has them all.
@@ -80,25 +80,25 @@ pub fn experiment_command(command: &str, experiment: &Experiment, folders: &Fold
     } else {
         format!(" --out {}", path_word(&folders.out))
     };
-    format!("{} {command} {}{out}", shell_word(&experiment.registry.program), path_word(&experiment.path))
+    format!("{} {command} {}{out}", pasted_word(&experiment.registry.program), path_word(&experiment.path))
 }
 
 fn path_word(path: &Path) -> String {
     let text = path.to_string_lossy();
-    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() })
+    pasted_word(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() })
 }
 
 /// The command that gives one run again. An external solver is started in `folder`.
 pub fn solve_command(entry: &Entry, seed: u64, folder: &Path, program: &str) -> String {
     let algorithm = entry.setting.algorithm;
-    let mut command = format!("{} solve {} -n {}", shell_word(program), algorithm.name, entry.setting.n);
+    let mut command = format!("{} solve {} -n {}", pasted_word(program), algorithm.name, entry.setting.n);
     for (key, value) in entry.chosen() {
         let (flag, value) = match algorithm.parameter(key) {
             Some(_) => (key.replace('_', "-"), value.to_string()),
             None => ("set".to_owned(), format!("{key}={value}")),
         };
         command +=
-            &format!(" --{flag}{}{}", if value.starts_with('-') { "=" } else { " " }, shell_word(&value));
+            &format!(" --{flag}{}{}", if value.starts_with('-') { "=" } else { " " }, pasted_word(&value));
     }
     if entry.setting.get(COMMAND.name).is_some() {
         command += &format!(" --dir {}", path_word(folder));

@@ -79,9 +79,34 @@ pub fn has_drafts(folder: &Path) -> Result<bool> {
 /// Makes a file's contents outlast a power cut, where the file system can.
 pub fn sync(file: &File) -> io::Result<()> {
     match file.sync_data() {
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => Ok(()),
+        Err(error) if is_unsupported(&error) => Ok(()),
         synced => synced,
     }
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
+    // The standard library has no kind for ENOTSUP on macOS, nor for ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(unix)]
+    let codes = [rustix::io::Errno::NOTSUP.raw_os_error()];
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+/// The files that a pattern such as `experiments/*.toml` stands for, because cmd and PowerShell pass it on as
+/// it is. A path that exists, or that matches nothing, stands for itself.
+pub fn matching(pattern: &Path) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        require_literal_separator: true,
+    };
+    let text = pattern.to_str().filter(|text| text.contains(['*', '?']) && !pattern.exists());
+    // A bracket in a folder's name is no wildcard in those shells.
+    let matches = text.and_then(|text| glob::glob_with(&text.replace('[', "[[]"), options).ok());
+    let paths: Vec<PathBuf> = matches.into_iter().flatten().flatten().collect();
+    if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
 }
 
 /// Makes a folder's new and renamed files outlast a power cut. Only Unix can open a folder for that.

@@ -74,6 +74,23 @@ pub fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
+/// The text as one word of a command that the user will paste into this system's shell.
+pub fn pasted_word(text: &str) -> String {
+    if cfg!(windows) { windows_word(text) } else { shell_word(text) }
+}
+
+/// cmd and PowerShell read double quotes alike. Text that either would change gets PowerShell's single quotes.
+fn windows_word(text: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || r"_-+./:\".contains(c);
+    if !text.is_empty() && text.chars().all(plain) {
+        return text.to_owned();
+    }
+    if text.contains(['$', '`', '"', '%', '\n']) || text.ends_with('\\') {
+        return format!("'{}'", text.replace('\'', "''"));
+    }
+    format!("\"{text}\"")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +100,13 @@ mod tests {
         let allowed = ["width", "heuristic"];
         assert!(unknown("key", "Widht", &allowed).contains("did you mean `width`?"));
         assert_eq!(unknown("key", "zzz", &allowed), "unknown key `zzz`\nallowed: width, heuristic");
+    }
+
+    #[test]
+    fn windows_gets_the_quotes_of_its_own_shells() {
+        assert_eq!(windows_word(r"experiments\beam.toml"), r"experiments\beam.toml");
+        assert_eq!(windows_word(r"C:\Ann's study\a&b.toml"), r#""C:\Ann's study\a&b.toml""#);
+        assert_eq!(windows_word("it's $5"), "'it''s $5'");
     }
 
     #[test]
