@@ -164,3 +164,14 @@ fn every_help_has_an_example_and_completions_know_the_flags() {
         .iter()
         .for_each(|shell| assert_has(&lab.ok(&format!("completions {shell}")), &["tabu-size", "dry-run"]));
 }
+
+#[test]
+fn a_wildcard_that_the_shell_left_alone_is_expanded() {
+    let lab = Lab::new();
+    for file in ["my [study]/a.toml", "my [study]/b.toml", "my [study]/.hidden.toml"] {
+        lab.write(file, "[[grid]]\nalgorithm = 'beam'\nn = 6");
+    }
+    lab.ok("run 'my [study]/*.toml' --no-report");
+    assert_eq!(lab.list("results"), ["results/a", "results/b"]);
+    assert_has(&lab.ends(2, "run none/*.toml").stderr, &["none/*.toml"]);
+}

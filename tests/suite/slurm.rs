@@ -62,3 +62,31 @@ fn eight_shards_outlive_a_cancel_and_a_requeue() {
     assert_eq!(timeless(lab.rows(&format!("{results}/runs.csv"))), timeless(lab.run("808")));
     assert_has(&lab.ends(0, &format!("submit e.toml --shards 8 {out}")).stderr, &["Nothing to submit"]);
 }
+
+/// Stand-ins for a site with two clusters, whose `squeue` obeys filters and fails its second call.
+#[test]
+fn filters_a_failed_call_and_several_clusters_mislead_nothing() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let lab = Lab::with(SMALL);
+    let programs = [
+        ("bin/sbatch", "cat > /dev/null; echo \"$*\" >> submitted; echo '7;east'"),
+        (
+            "bin/squeue",
+            "echo >> asked; test -n \"$SQUEUE_USERS\" && exit\ncase $(($(wc -l < asked))) in 2) echo busy >&2; exit 1;; 1|3) echo RUNNING;; esac",
+        ),
+    ];
+    for (name, script) in programs {
+        lab.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let submit = |options: &str| {
+        let mut command = lab.command(&format!("submit e.toml --shards 2 {options} -- --clusters=east,west"));
+        command.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
+        String::from_utf8(command.env("SQUEUE_USERS", "someone").output().unwrap().stderr).unwrap()
+    };
+    assert_has(&submit("--wait"), &["busy; nqbench will keep asking", "2 of 2 shards have ended"]);
+    assert!(lab.read("submitted").ends_with("--clusters=east --dependency=afterany:7\n"));
+    lab.write("asked", "");
+    assert_has(&submit(""), &["`scancel --clusters=east 7`"]);
+}
