@@ -27,7 +27,7 @@ pub use parameter::{Choice, Kind, MAX_NODES, Parameter, TIMEOUT};
 pub use problem::{FIXED, GOAL, Goal, Problem};
 pub use registry::Registry;
 pub use restarts::{RESTART_AFTER, RESTART_SCHEDULE};
-pub use rng::Rng;
+pub use rng::{Odds, Rng};
 pub use run::Run;
 pub use series::Series;
 pub use setting::{Mistake, Setting};

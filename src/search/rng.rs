@@ -71,6 +71,12 @@ impl Rng {
         self.unit() < probability
     }
 
+    /// The same draw as [`Self::chance`], decided sooner.
+    #[inline(always)]
+    pub(crate) fn beats(&mut self, odds: Odds) -> bool {
+        self.0.next_u64() >> 11 < odds.0
+    }
+
     /// 64 fair coins.
     #[inline(always)]
     pub(crate) fn coins(&mut self) -> u64 {
@@ -86,5 +92,15 @@ impl Rng {
     /// Puts the items in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (0..items.len()).for_each(|place| self.draw_into(items, place));
+    }
+}
+
+/// A probability, as the number of the 2⁵³ values of [`Rng::unit`] that lie under it.
+#[derive(Clone, Copy)]
+pub struct Odds(u64);
+
+impl Odds {
+    pub fn of(probability: f64) -> Self {
+        Self((probability * (1u64 << 53) as f64).ceil() as u64)
     }
 }

@@ -132,14 +132,8 @@ fn arguments_and_paths_reach_the_solver_untouched() {
     assert_eq!([lab.read(&format!("{folder}/got")), lab.rows(RUNS)[0]["word"].clone()], [value; 2]);
 
     let page = lab.read("results/e/report.html");
-    let replay = page
-        .split_once(">nqbench solve")
-        .unwrap()
-        .1
-        .split_once("</td>")
-        .unwrap()
-        .0
-        .replace("&quot;", "\"");
+    let replay =
+        page.split_once(">nqbench solve").unwrap().1.split_once("</td>").unwrap().0.replace("&quot;", "\"");
     lab.write(&format!("{folder}/got"), "");
     assert_has(&lab.ok(&format!("solve {replay}")), &["status failed"]);
     assert_eq!(lab.read(&format!("{folder}/got")), value);

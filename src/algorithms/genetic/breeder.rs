@@ -10,7 +10,7 @@ use super::{
     TOURNAMENT_SIZE,
 };
 use crate::queens::pairs;
-use crate::search::{Rng, Setting};
+use crate::search::{Odds, Rng, Setting};
 
 /// Two parents, by their places, and whether they are crossed or copied.
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ impl Couple {
 
 pub struct Breeder {
     n: usize,
-    pub crossover_probability: f64,
-    pub mutation_probability: f64,
+    pub crossover_odds: Odds,
+    pub mutation_odds: Odds,
     pub selector: Selector,
     pub crosser: Crosser,
     pub mutation: Mutation,
@@ -47,8 +47,8 @@ impl Breeder {
         let tournament_size = setting.integer(&TOURNAMENT_SIZE) as usize;
         Self {
             n,
-            crossover_probability: setting.real(&CROSSOVER_PROBABILITY),
-            mutation_probability: setting.real(&MUTATION_PROBABILITY),
+            crossover_odds: Odds::of(setting.real(&CROSSOVER_PROBABILITY)),
+            mutation_odds: Odds::of(setting.real(&MUTATION_PROBABILITY)),
             selector: Selector::new(
                 setting.choice(&SELECTION),
                 setting.choice(&SCALING),
@@ -90,7 +90,7 @@ impl Breeder {
     pub fn next_couple(&mut self, conflicts: &[u32], rng: &mut Rng) -> Couple {
         let first = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
         let second = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
-        let is_crossed = self.can_vary() && rng.chance(self.crossover_probability);
+        let is_crossed = self.can_vary() && rng.beats(self.crossover_odds);
         if is_crossed && self.own.crossover.is_some() {
             self.own_seed = rng.coins();
         } else if is_crossed {
@@ -115,7 +115,7 @@ impl Breeder {
             Some(own) => own.cross(&first[..n], &second[..n], &mut child[..n], self.own_seed),
             None => self.crosser.cross(first, second, child),
         }
-        if self.can_vary() && rng.chance(self.mutation_probability) {
+        if self.can_vary() && rng.beats(self.mutation_odds) {
             match &mut self.own.mutation {
                 Some(own) => own.mutate(&mut child[..n], rng),
                 None => self.mutation.apply(&mut child[..n], rng),

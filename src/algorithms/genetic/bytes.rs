@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::population::Gene;
 use super::small::{Board, ROWS};
+use crate::queens::pairs;
 
 /// `u8x16` or `u8x32`.
 pub trait ByteVector<S: Simd>: SimdInt<S, Element = u8, ByteVector = Self> {}
@@ -17,8 +18,8 @@ impl<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>> ByteVector<S> for V {
 pub struct Rotation {
     partners: [u8; ROWS],
     distances: [u8; ROWS],
-    /// The set of the rows that count. Half a turn meets each pair from both ends, so only half of them do.
-    counted: u64,
+    /// 1 for each row that counts. Half a turn meets each pair from both ends, so only half of them do.
+    counted: [u8; ROWS],
 }
 
 impl Rotation {
@@ -30,7 +31,7 @@ impl Rotation {
             Self {
                 partners: std::array::from_fn(|row| partner(row) as u8),
                 distances: std::array::from_fn(|row| partner(row).abs_diff(row) as u8),
-                counted: (1 << counted_rows) - 1,
+                counted: std::array::from_fn(|row| u8::from(row < counted_rows)),
             }
         };
         (1..=n / 2).map(rotation).collect()
@@ -86,16 +87,17 @@ impl<S: Simd, V: ByteVector<S>> ByteBoards<S, V> {
     #[inline(always)]
     pub fn conflicts(self, board: &Board, rotations: &[Rotation]) -> u32 {
         let columns = self.load(board);
-        let mut conflicts = 0;
+        let mut peaceful = V::splat(self.simd, 0);
         for rotation in rotations {
             let partners = columns.swizzle_dyn(self.vector(&rotation.partners));
             // One difference wraps round, and the other is the distance.
             let across = (columns - partners).min(partners - columns);
             // `across` is zero on a column, and the exclusive or is zero on a diagonal.
-            let attacks = across.min(across ^ self.vector(&rotation.distances)).simd_eq(0);
-            conflicts += (attacks.to_bitmask() & rotation.counted).count_ones();
+            let apart = across.min(across ^ self.vector(&rotation.distances));
+            peaceful += apart.min(self.vector(&rotation.counted));
         }
-        conflicts
+        let peaceful_pairs: u32 = peaceful.as_slice().iter().map(|&count| u32::from(count)).sum();
+        pairs(self.n) as u32 - peaceful_pairs
     }
 
     /// The child takes the rows in the set `from_a` from `a`, and the others from `b`.

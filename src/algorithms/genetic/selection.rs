@@ -15,10 +15,23 @@ choices! {
     pub enum Scaling { Raw = "raw", Window = "window" }
 }
 
+/// The place of the best of `size` boards that are drawn at random. The earliest draw wins a tie.
+#[inline(always)]
+pub fn tournament(size: usize, conflicts: &[u32], rng: &mut Rng) -> usize {
+    let mut winner = rng.below(conflicts.len());
+    let mut fewest = conflicts[winner];
+    for _ in 1..size {
+        let entrant = rng.below(conflicts.len());
+        winner = std::hint::select_unpredictable(conflicts[entrant] < fewest, entrant, winner);
+        fewest = fewest.min(conflicts[entrant]);
+    }
+    winner
+}
+
 pub struct Selector {
-    selection: Selection,
+    pub selection: Selection,
     scaling: Scaling,
-    tournament_size: usize,
+    pub tournament_size: usize,
     best_fitness: u64,
     /// The running total of the boards' weights.
     wheel: Vec<u64>,
@@ -45,22 +58,22 @@ impl Selector {
         if matches!(self.selection, Selection::Tournament | Selection::BestTwoOfFive) {
             return self.pool.clear();
         }
-        let worst = conflicts.iter().copied().max().unwrap_or(0);
+        let worst = conflicts.iter().copied().fold(0, u32::max);
         if self.selection == Selection::Rank {
             self.rank(conflicts, worst);
         }
         let all_unfit = conflicts.iter().all(|&conflicts| u64::from(conflicts) == self.best_fitness);
-        let weight = |conflicts: u32| match (self.selection, self.scaling) {
-            (Selection::Rank, _) => self.ranks[(worst - conflicts) as usize],
-            (_, Scaling::Raw) if !all_unfit => self.best_fitness - u64::from(conflicts),
-            _ => u64::from(worst - conflicts) + 1,
-        };
+        let is_raw = self.scaling == Scaling::Raw && !all_unfit;
+        let ceiling = if is_raw { self.best_fitness } else { u64::from(worst) + 1 };
         let mut total = 0;
-        self.wheel.clear();
-        self.wheel.extend(conflicts.iter().map(|&conflicts| {
-            total += weight(conflicts);
-            total
-        }));
+        self.wheel.resize(conflicts.len(), 0);
+        for (reach, &conflicts) in self.wheel.iter_mut().zip(conflicts) {
+            total += match self.selection {
+                Selection::Rank => self.ranks[(worst - conflicts) as usize],
+                _ => ceiling - u64::from(conflicts),
+            };
+            *reach = total;
+        }
         if self.selection == Selection::Sus {
             self.spin_once(total, picks as u64, rng);
         }
@@ -77,16 +90,8 @@ impl Selector {
     #[inline(always)]
     pub fn ticket(&mut self, conflicts: &[u32], rng: &mut Rng) -> u64 {
         let place = match self.selection {
-            Selection::Roulette | Selection::Rank => return rng.below_u64(self.wheel[self.wheel.len() - 1]),
-            Selection::Tournament => {
-                let (mut winner, mut fewest) = (0, u32::MAX);
-                for _ in 0..self.tournament_size {
-                    let entrant = rng.below(conflicts.len());
-                    winner = std::hint::select_unpredictable(conflicts[entrant] < fewest, entrant, winner);
-                    fewest = fewest.min(conflicts[entrant]);
-                }
-                winner
-            }
+            Selection::Roulette | Selection::Rank => return rng.below_u64(self.total_weight()),
+            Selection::Tournament => tournament(self.tournament_size, conflicts, rng),
             Selection::Sus => self.pool.pop().expect("the pool holds every pick"),
             Selection::BestTwoOfFive => match self.pool.pop() {
                 Some(second_best) => second_best,
@@ -94,6 +99,11 @@ impl Selector {
             },
         };
         place as u64
+    }
+
+    #[inline(always)]
+    pub fn total_weight(&self) -> u64 {
+        self.wheel[self.wheel.len() - 1]
     }
 
     /// Turns each ticket into the place of its board.
@@ -137,7 +147,7 @@ impl Selector {
     }
 
     fn rank(&mut self, conflicts: &[u32], worst: u32) {
-        let best = conflicts.iter().copied().min().unwrap_or(0);
+        let best = conflicts.iter().copied().fold(worst, u32::min);
         self.ranks.clear();
         self.ranks.resize((worst - best) as usize + 1, 0);
         conflicts.iter().for_each(|&conflicts| self.ranks[(worst - conflicts) as usize] += 1);

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{i16x32, prelude::*, u16x32};
+use fearless_simd::{i16x32, prelude::*, u8x32, u16x32};
 
 use super::population::Gene;
 
@@ -53,10 +53,20 @@ fn mask_of(positions: Range<usize>) -> u64 {
     (1 << positions.end) - (1 << positions.start)
 }
 
+/// A board as bytes, which are compared in half the time.
+#[inline(always)]
+fn narrowed<S: Simd>(simd: S, board: &Board) -> u8x32<S> {
+    let mut bytes = [0; ROWS];
+    for (byte, &gene) in bytes.iter_mut().zip(board) {
+        *byte = gene as u8;
+    }
+    u8x32::from_slice(simd, &bytes)
+}
+
 /// The set of the positions at which a board holds `gene`.
 #[inline(always)]
-fn holders_of<S: Simd>(gene: Gene, board: u16x32<S>) -> u64 {
-    board.simd_eq(gene).to_bitmask()
+fn holders_of<S: Simd>(gene: Gene, board: u8x32<S>) -> u64 {
+    board.simd_eq(gene as u8).to_bitmask()
 }
 
 /// The lowest position of a set that has one.
@@ -92,8 +102,8 @@ pub fn blend<S: Simd>(simd: S, a: &Board, b: &Board, from_a: u64, child: &mut Bo
 /// that the segment already holds is mapped to the gene that `b` has at that position, as often as needed.
 #[inline(always)]
 pub fn pmx<S: Simd>(simd: S, a: &Board, b: &Board, segment: Range<usize>, child: &mut Board) {
-    let genes_a = u16x32::from_slice(simd, a);
-    let genes_b = u16x32::from_slice(simd, b);
+    let genes_a = narrowed(simd, a);
+    let genes_b = narrowed(simd, b);
     let segment = mask_of(segment);
     blend(simd, a, b, segment, child);
 
@@ -126,7 +136,7 @@ pub fn pmx<S: Simd>(simd: S, a: &Board, b: &Board, segment: Range<usize>, child:
 /// The child takes whole cycles from `a` and `b` in turn.
 #[inline(always)]
 pub fn cycle<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, child: &mut Board) {
-    let genes_a = u16x32::from_slice(simd, a);
+    let genes_a = narrowed(simd, a);
     let mut successors_of = [0u32; ROWS];
     for (successors, &gene) in successors_of.iter_mut().zip(b).take(n) {
         *successors = holders_of(gene, genes_a) as u32;
@@ -164,7 +174,7 @@ pub fn cycle<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, child: &mut Board
 /// `b` has them. Both the reading and the writing start at the segment's end, and wrap round.
 #[inline(always)]
 pub fn order<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, segment: Range<usize>, child: &mut Board) {
-    let genes_b = u16x32::from_slice(simd, b);
+    let genes_b = narrowed(simd, b);
     let end = segment.end;
     let position_at = |step: usize| {
         let position = if end + step < n { end + step } else { end + step - n };

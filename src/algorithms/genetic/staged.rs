@@ -3,6 +3,7 @@
 //! Unless children are repaired, or an operator is the user's, no draw depends on a child. The draws can
 //! then all be made first, in their usual order, and each later stage is a short loop without surprises.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
@@ -12,10 +13,14 @@ use super::bytes::{ByteBoards, ByteVector, Rotation};
 use super::crossover::Crossover;
 use super::mutation::{Change, Mutation};
 use super::population::Population;
+use super::selection::{Selection, Selector, tournament};
 use super::small::{Board, ROWS};
 use crate::algorithms::start::Start;
 use crate::search::{Halt, Rng, Run};
 use crate::support::simd;
+
+/// Stands for the conflicts of a child that is no copy of a parent, until they are counted.
+const UNSCORED: u32 = u32::MAX;
 
 /// The draws for a couple that is crossed.
 struct Crossing {
@@ -35,8 +40,7 @@ pub struct Stages {
     parents: Vec<u64>,
     crossings: Vec<Crossing>,
     changes: Vec<(usize, Change)>,
-    /// The children that may differ from their first parent, and so need scoring.
-    altered: Vec<usize>,
+    unscored: Vec<usize>,
 }
 
 impl Stages {
@@ -51,7 +55,7 @@ impl Stages {
             parents: Vec::new(),
             crossings: Vec::new(),
             changes: Vec::new(),
-            altered: Vec::new(),
+            unscored: Vec::new(),
         })
     }
 
@@ -64,7 +68,21 @@ impl Stages {
         count: usize,
         run: &mut Run,
     ) -> Result<(), Halt> {
-        self.draw(breeder, parents.conflicts(), count, run)?;
+        // Each arm gets a loop of its own from the compiler, which then need not ask for the selection at each pick.
+        let conflicts = parents.conflicts();
+        match breeder.selector.selection {
+            Selection::Tournament => {
+                let size = breeder.selector.tournament_size;
+                self.draw(breeder, count, run, |_, rng| tournament(size, conflicts, rng) as u64)
+            }
+            Selection::Roulette | Selection::Rank => {
+                let total = breeder.selector.total_weight();
+                self.draw(breeder, count, run, |_, rng| rng.below_u64(total))
+            }
+            Selection::Sus | Selection::BestTwoOfFive => {
+                self.draw(breeder, count, run, |selector, rng| selector.ticket(conflicts, rng))
+            }
+        }?;
         breeder.selector.redeem(&mut self.parents);
         let (boards, conflicts) = children.add_copies(parents, &self.parents);
         let (parents, boards) = (parents.small_boards(), boards.as_chunks_mut().0);
@@ -79,12 +97,13 @@ impl Stages {
         Ok(())
     }
 
+    #[inline(never)]
     fn draw(
         &mut self,
         breeder: &mut Breeder,
-        conflicts: &[u32],
         count: usize,
         run: &mut Run,
+        ticket: impl Fn(&mut Selector, &mut Rng) -> u64,
     ) -> Result<(), Halt> {
         // A local generator stays in registers.
         let mut rng = std::mem::replace(&mut run.rng, Rng::new(0));
@@ -94,9 +113,10 @@ impl Stages {
         for (couple, tickets) in self.parents.as_chunks_mut::<2>().0.iter_mut().enumerate() {
             run.poll()?;
             let child = 2 * couple;
-            tickets[0] = breeder.selector.ticket(conflicts, &mut rng);
-            tickets[1] = breeder.selector.ticket(conflicts, &mut rng);
-            if rng.chance(breeder.crossover_probability) {
+            for place in tickets {
+                *place = ticket(&mut breeder.selector, &mut rng);
+            }
+            if rng.beats(breeder.crossover_odds) {
                 let crosser = &mut breeder.crosser;
                 crosser.draw(&mut rng);
                 self.crossings.push(Crossing {
@@ -106,10 +126,11 @@ impl Stages {
                     coins: crosser.coins[0],
                 });
             }
-            for child in [child, child + 1] {
-                if child < count && rng.chance(breeder.mutation_probability) {
-                    breeder.mutation.draw(self.n, &mut rng, |change| self.changes.push((child, change)));
-                }
+            if rng.beats(breeder.mutation_odds) {
+                breeder.mutation.draw(self.n, &mut rng, |change| self.changes.push((child, change)));
+            }
+            if child + 1 < count && rng.beats(breeder.mutation_odds) {
+                breeder.mutation.draw(self.n, &mut rng, |change| self.changes.push((child + 1, change)));
             }
         }
         run.rng = rng;
@@ -126,7 +147,6 @@ impl Stages {
         children: &mut [Board],
         conflicts: &mut [u32],
     ) {
-        self.altered.clear();
         for crossing in &self.crossings {
             let places = [crossing.child, crossing.child + 1];
             let (a, b) =
@@ -141,17 +161,28 @@ impl Stages {
                 unreachable!("children come in pairs")
             };
             self.cross(bytes, breeder, crossing, [a, b], [first, second]);
-            self.altered.extend(places);
+            // Crossing like parents often gives one of them again.
+            let known = places.map(|child| conflicts[child]);
+            for child in places {
+                let genes = bytes.load(&children[child]);
+                let if_not_a =
+                    select_unpredictable(genes.simd_eq(bytes.load(b)).all_true(), known[1], UNSCORED);
+                conflicts[child] =
+                    select_unpredictable(genes.simd_eq(bytes.load(a)).all_true(), known[0], if_not_a);
+            }
         }
         for &(child, change) in &self.changes {
             change.apply(&mut children[child]);
-            self.altered.push(child);
+            conflicts[child] = UNSCORED;
         }
-        // A scramble makes many changes to one child.
-        if breeder.mutation == Mutation::Scramble {
-            self.altered.dedup();
+        // Every child is written to the list, but only an unscored one stays there. That takes no branch.
+        self.unscored.resize(conflicts.len(), 0);
+        let mut listed = 0;
+        for (child, &known) in conflicts.iter().enumerate() {
+            self.unscored[listed] = child;
+            listed += usize::from(known == UNSCORED);
         }
-        for &child in &self.altered {
+        for &child in &self.unscored[..listed] {
             conflicts[child] = bytes.conflicts(&children[child], &self.rotations);
         }
     }
