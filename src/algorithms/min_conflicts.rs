@@ -37,6 +37,7 @@ pub static MIN_CONFLICTS: Algorithm = Algorithm {
             start: setting.choice(&START),
             noise: setting.real(&NOISE),
             greedy: Greedy::default(),
+            suspects: Vec::new(),
             lines: Lines::default(),
             tied: Vec::new(),
         })
@@ -48,6 +49,10 @@ struct MinConflicts {
     start: FirstBoard,
     noise: f64,
     greedy: Greedy,
+    /// After a greedy start, whether each row's queen may be attacked. Few are, and asking the line counters
+    /// of a huge board about a random row misses the cache three times.
+    suspects: Vec<bool>,
+
     lines: Lines,
     tied: Vec<u32>,
 }
@@ -75,6 +80,7 @@ impl Search for MinConflicts {
                 false => "Put an attacked queen in its least attacked column",
             };
             self.lines.make_move(row, column);
+            self.suspect_attackers_of(row, column);
             run.offer_move(self.lines.conflicts(), self.lines.board(), row);
             self.show(run, event);
         }
@@ -92,6 +98,14 @@ impl MinConflicts {
             FirstBoard::Greedy => {
                 self.greedy.fill(run)?;
                 self.lines.reset(run.n, |board| board.copy_from_slice(&self.greedy.board));
+                self.suspects.clear();
+                self.suspects.extend(
+                    self.greedy
+                        .board
+                        .iter()
+                        .enumerate()
+                        .map(|(row, &column)| self.lines.threats(row, column) > 0),
+                );
             }
         }
         run.offer_start(self.lines.conflicts(), self.lines.board());
@@ -105,9 +119,17 @@ impl MinConflicts {
     fn attacked_row(&self, run: &mut Run) -> usize {
         loop {
             let row = run.rng.below(run.n);
-            if self.lines.threats(row, self.lines.board()[row]) > 0 {
+            if self.suspects.get(row) != Some(&false) && self.lines.threats(row, self.lines.board()[row]) > 0
+            {
                 return row;
             }
+        }
+    }
+
+    fn suspect_attackers_of(&mut self, row: usize, column: u32) {
+        for (other, (is_suspect, &own)) in self.suspects.iter_mut().zip(self.lines.board()).enumerate() {
+            let across = own.abs_diff(column);
+            *is_suspect |= (across == 0) | (across == (other as u32).abs_diff(row as u32));
         }
     }
 
