@@ -7,6 +7,8 @@ use crate::search::Rng;
 use crate::stats::{self, Estimate};
 
 const FEWEST_SIZES: usize = 3;
+/// The share of failed runs above which a figure draws a point hollow.
+const MOST_LEFT_OUT: f64 = 0.05;
 const RESAMPLES: usize = 200;
 /// A size that the line misses by more than this factor, and by more than chance explains, shows a bad model.
 const WORST_MISS: f64 = 1.25;
@@ -52,13 +54,30 @@ pub fn is_cut(pool: &[&Sample]) -> bool {
     pool.iter().any(|sample| sample.summary.at_node_limit + sample.summary.timeouts > 0)
 }
 
+/// Whether so many runs gave up that the figure is infinite, or describes only the lucky ones.
+pub fn fails_too_often(pool: &[&Sample], metric: &Metric) -> bool {
+    match estimate(pool, metric).filter(|found| found.value.is_finite()) {
+        Some(_) => left_out_share(pool, metric) > MOST_LEFT_OUT,
+        None => pool.iter().any(|sample| sample.summary.failures > 0),
+    }
+}
+
+/// The largest share of a setting's runs that the figure leaves out as failed.
+pub fn left_out_share(pool: &[&Sample], metric: &Metric) -> f64 {
+    let measured =
+        pool.iter().filter(|sample| metric.ignores_failures() && estimate(&[sample], metric).is_some());
+    measured.map(|sample| sample.summary.failures as f64 / sample.summary.runs as f64).fold(0.0, f64::max)
+}
+
 impl Fit {
     /// `pools` has the settings of each size. `None` if too few sizes are left.
     pub fn of(pools: &[(f64, &[&Sample])], metric: &Metric, model: Model) -> Option<Self> {
         let mut sizes = Vec::new();
         let mut logs = Vec::new();
         let mut runs = Vec::new();
-        for &(n, pool) in pools.iter().filter(|(n, pool)| *n > 0.0 && !is_cut(pool)) {
+        for &(n, pool) in
+            pools.iter().filter(|(n, pool)| *n > 0.0 && !is_cut(pool) && !fails_too_often(pool, metric))
+        {
             if let Some(found) =
                 estimate(pool, metric).filter(|found| found.value > 0.0 && found.value.is_finite())
             {

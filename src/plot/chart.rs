@@ -25,6 +25,8 @@ pub struct Growth {
     pub fit: Option<Fit>,
     /// The sizes that the fit leaves out, because a limit cut runs there.
     pub cut_sizes: Vec<f64>,
+    /// The sizes that are left out because too many runs gave up.
+    pub failing_sizes: Vec<f64>,
     pub leaves_out_failures: bool,
 }
 

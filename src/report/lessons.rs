@@ -37,7 +37,7 @@ pub fn add(document: &mut Document, study: &Study, figures: &[Figure]) {
 
 fn sentence(advice: &Advice) -> String {
     format!(
-        "For “{}” at n = {}, restart_after = {} would cut it from {} to about {} nodes, which is {:.1} times as cheap, judged on {}.",
+        "For “{}” at n = {}, restart_after = {} would cut that cost from {} to about {} nodes, which is {:.1} times as cheap, judged on {}.",
         advice.sample.name,
         grouped(advice.sample.entry.setting.n),
         advice.cutoff,
@@ -87,13 +87,18 @@ fn growth_table(figure: &Figure) -> Table {
 fn remarks(growth: &Growth) -> String {
     let miss = growth.fit.as_ref().and_then(|fit| fit.miss);
     let cut = listed(growth.cut_sizes.iter().copied().map(rounded));
+    let failing = listed(growth.failing_sizes.iter().copied().map(rounded));
     let remarks = [
         growth.fit.is_none().then(|| "Fewer than three sizes can be used.".to_owned()),
         miss.map(|(n, factor)| {
             format!("The model fits badly: it misses n = {} by a factor of {factor:.1}.", rounded(n))
         }),
         (!cut.is_empty()).then(|| format!("A limit cut runs at n = {cut}, which the fit leaves out.")),
-        growth.leaves_out_failures.then(|| "Runs that gave up are left out.".to_owned()),
+        (!failing.is_empty())
+            .then(|| format!("Too many runs gave up at n = {failing}, which the fit leaves out.")),
+        growth
+            .leaves_out_failures
+            .then(|| "At the sizes that are used, the few runs that gave up are left out.".to_owned()),
     ];
     joined(remarks.into_iter().flatten(), " ")
 }

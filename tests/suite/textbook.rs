@@ -126,3 +126,16 @@ fn solve_takes_the_course_projects_short_flags() {
         )
     );
 }
+
+#[test]
+fn a_fit_leaves_out_the_sizes_at_which_a_search_gives_up() {
+    let lab = Lab::with(
+        "repetitions = 30\n[[grid]]\nalgorithm = 'hill_climbing'\nn = [6, 8, 10, 12]\n\
+         [[plot]]\nname = 'p'\nkind = 'line'\nx = 'n'\ny = 'nodes'\nfit = 'power'",
+    );
+    lab.ok("run e.toml");
+    assert_has(
+        &lab.read("results/e/report.md"),
+        &["Fewer than three sizes", "Too many runs gave up at n = 6, 8, 10, 12"],
+    );
+}

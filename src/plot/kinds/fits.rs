@@ -54,14 +54,12 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
                 ", ",
             );
             let cut_sizes = pools.iter().filter(|(_, pool)| growth::is_cut(pool)).map(|(n, _)| *n).collect();
-            let has_failures =
-                pool.iter().any(|sample| sample.summary.failures > 0 && !growth::is_cut(&[sample]));
-            chart.growth.push(Growth {
-                name,
-                fit,
-                cut_sizes,
-                leaves_out_failures: has_failures && spec.metric.ignores_failures(),
-            });
+            let uncut = || pools.iter().filter(|(_, pool)| !growth::is_cut(pool));
+            let is_failing = |pool: &[&Sample]| growth::fails_too_often(pool, spec.metric);
+            let failing_sizes = uncut().filter(|(_, pool)| is_failing(pool)).map(|(n, _)| *n).collect();
+            let leaves_out_failures =
+                uncut().any(|(_, pool)| !is_failing(pool) && growth::left_out_share(pool, spec.metric) > 0.0);
+            chart.growth.push(Growth { name, fit, cut_sizes, failing_sizes, leaves_out_failures });
         }
     }
     chart.legend.push((
@@ -82,6 +80,9 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     if chart.growth.iter().any(|growth| !growth.cut_sizes.is_empty()) {
         chart.notes.push("The fits leave out the sizes at which a limit cut any run.".to_owned());
     }
+    if chart.growth.iter().any(|growth| !growth.failing_sizes.is_empty()) {
+        chart.notes.push("The fits leave out the sizes at which too many runs gave up.".to_owned());
+    }
     if chart.growth.iter().any(|growth| growth.fit.is_none()) {
         chart.notes.push("A series with fewer than three usable sizes has no fit.".to_owned());
     }
@@ -89,7 +90,7 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
 
 fn formula(fit: &Fit) -> String {
     match fit.model {
-        Model::Power => format!("n^{:.2}", fit.rate.value),
+        Model::Power => format!("n^{:.2}", fit.rate.value).replace('-', "−"),
         Model::Exponential => format!("{}^n", fit.show(fit.rate.value)),
     }
 }
