@@ -71,10 +71,13 @@ pub fn advise<'s, 'a>(sample: &'s Sample<'a>) -> Option<Advice<'s, 'a>> {
             highest = highest.min(nodes);
         }
     }
-    let [even, mut odd] = halves;
+    let [mut even, mut odd] = halves;
     odd.0.sort_unstable();
+    even.0.sort_unstable();
+    // A cutoff that the other half could not judge is no candidate.
+    let (judgeable, _) = even.0.iter().filter(|(_, is_solved)| *is_solved).nth(FEWEST_SUCCESSES - 1)?;
     // A first board often costs no node, so a cutoff of next to nothing would seem to be free.
-    let cutoff = odd.best_cutoff(setting.n as u64, highest)?;
+    let cutoff = odd.best_cutoff((setting.n as u64).max(*judgeable), highest)?;
     let advice = Advice {
         sample,
         cutoff,
