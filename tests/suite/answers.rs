@@ -158,3 +158,15 @@ fn a_stray_number_is_no_board_of_one_queen() {
         assert_eq!(judged(1, "", printed)["status"], status, "{printed}");
     }
 }
+
+#[test]
+fn an_expected_board_is_not_taken_for_the_answer_that_follows_it() {
+    let lab = Lab::new();
+    for own in ["[]", "[1, 3, 0]", "[1, 3, 0, 2, 2]"] {
+        lab.write("printed", format!("Expected: [1, 3, 0, 2]\nGot: {own}\n"));
+        assert_has(
+            &lab.ends(1, "solve external -n 4 --command 'cat printed'").stderr,
+            &["can be read in two ways"],
+        );
+    }
+}

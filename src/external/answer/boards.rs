@@ -77,6 +77,9 @@ pub fn choose<'f>(all: &'f [Found], form: Form, printed: &'f Printed) -> Choice<
             return Choice::Denied(last, denial);
         }
         let is_borrowed = printed.is_labelled_as_borrowed(last.span.start) && !is_last_line(last);
+        if let Some(own) = printed.list_after(last.span.end).filter(|_| is_borrowed) {
+            return Choice::Denied(last, own);
+        }
         let own = of_form().filter(is_meant).nth(1).filter(|earlier| is_borrowed && !earlier.is_solution());
         return own.map_or(Choice::One(last), |own| Choice::Doubtful(last, own));
     }

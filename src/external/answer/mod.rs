@@ -133,7 +133,7 @@ impl Judge<'_> {
             }
             (Placement::Illegal(cause), _) => {
                 run.outcome.note.clone_from(cause);
-                Ok(NO_BOARD)
+                Ok(Conclusion::failed("The solver's board does not have one queen in each row."))
             }
             (Placement::Unreadable(cause), _) => Err(cause.clone()),
             (Placement::Board(_), None) => unreachable!("every queen that was read is on the board"),

@@ -96,6 +96,15 @@ impl Printed {
         self.text[span.end..].lines().skip(1).find(|line| line.strip_prefix(label).is_some_and(has_list))
     }
 
+    /// A later line that holds a list in brackets, of any length.
+    pub fn list_after(&self, place: usize) -> Option<&str> {
+        let is_list = |text: &str| text.chars().all(|c| c.is_ascii_digit() || ", -".contains(c));
+        let has_list = |line: &&str| {
+            line.split('[').skip(1).filter_map(|rest| rest.split_once(']')).any(|(inside, _)| is_list(inside))
+        };
+        self.text[place..].lines().skip(1).find(has_list)
+    }
+
     pub fn is_labelled_as_borrowed(&self, place: usize) -> bool {
         has_phrase(self.label_before(place), &BORROWED)
     }
