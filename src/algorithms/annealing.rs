@@ -82,7 +82,7 @@ impl Search for Annealing {
             let proposed = self.propose_moves(run, temperature);
             let next = self.after(temperature, run.steps);
             if self.lines.conflicts() > 0 && (proposed.is_err() || !self.goes_on(next, run.steps)) {
-                self.show(run, temperature, "The board and the temperature at which the search stopped");
+                self.show(run, temperature, "The board and the temperature at the end of this attempt");
             }
             proposed?;
             temperature = next;

@@ -59,7 +59,10 @@ impl<B: Packed> Search for HillClimbing<B> {
             self.shifts.clear();
             self.shifts.extend((0..n).flat_map(|row| (1..n).map(move |shift| (row, shift))));
         }
-        for _ in 0..=self.restarts {
+        for climb in 0..=self.restarts {
+            if climb > 0 {
+                run.show_restart();
+            }
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
             self.arrive(run, Frame::RANDOM_BOARD);
             self.climb(run)?;

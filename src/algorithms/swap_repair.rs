@@ -51,6 +51,10 @@ impl Search for SwapRepair {
                 run.record_best(0);
                 return Ok(Conclusion::SOLVED);
             }
+            run.show(|| {
+                Frame::new(&self.board, "No swap frees the next waiting queen, so this board is given up")
+            });
+            run.show_restart();
         }
     }
 }

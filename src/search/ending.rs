@@ -39,9 +39,9 @@ impl Halt {
     pub fn conclusion(self, has_solved: bool) -> Option<Conclusion> {
         let (status, reason) = match (self, has_solved) {
             (Self::Cancelled, _) => return None,
-            (Self::NodeLimit, false) => (Status::NodeLimit, "It reached the limit that max_nodes sets."),
+            (Self::NodeLimit, false) => (Status::NodeLimit, "It used up its budget of nodes."),
             (Self::NodeLimit, true) => {
-                (Status::Solved, "It found a solution, and went on until it reached max_nodes.")
+                (Status::Solved, "It found a solution, and went on until its budget of nodes was used up.")
             }
             (Self::Timeout, false) => (Status::Timeout, "It reached the timeout."),
             (Self::Timeout, true) => {

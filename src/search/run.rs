@@ -140,6 +140,11 @@ impl Run {
     /// Gets ready for another attempt. The nodes, the draws and the best board go on.
     pub(super) fn restart(&mut self) {
         self.earlier_steps += std::mem::take(&mut self.steps);
+        self.show_restart();
+    }
+
+    /// Tells the viewer that the search starts again.
+    pub fn show_restart(&mut self) {
         if let Some(film) = &mut self.film {
             film.note_restart();
         }

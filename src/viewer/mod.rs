@@ -74,7 +74,7 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
 fn verdict(status: Status) -> &'static str {
     match status {
         Status::Solved => "Solved",
-        Status::NoSolution => "No solution exists, as shown",
+        Status::NoSolution => "Finished",
         Status::NodeLimit | Status::Timeout => "Stopped",
         _ => "Failed",
     }

@@ -50,7 +50,7 @@ function caption(frame, previous) {
 /** @type {(frame: object) => string} */
 function counters(frame) {
   const parts = [frame.caption ? "The result" : `State ${shown(frame.index + 1)} of ${shown(states)}`, counted(frame.nodes, "node")];
-  if (frames.at(-1).solutions > 0) parts.push(counted(frame.solutions, "solution"));
+  if (frames.at(-1).solutions > 0) parts.push(`${counted(frame.solutions, "solution")} found so far`);
   if (frame.restarts > 0) parts.push(counted(frame.restarts, "restart"));
   if (!frame.board.includes(null)) parts.push(counted(conflicts(frame.board).length, "conflict"));
   return parts.join(" · ");

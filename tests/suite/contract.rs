@@ -154,7 +154,7 @@ fn every_ending_has_its_reason() {
         ("tabu -n 2 --strategy classic", "Every candidate was on the tabu list."),
         ("mac -n 4 --fixed 1A", "Every possibility was ruled out"),
         ("count -n 6", "It counted all the solutions."),
-        ("min_conflicts -n 3", "It reached the limit that max_nodes sets."),
+        ("min_conflicts -n 3", "It used up its budget of nodes."),
         ("swap_repair -n 8", "It found a solution."),
     ] {
         crate::support::assert_has(&lab.ok(&format!("solve {run}")), &[&format!("ending {reason}")]);

@@ -245,7 +245,7 @@ impl Tree {
             run,
             target,
             if skipped > 0 {
-                "Jumped back over queens that have no part in the dead end"
+                "Took back the latest queen that has a part in the dead end, and all those after her"
             } else {
                 "Took a queen back"
             },
