@@ -120,6 +120,14 @@ pub fn swap_repair(bench: &Bench) {
         Target::AtMost(10.0),
         "",
     );
+    let greedy = bench.grid("algorithm = 'min_conflicts'; start = 'greedy'; n = 1e6; repetitions = 10");
+    report(
+        "`min_conflicts` from a greedy start, n = 10⁶, checked, a run",
+        greedy.seconds / 10.0,
+        " s",
+        Target::AtMost(1.0),
+        "",
+    );
     let huge = solve(1e8);
     report("`swap_repair`, n = 10⁸", huge.seconds, " s", Target::None, &format!("{:.0} MB", huge.megabytes));
 }
