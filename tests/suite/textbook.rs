@@ -76,7 +76,7 @@ fn the_advised_cutoff_costs_what_the_report_says() {
     lab.ok("run e.toml");
     let report = lab.read("results/e/report.md");
     let words: Vec<&str> = report.split_once("restart_after = ").unwrap().1.split(' ').collect();
-    let stated: f64 = words[8].parse().unwrap();
+    let stated: f64 = words[9].parse().unwrap();
     lab.write("e.toml", format!("{grid}restart_after = {}", words[0]));
     lab.ok("run e.toml");
     let measured = mean(&lab.rows(RUNS), "nodes");
@@ -91,7 +91,7 @@ fn the_advised_cutoff_costs_what_the_report_says() {
 fn a_fit_finds_a_known_exponent_and_no_cut_size_bends_it() {
     let plot = "[[plot]]\nname = 'p'\nkind = 'line'\nx = 'n'\ny = 'ert'\n";
     let lab = Lab::with(&format!(
-        "[[grid]]\nalgorithm = 'genetic'\nn = [4, 5, 6, 7, 30]\npopulation = '4 * n^2'\nelite = 0\ngenerations = 1\nstop_at_solution = false\nmax_nodes = 2000\nrepetitions = 20\n{}fit = 'power'",
+        "[[grid]]\nalgorithm = 'genetic'\nn = [4, 5, 6, 7, 30]\npopulation = '40 * n^2'\nelite = 0\ngenerations = 1\nstop_at_solution = false\nmax_nodes = 20000\nrepetitions = 20\n{}fit = 'power'",
         plot.replace("ert", "nodes")
     ));
 
@@ -136,6 +136,6 @@ fn a_fit_leaves_out_the_sizes_at_which_a_search_gives_up() {
     lab.ok("run e.toml");
     assert_has(
         &lab.read("results/e/report.md"),
-        &["Fewer than three sizes", "Too many runs gave up at n = 6, 8, 10, 12"],
+        &["Fewer than three sizes", "Too many runs gave up at n = 6, 8, 10 and 12"],
     );
 }
