@@ -30,6 +30,9 @@ struct Line {
     slope: f64,
 }
 
+/// A line, with the logarithms that it was laid through.
+type Resample = (Line, Vec<f64>);
+
 impl Line {
     /// By least squares.
     fn through(xs: &[f64], ys: &[f64]) -> Self {
@@ -91,9 +94,9 @@ impl Fit {
         }
         let xs: Vec<f64> = sizes.iter().map(|&n| x_of(model, n)).collect();
         let line = Line::through(&xs, &logs);
-        let resampled: Vec<(Line, Vec<f64>)> =
+        let resampled: Vec<Resample> =
             resamples(&runs, metric).into_iter().map(|logs| (Line::through(&xs, &logs), logs)).collect();
-        let error_of = |figure: &dyn Fn(&(Line, Vec<f64>)) -> f64| {
+        let error_of = |figure: &dyn Fn(&Resample) -> f64| {
             let mut figures: Vec<f64> = resampled.iter().map(figure).collect();
             stats::Description::of(&mut figures).and_then(|spread| spread.deviation).unwrap_or(0.0)
         };

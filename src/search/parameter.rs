@@ -104,7 +104,6 @@ impl Parameter {
     /// Marks a parameter that is newer than its algorithm. Its default is the value that the old rows
     /// had, because an old experiment file must go on giving those rows. It gets a column only where
     /// some setting departs from that value, and it gives way to a user's key or column of the same name.
-
     pub const fn added_later(mut self) -> Self {
         self.is_added_later = true;
         self

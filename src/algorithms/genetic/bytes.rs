@@ -113,7 +113,7 @@ impl<S: Simd, V: ByteVector<S>> ByteBoards<S, V> {
         let mut row = links;
         for &gene in &a[..self.n.min(ROWS)] {
             links = b.simd_eq(gene as u8).select(row, links);
-            row += 1;
+            row += V::splat(self.simd, 1);
         }
         self.within(self.rows(), 0..self.n).select(links, self.rows())
     }

@@ -97,7 +97,7 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     };
     match unjoined.len() {
         0 => {}
-        ..=MOST_PAIRS_NAMED => notes.extend(
+        1..=MOST_PAIRS_NAMED => notes.extend(
             unjoined
                 .iter()
                 .map(|&(a, b)| format!("“{}” and “{}” are not separated either.", name(a), name(b))),
