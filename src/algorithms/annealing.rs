@@ -157,7 +157,10 @@ impl Annealing {
             }
         }
         run.record(CURRENT_TEMPERATURE.name, || temperature);
-        run.record(ACCEPTANCE_RATE.name, || accepted as f64 / proposed as f64);
+        // A temperature that a solution cuts short ends on an accepted move, which would raise its rate.
+        if proposed == self.moves {
+            run.record(ACCEPTANCE_RATE.name, || accepted as f64 / proposed as f64);
+        }
         run.record_conflicts(|| self.lines.conflicts());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::{Sample, shared_repetitions, shared_rows};
 use crate::experiment::metric::Quantity;
-use crate::search::series::Point;
+use crate::search::series::{Point, Series};
 use crate::stats::{Estimate, Moments};
 
 /// A curve has about this many points at most, each of them exact.
@@ -79,17 +79,10 @@ fn grid_between(start: u64, end: u64) -> Vec<u64> {
 /// The mean of a recorded series against steps or nodes, from where every run has a value. Between its
 /// points a run goes straight, and once it has ended it keeps its last value. Leaving ended runs out
 /// would bend the curve towards the unlucky ones.
-pub fn recorded(samples: &[&Sample], series: &'static str, along_steps: bool) -> Vec<(f64, Estimate)> {
+pub fn recorded(samples: &[&Sample], series: Series, along_steps: bool) -> Vec<(f64, Estimate)> {
     let x_of = |point: &Point| if along_steps { point.steps } else { point.nodes };
-    let repetitions = samples.iter().map(|sample| sample.entry.recorded_runs()).min().unwrap_or(0);
-    let tracks_of = |repetition: u32| -> Vec<&Vec<Point>> {
-        samples
-            .iter()
-            .filter_map(|sample| sample.recorded.points.get(&(sample.index, series, repetition)))
-            .collect()
-    };
-    let by_seed: Vec<Vec<&Vec<Point>>> =
-        (1..=repetitions).map(tracks_of).filter(|tracks| !tracks.is_empty()).collect();
+
+    let by_seed = tracks_by_seed(samples, series);
     let ends = by_seed.iter().flatten().map(|track| (x_of(&track[0]), x_of(&track[track.len() - 1])));
     let Some((start, end)) = ends.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return Vec::new() };
     let value_at = |track: &[Point], x: u64| {
@@ -105,7 +98,28 @@ pub fn recorded(samples: &[&Sample], series: &'static str, along_steps: bool) ->
         for tracks in &by_seed {
             moments.add(tracks.iter().map(|track| value_at(track, x)).sum::<f64>() / tracks.len() as f64);
         }
-        Some((x as f64, moments.mean()?))
+        let mean = moments.mean()?;
+        Some((x as f64, if series.is_share { mean.map(|share| share.clamp(0.0, 1.0)) } else { mean }))
     };
     grid_between(start, end).into_iter().filter_map(mean_at).collect()
+}
+
+/// The share of the recorded runs that had ended half-way along their curve.
+pub fn ended_half_way(samples: &[&Sample], series: Series, along_steps: bool) -> f64 {
+    let last_points = tracks_by_seed(samples, series).into_iter().flatten().filter_map(|track| track.last());
+    let ends: Vec<u64> =
+        last_points.map(|point| if along_steps { point.steps } else { point.nodes }).collect();
+    let half_way = ends.iter().max().map_or(0, |end| end / 2);
+    ends.iter().filter(|&&end| end < half_way).count() as f64 / ends.len().max(1) as f64
+}
+
+fn tracks_by_seed<'s>(samples: &[&'s Sample], series: Series) -> Vec<Vec<&'s Vec<Point>>> {
+    let repetitions = samples.iter().map(|sample| sample.entry.recorded_runs()).min().unwrap_or(0);
+    let tracks_of = |repetition: u32| -> Vec<&Vec<Point>> {
+        samples
+            .iter()
+            .filter_map(|sample| sample.recorded.points.get(&(sample.index, series.name, repetition)))
+            .collect()
+    };
+    (1..=repetitions).map(tracks_of).filter(|tracks| !tracks.is_empty()).collect()
 }

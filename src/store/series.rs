@@ -1,10 +1,11 @@
 //! `series.csv`: the recorded series, one point on each line.
 //!
-//! Every series can be made again by replaying its run. So whatever cannot be read is simply missing.
+//! Every series can be made again by replaying its run. So a file that is not as nqbench left it is made anew.
 
 use std::io::Write;
 
 use foldhash::HashMap;
+use sha2::{Digest, Sha256};
 
 use super::{Folders, writer};
 use crate::experiment::{Entry, Experiment, Seeds, columns};
@@ -14,6 +15,7 @@ use crate::support::error::Result;
 use crate::support::files::{self, Draft};
 use crate::support::sheet;
 
+const CHECKSUM: &str = ".series-checksum";
 const COLUMNS: [&str; 6] = [columns::REPETITION, columns::SEED, "series", "steps", "nodes", "value"];
 
 /// An entry's place in the experiment, the name of a series, and a repetition.
@@ -36,6 +38,12 @@ pub fn wanted_series(experiment: &Experiment) -> impl Iterator<Item = SeriesId> 
     })
 }
 
+fn checksum_of(path: &std::path::Path) -> Option<String> {
+    let mut hasher = Sha256::new();
+    std::io::copy(&mut std::fs::File::open(path).ok()?, &mut hasher).ok()?;
+    Some(format!("{:x}", hasher.finalize()))
+}
+
 fn header(keys: &[Key]) -> Vec<String> {
     let mut header: Vec<String> = keys.iter().map(Key::to_string).collect();
     for name in COLUMNS {
@@ -56,6 +64,10 @@ fn identity<'c>(cells: impl Iterator<Item = (&'c str, &'c str)>) -> Vec<(String,
 
 impl Recorded {
     pub fn load(experiment: &Experiment, folders: &Folders) -> Self {
+        let saved = std::fs::read_to_string(folders.results.join(CHECKSUM)).ok();
+        if saved.is_none() || saved != checksum_of(&folders.series()) {
+            return Self::default();
+        }
         Self::read(experiment, folders).unwrap_or_default()
     }
 
@@ -123,6 +135,8 @@ impl Recorded {
             }
             Ok(())
         })?;
-        draft.commit()
+        let checksum = checksum_of(&draft.path).unwrap_or_default();
+        draft.commit()?;
+        files::replace_with(&folders.results.join(CHECKSUM), checksum)
     }
 }

@@ -69,3 +69,13 @@ fn an_unknown_or_unrecorded_series_is_refused_with_the_known_ones() {
         );
     }
 }
+
+#[test]
+fn an_edited_file_of_series_is_made_anew() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'genetic'\nn = 12\nrepetitions = 3\nrecord = 'diversity'");
+    lab.run("3");
+    let whole = lab.read(SERIES);
+    lab.write(SERIES, whole.trim_end().rsplit_once('\n').unwrap().0);
+    lab.run("0");
+    assert_eq!(lab.read(SERIES), whole);
+}

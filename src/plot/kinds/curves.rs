@@ -7,9 +7,10 @@ use crate::experiment::{AxisSpec, PlotKind, PlotSpec};
 use crate::plot::chart::{Chart, Mark, Panel, Point, Symbol};
 use crate::plot::slices::{Slice, Slices};
 use crate::plot::theme::Pen;
+use crate::search::Series;
 use crate::stats::Estimate;
 use crate::support::names::capitalised;
-use crate::support::numbers::rounded;
+use crate::support::numbers::{percent, rounded};
 
 /// Curves have parted once they are this share of the highest value apart.
 const PARTED: f64 = 0.03;
@@ -26,7 +27,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let points_of = |pool: &[&Sample]| match spec.recorded {
         _ if spec.kind == PlotKind::Survival => unsolved(pool, cost),
         _ if is_ecdf => solved(pool, cost),
-        Some(series) => curves::recorded(pool, series.name, spec.is_along_steps),
+        Some(series) => curves::recorded(pool, series, spec.is_along_steps),
         None => curves::convergence(pool),
     };
     let curves_of = |panel: &Slice| {
@@ -68,6 +69,9 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     chart.title =
         title(heading, &[&slices.series.clone().filter(|_| slices.series_levels.len() > 1)], slices.levels);
     chart.notes.push(note.to_owned());
+    if let Some(series) = spec.recorded {
+        chart.notes.extend(series_notes(series, spec.is_along_steps, slices));
+    }
     chart.notes.extend(absence_note(
         slices,
         &Vec::from_iter(panels.iter().flatten().filter_map(|curve| curve.series)),
@@ -93,6 +97,22 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     for (((panel, (x, _)), (y, _)), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y, marks });
     }
+}
+
+/// Says how much of a curve rests on held values, and which runs it lacks.
+fn series_notes(series: Series, along_steps: bool, slices: &Slices) -> Vec<String> {
+    let pools: Vec<Vec<&Sample>> =
+        slices.panels.iter().flat_map(|panel| slices.series_of(panel)).map(|(_, pool)| pool).collect();
+    let ended =
+        pools.iter().map(|pool| curves::ended_half_way(pool, series, along_steps)).fold(0.0, f64::max);
+    let mut notes = Vec::new();
+    if ended > 0.0 {
+        notes.push(format!("Half-way along a curve, up to {}% of its runs have ended.", percent(ended)));
+    }
+    if pools.iter().flatten().any(|sample| sample.summary.errors > 0) {
+        notes.push("Runs that ended in an error are left out.".to_owned());
+    }
+    notes
 }
 
 /// The corners of the staircase.
