@@ -102,3 +102,12 @@ fn open_edge<'a>(dimension: &'a Dimension, setting: &Setting) -> Option<(&'a Dim
     let parameter = setting.algorithm.parameter(&dimension.key);
     parameter.is_none_or(|known| known.parse(&beyond.to_string()).is_ok()).then_some((dimension, end))
 }
+
+/// A sentence for the caption of a figure or table that shows these settings, if any of them was tuned.
+pub fn note(samples: &[&Sample]) -> Option<&'static str> {
+    match samples.iter().filter(|sample| sample.entry.tuning.is_some()).count() {
+        0 => None,
+        tuned if tuned == samples.len() => Some("Each setting has its own tuned parameters."),
+        _ => Some("Some settings have tuned parameters."),
+    }
+}

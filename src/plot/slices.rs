@@ -275,7 +275,12 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, n
         _ => "no runs to show yet".to_owned(),
     };
     let common = joined(keys.iter().filter_map(constant), ", ");
-    if common.is_empty() { format!("{}.", capitalised(&count)) } else { format!("For {common}; {count}.") }
+    let tuned = crate::analysis::tuned::note(samples).map(|note| format!(" {note}")).unwrap_or_default();
+    if common.is_empty() {
+        format!("{}.{tuned}", capitalised(&count))
+    } else {
+        format!("For {common}; {count}.{tuned}")
+    }
 }
 
 fn pooling(panels: &[(Option<String>, Pool)], used: &[&Key], names: &Levels) -> Option<String> {

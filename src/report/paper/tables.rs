@@ -187,10 +187,12 @@ fn cell(estimate: Option<Estimate>, metric: &Metric, has_interval: bool, is_bold
 
 fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, levels: &Levels) -> String {
     let samples: Pool = grid.pools.values().flatten().copied().collect();
-    let with_unit = |metric: &&Metric| {
-        format!("{}{}", metric.title, if metric.unit() == Unit::Share { " (%)" } else { "" })
+    let with_unit = |(place, metric): (usize, &&Metric)| {
+        let (initial, rest) = metric.title.split_at(1);
+        let initial = if place == 0 { initial.to_owned() } else { initial.to_lowercase() };
+        format!("{initial}{rest}{}", if metric.unit() == Unit::Share { " (%)" } else { "" })
     };
-    let title = spec.title.clone().unwrap_or_else(|| listed(spec.metrics.iter().map(with_unit)));
+    let title = spec.title.clone().unwrap_or_else(|| listed(spec.metrics.iter().enumerate().map(with_unit)));
     let mut sentences = vec![format!("{}.", title.trim_end_matches('.'))];
     let runs = || samples.iter().map(|sample| sample.summary.runs);
     let fewest = runs().min().unwrap_or(0);
@@ -200,6 +202,7 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
     let size =
         sizes.keys().next().filter(|_| sizes.len() == 1).map(|n| format!(" at n = {n}")).unwrap_or_default();
     sentences.push(format!("Each setting had {from}{}{size}.", counted(most, "run")));
+    sentences.extend(crate::analysis::tuned::note(&samples).map(str::to_owned));
     let pooled: IndexSet<Key> =
         grid.pools.values().filter(|pool| pool.len() > 1).flat_map(|pool| factors::varied(pool)).collect();
     if !pooled.is_empty() {
