@@ -37,7 +37,7 @@ impl Fingerprints {
 
     pub fn add_to(&mut self, setting: &mut Setting) -> Sources {
         let arguments = arguments(setting, None);
-        let (mut depends, left_out) = dependencies(setting);
+        let (depends, left_out) = dependencies(setting);
         let left_out: Vec<PathBuf> = left_out.iter().map(|path| self.folder.join(path)).collect();
         let is_covered = |path: &PathBuf| !left_out.iter().any(|start| path.starts_with(start));
 
@@ -56,17 +56,10 @@ impl Fingerprints {
         // The program and its script are not what it writes.
         files.iter().take(2).for_each(|file| file.mark_as_input());
 
-        let mut further: IndexMap<PathBuf, bool> = IndexMap::new();
-        let declared = depends.len();
-        depends.extend(named_files::words(&arguments[1..]));
-        for (place, word) in depends.into_iter().enumerate() {
-            let paths =
-                self.contents.entry(word).or_insert_with_key(|word| named_files::under(word, &self.folder));
-            for path in paths.iter().filter(|path| is_covered(path) && !plain.contains(path)) {
-                further.entry(path.clone()).or_insert(place < declared);
-            }
-        }
-        for (path, is_declared) in further {
+        let further = self.named_files(depends, &arguments[1..]);
+        for (path, is_declared) in
+            further.into_iter().filter(|(path, _)| is_covered(path) && !plain.contains(path))
+        {
             let Some(file) = self.file(&path) else { continue };
             if is_declared {
                 file.mark_as_input();
@@ -81,6 +74,21 @@ impl Fingerprints {
         let narrower = setting.clone();
         setting.set(&FINGERPRINT, text_of(hash));
         Sources { files, narrower: Some(narrower).filter(|narrower| narrower != setting) }
+    }
+
+    /// The files under `depends` and those that the arguments name, each with whether `depends` declares it.
+    fn named_files(&mut self, mut depends: Vec<String>, arguments: &[String]) -> IndexMap<PathBuf, bool> {
+        let mut named = IndexMap::new();
+        let declared = depends.len();
+        depends.extend(named_files::words(arguments));
+        for (place, word) in depends.into_iter().enumerate() {
+            let paths =
+                self.contents.entry(word).or_insert_with_key(|word| named_files::under(word, &self.folder));
+            for path in paths.iter() {
+                named.entry(path.clone()).or_insert(place < declared);
+            }
+        }
+        named
     }
 
     fn file(&mut self, path: &Path) -> Option<Arc<Watched>> {

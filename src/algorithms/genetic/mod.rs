@@ -131,7 +131,6 @@ struct Genetic {
     n: usize,
     size: usize,
     generations: u64,
-
     elite: usize,
     start: Start,
     stop_at_solution: bool,
@@ -174,7 +173,6 @@ impl Genetic {
             n,
             size,
             generations: setting.integer(&GENERATIONS),
-
             elite: setting.integer(&ELITE) as usize,
             start,
             stop_at_solution: setting.flag(&STOP_AT_SOLUTION),
