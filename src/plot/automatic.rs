@@ -53,12 +53,9 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
         }
         _ => vec![ranking(headline), solved_by(&all, None)],
     };
-    let are_all_at_each_size =
-        factors::by(&contenders, &SETTING).values().all(|pool| pool.len() == levels(&key::N));
-    if levels(&key::N) >= SIZES_FOR_RANKS
-        && (2..=MOST_RANKED).contains(&levels(&SETTING))
-        && are_all_at_each_size
-    {
+    let sizes = levels(&key::N);
+    let are_all_at_each_size = factors::by(&contenders, &SETTING).values().all(|pool| pool.len() == sizes);
+    if sizes >= SIZES_FOR_RANKS && (2..=MOST_RANKED).contains(&levels(&SETTING)) && are_all_at_each_size {
         plots.push(PlotSpec::new("ranks", PlotKind::Ranks, headline));
     }
     if all.iter().any(|sample| sample.entry.trace) {
