@@ -7,13 +7,13 @@ mod borders;
 mod completions;
 mod rotations;
 mod sweeps;
+mod windows;
 
 pub use self::borders::{Task, tasks};
 pub use self::completions::SolutionCounter;
 pub use self::rotations::classes;
-use crate::search::{Algorithm, Ending, FIXED, Goal, Run, Search};
-
 use crate::queens::Square;
+use crate::search::{Algorithm, Ending, FIXED, Goal, Run, Search};
 
 pub static COUNT: Algorithm = Algorithm {
     name: "count",
