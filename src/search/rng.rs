@@ -26,13 +26,19 @@ impl Rng {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// A generator that will make the same draws as this one.
+    #[inline(always)]
+    pub(crate) fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     /// Exactly uniform below `bound`, by Lemire's method.
     #[inline(always)]
     pub(crate) fn below_u64(&mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(bound);
             let fraction = product as u64;
-            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
+            if fraction >= bound || is_fair(fraction, bound) {
                 return (product >> 64) as u64;
             }
         }
@@ -91,8 +97,20 @@ impl Rng {
 
     /// Puts the items in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (0..items.len()).for_each(|place| self.draw_into(items, place));
+        // A local generator stays in registers.
+        let mut rng = self.copy();
+        for place in 0..items.len() {
+            rng.draw_into(items, place);
+        }
+        *self = rng;
     }
+}
+
+/// The exact test of Lemire's method, which only one draw in 2⁶⁴ / `bound` needs.
+#[cold]
+#[inline(always)]
+fn is_fair(fraction: u64, bound: u64) -> bool {
+    fraction >= bound.wrapping_neg() % bound
 }
 
 /// A probability, as the number of the 2⁵³ values of [`Rng::unit`] that lie under it.

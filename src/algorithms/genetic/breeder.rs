@@ -1,6 +1,6 @@
 //! Chooses parents and makes their children, with the built-in operators or the user's.
 
-use super::crossover::Crosser;
+use super::crossover::{Crosser, Crossover};
 use super::mutation::{Mutation, Repairer};
 use super::plugged::{Chosen, OwnOperator};
 use super::population::{ConflictCounter, Gene, Population};
@@ -26,13 +26,20 @@ impl Couple {
     }
 }
 
-pub struct Breeder {
-    n: usize,
+/// How the built-in operators make a child.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub n: usize,
+    pub crossover: Crossover,
     pub crossover_odds: Odds,
+    pub mutation: Mutation,
     pub mutation_odds: Odds,
+}
+
+pub struct Breeder {
+    pub recipe: Recipe,
     pub selector: Selector,
     pub crosser: Crosser,
-    pub mutation: Mutation,
     repairer: Option<Repairer>,
     pub counter: ConflictCounter,
     own: Chosen,
@@ -45,18 +52,22 @@ impl Breeder {
     pub fn new(setting: &Setting, operators: &[OwnOperator]) -> Self {
         let n = setting.n;
         let tournament_size = setting.integer(&TOURNAMENT_SIZE) as usize;
-        Self {
+        let recipe = Recipe {
             n,
+            crossover: setting.choice(&CROSSOVER),
             crossover_odds: Odds::of(setting.real(&CROSSOVER_PROBABILITY)),
+            mutation: setting.choice(&MUTATION),
             mutation_odds: Odds::of(setting.real(&MUTATION_PROBABILITY)),
+        };
+        Self {
+            recipe,
             selector: Selector::new(
                 setting.choice(&SELECTION),
                 setting.choice(&SCALING),
                 tournament_size,
                 pairs(n),
             ),
-            crosser: Crosser::new(setting.choice(&CROSSOVER), n),
-            mutation: setting.choice(&MUTATION),
+            crosser: Crosser::new(recipe.crossover, n),
             repairer: setting.flag(&REPAIR).then(Repairer::default),
             counter: ConflictCounter::new(n),
             own: Chosen::new(setting, operators),
@@ -82,7 +93,7 @@ impl Breeder {
     /// With fewer than two rows there is nothing to cut or swap.
     #[inline(always)]
     fn can_vary(&self) -> bool {
-        self.n >= 2
+        self.recipe.n >= 2
     }
 
     /// Also makes the draws that the couple's two children share.
@@ -90,7 +101,7 @@ impl Breeder {
     pub fn next_couple(&mut self, conflicts: &[u32], rng: &mut Rng) -> Couple {
         let first = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
         let second = self.own_pool.pop().unwrap_or_else(|| self.selector.pick(conflicts, rng));
-        let is_crossed = self.can_vary() && rng.beats(self.crossover_odds);
+        let is_crossed = self.can_vary() && rng.beats(self.recipe.crossover_odds);
         if is_crossed && self.own.crossover.is_some() {
             self.own_seed = rng.coins();
         } else if is_crossed {
@@ -108,17 +119,17 @@ impl Breeder {
         child: &mut [Gene],
         rng: &mut Rng,
     ) -> u32 {
-        let n = self.n;
+        let n = self.recipe.n;
         let [first, second] = couple.parents.map(|place| population.board(place));
         match &mut self.own.crossover {
             _ if !couple.is_crossed => child.copy_from_slice(first),
             Some(own) => own.cross(&first[..n], &second[..n], &mut child[..n], self.own_seed),
             None => self.crosser.cross(first, second, child),
         }
-        if self.can_vary() && rng.beats(self.mutation_odds) {
+        if self.can_vary() && rng.beats(self.recipe.mutation_odds) {
             match &mut self.own.mutation {
                 Some(own) => own.mutate(&mut child[..n], rng),
-                None => self.mutation.apply(&mut child[..n], rng),
+                None => self.recipe.mutation.apply(&mut child[..n], rng),
             }
         }
         if let Some(repairer) = &mut self.repairer {

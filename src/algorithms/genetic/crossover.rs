@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, u8x32};
 
+use super::bytes::ByteBoards;
 use super::population::Gene;
 use super::{large, small};
 use crate::search::{Rng, choices};
@@ -23,13 +24,61 @@ choices! {
 
 const NONE: u16 = u16::MAX;
 
-/// A crossover, with the draws that both children of a pair share.
-pub struct Crosser {
-    pub(super) crossover: Crossover,
+/// The draws that both children of a couple share. Each crossover uses only some of them.
+#[derive(Clone, Copy, Default)]
+pub struct Cut {
+    start: u16,
+    end: u16,
+    /// The coins of the first 64 rows, or the bits of the arithmetic crossover's weight.
+    bits: u64,
+}
+
+impl Cut {
     /// The positions that the child takes from its first parent.
-    pub(super) segment: Range<usize>,
-    pub(super) alpha: f64,
-    pub(super) coins: Vec<u64>,
+    #[inline(always)]
+    pub fn segment(self) -> Range<usize> {
+        self.start.into()..self.end.into()
+    }
+
+    /// The set of the rows that uniform crossover takes from the second parent.
+    #[inline(always)]
+    pub fn coins(self) -> u64 {
+        self.bits
+    }
+
+    /// The weight of the first parent in arithmetic crossover.
+    #[inline(always)]
+    pub fn alpha(self) -> f64 {
+        f64::from_bits(self.bits)
+    }
+}
+
+impl Crossover {
+    /// Needs at least two rows.
+    #[inline(always)]
+    pub fn draw(self, n: usize, rng: &mut Rng) -> Cut {
+        let mut cut = Cut::default();
+        match self {
+            Self::Pmx | Self::Order => {
+                let (start, end) = rng.two_below(n + 1);
+                cut.start = start as u16;
+                cut.end = end as u16;
+            }
+            Self::SinglePoint | Self::CutAndCrossfill => cut.end = 1 + rng.below(n - 1) as u16,
+            Self::Arithmetic => cut.bits = rng.unit().to_bits(),
+            Self::Uniform => cut.bits = rng.coins(),
+            Self::Cycle => {}
+        }
+        cut
+    }
+}
+
+/// Crosses one couple at a time, on a board of any size.
+pub struct Crosser {
+    crossover: Crossover,
+    pub(super) cut: Cut,
+    /// The coins of uniform crossover, for 64 rows each.
+    coins: Vec<u64>,
     /// For each column, the first unused position of the first parent that holds it.
     first: Vec<u16>,
     /// For each position, the next one that holds the same column.
@@ -44,8 +93,7 @@ impl Crosser {
         let coins = vec![0; n.div_ceil(64)];
         Self {
             crossover,
-            segment: 0..0,
-            alpha: 0.0,
+            cut: Cut::default(),
             coins,
             first: vec![0; n],
             next: vec![0; n],
@@ -58,57 +106,25 @@ impl Crosser {
     /// Makes the draws for one pair. Needs at least two rows.
     #[inline(always)]
     pub fn draw(&mut self, rng: &mut Rng) {
-        let n = self.first.len();
-        match self.crossover {
-            Crossover::Pmx | Crossover::Order => {
-                let (start, end) = rng.two_below(n + 1);
-                self.segment = start..end;
-            }
-            Crossover::SinglePoint | Crossover::CutAndCrossfill => self.segment = 0..1 + rng.below(n - 1),
-            Crossover::Arithmetic => self.alpha = rng.unit(),
-            Crossover::Uniform => {
-                for coins in &mut self.coins {
-                    *coins = rng.coins();
-                }
-            }
-            Crossover::Cycle => {}
+        self.cut = self.crossover.draw(self.first.len(), rng);
+        if self.crossover == Crossover::Uniform {
+            self.coins[0] = self.cut.coins();
+            self.coins[1..].fill_with(|| rng.coins());
         }
-    }
-
-    /// Writes both children of `a` and `b`.
-    #[inline(never)]
-    pub fn cross_both(
-        &mut self,
-        a: &small::Board,
-        b: &small::Board,
-        first: &mut small::Board,
-        second: &mut small::Board,
-    ) {
-        self.cross(a, b, first);
-        self.cross(b, a, second);
     }
 
     /// Writes the child of `a` and `b`. All three have their padding.
     #[inline(always)]
     pub fn cross(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
-        let (n, segment) = (self.first.len(), self.segment.clone());
+        let n = self.first.len();
         if let (Ok(a), Ok(b), Ok(child)) = (a.try_into(), b.try_into(), (&mut *child).try_into()) {
-            match self.crossover {
-                Crossover::Pmx => {
-                    return dispatch!(self.level, simd => small::pmx(simd, a, b, segment, child));
-                }
-                Crossover::Cycle => return dispatch!(self.level, simd => small::cycle(simd, a, b, n, child)),
-                Crossover::Order => {
-                    return dispatch!(self.level, simd => small::order(simd, a, b, n, segment, child));
-                }
-                Crossover::Uniform => {
-                    return dispatch!(self.level, simd => small::blend(simd, a, b, !self.coins[0], child));
-                }
-                Crossover::SinglePoint | Crossover::Arithmetic | Crossover::CutAndCrossfill => {}
-            }
+            return dispatch!(self.level, simd => {
+                let bytes = ByteBoards::<_, u8x32<_>>::new(simd, n);
+                bytes.widen(small::cross(bytes, self.crossover, self.cut, bytes.narrow(a), bytes.narrow(b)), child);
+            });
         }
         child.copy_from_slice(a);
-        self.cross_copy(&a[..n], &b[..n], &mut child[..n]);
+        self.cross_copy(a, b, child);
     }
 
     /// Turns `child`, a copy of `a`, into the child of `a` and `b`.
@@ -119,11 +135,14 @@ impl Crosser {
             Crossover::Cycle => self.cycle(a, b, child),
             Crossover::Order => self.order(a, b, child),
             Crossover::CutAndCrossfill => self.crossfill(a, b, child),
-            Crossover::SinglePoint => child[self.segment.end..].copy_from_slice(&b[self.segment.end..]),
+            Crossover::SinglePoint => {
+                let cut = self.cut.segment().end;
+                child[cut..].copy_from_slice(&b[cut..]);
+            }
             Crossover::Arithmetic => {
+                let alpha = self.cut.alpha();
                 for (gene, &other) in child.iter_mut().zip(b) {
-                    *gene =
-                        (self.alpha * f64::from(*gene) + (1.0 - self.alpha) * f64::from(other) + 0.5) as Gene;
+                    *gene = (alpha * f64::from(*gene) + (1.0 - alpha) * f64::from(other) + 0.5) as Gene;
                 }
             }
             Crossover::Uniform => {
@@ -154,7 +173,7 @@ impl Crosser {
     }
 
     fn pmx(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
-        let Range { start, end } = self.segment;
+        let Range { start, end } = self.cut.segment();
         child[..start].copy_from_slice(&b[..start]);
         child[end..].copy_from_slice(&b[end..]);
         // Where the parents agree, the mapping leads from a column to itself and changes nothing.
@@ -207,14 +226,14 @@ impl Crosser {
     }
 
     fn crossfill(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
-        let cut = self.segment.end;
+        let cut = self.cut.segment().end;
         self.index(a, 0..cut);
         let donors = b.iter().filter(|&&gene| self.use_up(gene).is_none());
         child[cut..].iter_mut().zip(donors).for_each(|(place, &gene)| *place = gene);
     }
 
     fn order(&mut self, a: &[Gene], b: &[Gene], child: &mut [Gene]) {
-        let Range { start, end } = self.segment;
+        let Range { start, end } = self.cut.segment();
         self.index(a, start..end);
         let donors = b[end..].iter().chain(&b[..end]).filter(|&&gene| self.use_up(gene).is_none());
         (end..a.len()).chain(0..start).zip(donors).for_each(|(row, &gene)| child[row] = gene);

@@ -3,8 +3,11 @@
 mod breeder;
 mod bytes;
 mod crossover;
+mod draws;
 mod large;
 mod mutation;
+mod pairings;
+mod permutations;
 pub mod plugged;
 mod population;
 mod selection;
@@ -13,12 +16,13 @@ mod small;
 mod staged;
 #[cfg(test)]
 mod tests;
+mod wheel;
 
 use self::breeder::Breeder;
 use self::crossover::Crossover;
 use self::mutation::Mutation;
 use self::plugged::OwnOperator;
-use self::population::Population;
+use self::population::{Population, extremes};
 use self::selection::{Scaling, Selection};
 use self::staged::Stages;
 use super::start::Start;
@@ -177,7 +181,7 @@ impl Genetic {
             start,
             stop_at_solution: setting.flag(&STOP_AT_SOLUTION),
             replacement: setting.choice(&REPLACEMENT),
-            stages: Stages::new(n, start, &breeder),
+            stages: Stages::new(start, &breeder),
             breeder,
             parents: Population::new(n, size),
             children: Population::new(n, size),
@@ -234,9 +238,11 @@ impl Genetic {
         while !self.is_done(run) {
             let best = run.best();
             let uncounted = &self.children.conflicts()[counted..];
-            let Some(skipped) = uncounted.iter().position(|&conflicts| u64::from(conflicts) < best) else {
+            let (fewest, _) = extremes(uncounted);
+            if uncounted.is_empty() || u64::from(fewest) >= best {
                 return run.count(uncounted.len() as u64);
-            };
+            }
+            let skipped = uncounted.iter().take_while(|&&conflicts| u64::from(conflicts) >= best).count();
             run.count(skipped as u64 + 1)?;
             run.offer(uncounted[skipped].into(), &self.children.board(counted + skipped)[..self.n]);
             counted += skipped + 1;

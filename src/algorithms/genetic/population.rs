@@ -44,19 +44,17 @@ impl Population {
     }
 
     /// All the boards of a population whose boards have up to 32 rows.
+    #[inline(always)]
     pub fn small_boards(&self) -> &[small::Board] {
         self.genes.as_chunks().0
     }
 
-    /// Adds a copy of each of these small boards of `other`, and returns the copies' genes and conflicts.
-    pub fn add_copies(&mut self, other: &Self, places: &[u64]) -> (&mut [Gene], &mut [u32]) {
+    /// Adds `count` small boards, and returns their genes and conflicts for the caller to fill in.
+    #[inline(always)]
+    pub fn grow(&mut self, count: usize) -> (&mut [small::Board], &mut [u32]) {
         let start = self.len();
-        let genes = &mut self.genes[start * small::ROWS..];
-        for (copy, &place) in genes.as_chunks_mut().0.iter_mut().zip(places) {
-            *copy = other.small_boards()[place as usize];
-        }
-        self.conflicts.extend(places.iter().map(|&place| other.conflicts[place as usize]));
-        (genes, &mut self.conflicts[start..])
+        self.conflicts.resize(start + count, 0);
+        (&mut self.genes.as_chunks_mut().0[start..start + count], &mut self.conflicts[start..])
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -81,7 +79,7 @@ impl Population {
 
     /// Puts a board in place of the earliest of the worst, unless it is worse still.
     pub fn replace_worst(&mut self, board: &[Gene], conflicts: u32) {
-        let most = self.conflicts.iter().copied().max().unwrap_or(0);
+        let (_, most) = extremes(&self.conflicts);
         if let Some(place) = self.conflicts.iter().position(|&own| own == most).filter(|_| conflicts <= most)
         {
             self.genes[place * self.stride..][..self.stride].copy_from_slice(board);
@@ -91,7 +89,7 @@ impl Population {
 
     /// The earliest of the best boards.
     pub fn fittest(&self) -> usize {
-        let fewest = self.conflicts.iter().copied().fold(u32::MAX, u32::min);
+        let (fewest, _) = extremes(&self.conflicts);
         self.conflicts.iter().position(|&conflicts| conflicts == fewest).unwrap_or(0)
     }
 
@@ -167,4 +165,17 @@ impl ConflictCounter {
         }
         conflicts
     }
+}
+
+/// The fewest and the most conflicts among some boards.
+pub fn extremes(conflicts: &[u32]) -> (u32, u32) {
+    dispatch!(simd::level(), _simd => {
+        let mut fewest = u32::MAX;
+        let mut most = 0;
+        for &conflicts in conflicts {
+            fewest = fewest.min(conflicts);
+            most = most.max(conflicts);
+        }
+        (fewest, most)
+    })
 }

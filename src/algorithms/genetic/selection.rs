@@ -1,5 +1,7 @@
 //! Choosing parents. All weights are integers, so every draw is exact.
 
+use super::population::extremes;
+use super::wheel::Wheel;
 use crate::search::{Rng, choices};
 
 choices! {
@@ -33,11 +35,11 @@ pub struct Selector {
     scaling: Scaling,
     pub tournament_size: usize,
     best_fitness: u64,
-    /// The running total of the boards' weights.
-    wheel: Vec<u64>,
+    pub wheel: Wheel,
     /// By distance from the worst score: twice the mean rank.
     ranks: Vec<u64>,
-    pool: Vec<usize>,
+    /// The picks that are already made. The next one comes last.
+    pub pool: Vec<usize>,
 }
 
 impl Selector {
@@ -47,7 +49,7 @@ impl Selector {
             scaling,
             tournament_size,
             best_fitness,
-            wheel: Vec::new(),
+            wheel: Wheel::default(),
             ranks: Vec::new(),
             pool: Vec::new(),
         }
@@ -58,77 +60,33 @@ impl Selector {
         if matches!(self.selection, Selection::Tournament | Selection::BestTwoOfFive) {
             return self.pool.clear();
         }
-        let worst = conflicts.iter().copied().fold(0, u32::max);
+        let (best, worst) = extremes(conflicts);
         if self.selection == Selection::Rank {
-            self.rank(conflicts, worst);
+            self.rank(conflicts, best, worst);
+            let weight = |conflicts: u32| self.ranks[(worst - conflicts) as usize];
+            return self.wheel.lay_out(conflicts.iter().copied().map(weight), weight(best), picks);
         }
-        let all_unfit = conflicts.iter().all(|&conflicts| u64::from(conflicts) == self.best_fitness);
+        let all_unfit = u64::from(best) == self.best_fitness;
         let is_raw = self.scaling == Scaling::Raw && !all_unfit;
         let ceiling = if is_raw { self.best_fitness } else { u64::from(worst) + 1 };
-        let mut total = 0;
-        self.wheel.resize(conflicts.len(), 0);
-        for (reach, &conflicts) in self.wheel.iter_mut().zip(conflicts) {
-            total += match self.selection {
-                Selection::Rank => self.ranks[(worst - conflicts) as usize],
-                _ => ceiling - u64::from(conflicts),
-            };
-            *reach = total;
-        }
+        let weight = |conflicts: u32| ceiling - u64::from(conflicts);
+        self.wheel.lay_out(conflicts.iter().copied().map(weight), weight(best), picks);
         if self.selection == Selection::Sus {
-            self.spin_once(total, picks as u64, rng);
+            self.spin_once(picks as u64, rng);
         }
     }
 
+    /// The place of the next parent.
     #[inline(always)]
     pub fn pick(&mut self, conflicts: &[u32], rng: &mut Rng) -> usize {
-        let mut ticket = [self.ticket(conflicts, rng)];
-        self.redeem(&mut ticket);
-        ticket[0] as usize
-    }
-
-    /// Makes the draws for one pick. A ticket is a point on the wheel, or else a board's place already.
-    #[inline(always)]
-    pub fn ticket(&mut self, conflicts: &[u32], rng: &mut Rng) -> u64 {
-        let place = match self.selection {
-            Selection::Roulette | Selection::Rank => return rng.below_u64(self.total_weight()),
+        match self.selection {
+            Selection::Roulette | Selection::Rank => self.wheel.board_at(rng.below_u64(self.wheel.total())),
             Selection::Tournament => tournament(self.tournament_size, conflicts, rng),
             Selection::Sus => self.pool.pop().expect("the pool holds every pick"),
             Selection::BestTwoOfFive => match self.pool.pop() {
                 Some(second_best) => second_best,
                 None => self.best_of_five(conflicts, rng),
             },
-        };
-        place as u64
-    }
-
-    #[inline(always)]
-    pub fn total_weight(&self) -> u64 {
-        self.wheel[self.wheel.len() - 1]
-    }
-
-    /// Turns each ticket into the place of its board.
-    #[inline(always)]
-    pub fn redeem(&self, tickets: &mut [u64]) {
-        if !matches!(self.selection, Selection::Roulette | Selection::Rank) {
-            return;
-        }
-        // Several binary searches go in step, so that none waits for its own loads.
-        let (groups, rest) = tickets.as_chunks_mut::<4>();
-        for group in groups {
-            let mut places = [0; 4];
-            let mut left = self.wheel.len();
-            while left > 1 {
-                let half = left / 2;
-                for (place, &ticket) in places.iter_mut().zip(&*group) {
-                    let is_further = self.wheel[*place + half - 1] <= ticket;
-                    *place = std::hint::select_unpredictable(is_further, *place + half, *place);
-                }
-                left -= half;
-            }
-            *group = places.map(|place| place as u64);
-        }
-        for ticket in rest {
-            *ticket = self.wheel.partition_point(|&reach| reach <= *ticket) as u64;
         }
     }
 
@@ -146,8 +104,7 @@ impl Selector {
         self.pool.remove(0)
     }
 
-    fn rank(&mut self, conflicts: &[u32], worst: u32) {
-        let best = conflicts.iter().copied().fold(worst, u32::min);
+    fn rank(&mut self, conflicts: &[u32], best: u32, worst: u32) {
         self.ranks.clear();
         self.ranks.resize((worst - best) as usize + 1, 0);
         conflicts.iter().for_each(|&conflicts| self.ranks[(worst - conflicts) as usize] += 1);
@@ -159,17 +116,21 @@ impl Selector {
         }
     }
 
-    /// The wheel is stretched `picks` times, so that the pointers lie a whole `total` apart.
-    fn spin_once(&mut self, total: u64, picks: u64, rng: &mut Rng) {
+    /// Fills the pool from evenly spaced pointers. A pointer's position is a whole `point` and a `fraction`,
+    /// which is counted in parts of one in `picks`.
+    fn spin_once(&mut self, picks: u64, rng: &mut Rng) {
+        let total = self.wheel.total();
         let first = rng.below_u64(total);
-        let mut board = 0;
-        self.pool.clear();
-        self.pool.extend((0..picks).map(|pointer| {
-            while self.wheel[board] * picks <= first + pointer * total {
-                board += 1;
-            }
-            board
-        }));
+        let (mut point, mut fraction) = (first / picks, first % picks);
+        let (stride, stride_fraction) = (total / picks, total % picks);
+        self.pool.resize(picks as usize, 0);
+        for pick in &mut self.pool {
+            *pick = self.wheel.board_at(point);
+            fraction += stride_fraction;
+            let carries = fraction >= picks;
+            fraction -= std::hint::select_unpredictable(carries, picks, 0);
+            point += stride + u64::from(carries);
+        }
         rng.shuffle(&mut self.pool);
     }
 }

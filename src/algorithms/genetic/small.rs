@@ -6,8 +6,10 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{i16x32, prelude::*, u8x32, u16x32};
+use fearless_simd::{i16x32, prelude::*, u16x32};
 
+use super::bytes::{ByteBoards, ByteVector};
+use super::crossover::{Crossover, Cut};
 use super::population::Gene;
 
 pub const ROWS: usize = 32;
@@ -53,20 +55,16 @@ fn mask_of(positions: Range<usize>) -> u64 {
     (1 << positions.end) - (1 << positions.start)
 }
 
-/// A board as bytes, which are compared in half the time.
-#[inline(always)]
-fn narrowed<S: Simd>(simd: S, board: &Board) -> u8x32<S> {
-    let mut bytes = [0; ROWS];
-    for (byte, &gene) in bytes.iter_mut().zip(board) {
-        *byte = gene as u8;
-    }
-    u8x32::from_slice(simd, &bytes)
-}
-
 /// The set of the positions at which a board holds `gene`.
 #[inline(always)]
-fn holders_of<S: Simd>(gene: Gene, board: u8x32<S>) -> u64 {
-    board.simd_eq(gene as u8).to_bitmask()
+fn holders_of<S: Simd, V: ByteVector<S>>(gene: u8, board: V) -> u64 {
+    board.simd_eq(gene).to_bitmask()
+}
+
+/// The gene at a position that is on the board.
+#[inline(always)]
+fn gene_at<S: Simd, V: ByteVector<S>>(board: &V, position: usize) -> u8 {
+    board[position % V::LEN]
 }
 
 /// The lowest position of a set that has one.
@@ -90,56 +88,80 @@ fn pop_lowest(positions: &mut u64) -> usize {
     position
 }
 
-/// The child takes the positions in `from_a` from `a`, and the others from `b`.
+/// The child of any two parents, permutations or not.
 #[inline(always)]
-pub fn blend<S: Simd>(simd: S, a: &Board, b: &Board, from_a: u64, child: &mut Board) {
-    let from_a: <u16x32<S> as SimdBase<S>>::Mask = SimdMask::from_bitmask(simd, from_a);
-    let blended = from_a.select(u16x32::from_slice(simd, a), u16x32::from_slice(simd, b));
-    blended.store_slice(child);
+pub fn cross<S: Simd, V: ByteVector<S>>(
+    bytes: ByteBoards<S, V>,
+    crossover: Crossover,
+    cut: Cut,
+    a: V,
+    b: V,
+) -> V {
+    match crossover {
+        Crossover::SinglePoint => bytes.within(bytes.rows(), 0..cut.segment().end).select(a, b),
+        Crossover::Uniform => bytes.blend(b, a, cut.coins()),
+        Crossover::Arithmetic => average(a, b, cut.alpha()),
+        Crossover::Pmx => pmx(bytes, a, b, cut.segment()),
+        Crossover::Cycle => cycle(bytes, a, b),
+        Crossover::Order => refill(bytes.n, a, b, cut.segment(), cut.segment().end),
+        Crossover::CutAndCrossfill => refill(bytes.n, a, b, cut.segment(), 0),
+    }
+}
+
+/// Arithmetic crossover.
+#[inline(always)]
+fn average<S: Simd, V: ByteVector<S>>(a: V, b: V, alpha: f64) -> V {
+    /// Adding this leaves a whole number in the lowest bits. A cast would not become vector code.
+    const UNITS: f64 = (1u64 << 52) as f64;
+    let mut child = a;
+    for row in 0..V::LEN {
+        let mean = alpha * f64::from(a[row]) + (1.0 - alpha) * f64::from(b[row]);
+        child[row] = ((mean + 0.5).floor() + UNITS).to_bits() as u8;
+    }
+    child
 }
 
 /// Partially mapped crossover. The child takes the segment from `a`, and the rest from `b`. A gene of `b`
 /// that the segment already holds is mapped to the gene that `b` has at that position, as often as needed.
 #[inline(always)]
-pub fn pmx<S: Simd>(simd: S, a: &Board, b: &Board, segment: Range<usize>, child: &mut Board) {
-    let genes_a = narrowed(simd, a);
-    let genes_b = narrowed(simd, b);
+fn pmx<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, segment: Range<usize>) -> V {
+    let mut child = bytes.within(bytes.rows(), segment.clone()).select(a, b);
     let segment = mask_of(segment);
-    blend(simd, a, b, segment, child);
 
     // Where the parents agree, the mapping leads from a column to itself and changes nothing.
-    let agreeing = genes_a.simd_eq(genes_b).to_bitmask();
+    let agreeing = a.simd_eq(b).to_bitmask();
     let mapping = segment & !agreeing;
 
     // A clash is a position outside the segment whose gene must be mapped.
     let mut clashes = 0;
     let mut unchecked = mapping;
     while unchecked != 0 {
-        let gene = a[pop_lowest(&mut unchecked)];
-        clashes |= holders_of(gene, genes_b) & !segment;
+        let gene = gene_at(&a, pop_lowest(&mut unchecked));
+        clashes |= holders_of(gene, b) & !segment;
     }
 
     while clashes != 0 {
         let row = pop_lowest(&mut clashes);
-        let mut gene = b[row];
+        let mut gene = gene_at(&b, row);
         // A chain uses each position once, so it ends even if the parents are not permutations.
         let mut unused = mapping;
-        while let holders @ 1.. = holders_of(gene, genes_a) & unused {
+        while let holders @ 1.. = holders_of(gene, a) & unused {
             unused ^= only_lowest(holders);
-            gene = b[lowest(holders)];
+            gene = gene_at(&b, lowest(holders));
         }
-        child[row] = gene;
+        child[row % V::LEN] = gene;
     }
+    child
 }
 
 /// Cycle crossover. A cycle leads from a position to the one where `a` holds the gene that `b` has there.
 /// The child takes whole cycles from `a` and `b` in turn.
 #[inline(always)]
-pub fn cycle<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, child: &mut Board) {
-    let genes_a = narrowed(simd, a);
+fn cycle<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V) -> V {
+    let n = bytes.n;
     let mut successors_of = [0u32; ROWS];
-    for (successors, &gene) in successors_of.iter_mut().zip(b).take(n) {
-        *successors = holders_of(gene, genes_a) as u32;
+    for (successors, &gene) in successors_of.iter_mut().zip(b.as_slice()).take(n) {
+        *successors = holders_of(gene, a) as u32;
     }
 
     let mut unvisited = mask_of(0..n) as u32;
@@ -167,33 +189,29 @@ pub fn cycle<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, child: &mut Board
         // The exclusive or changes parent when a cycle ends.
         takes_a ^= cycle_ends;
     }
-    blend(simd, a, b, from_a.into(), child);
+    bytes.blend(a, b, from_a.into())
 }
 
-/// Order crossover. The child takes the segment from `a`, and then the remaining genes in the order that
-/// `b` has them. Both the reading and the writing start at the segment's end, and wrap round.
+/// Order crossover, and cut-and-crossfill. The child takes the segment from `a`. It is then filled from the
+/// segment's end with the remaining genes, in the order that `b` has them from `first_read` on. Both wrap round.
 #[inline(always)]
-pub fn order<S: Simd>(simd: S, a: &Board, b: &Board, n: usize, segment: Range<usize>, child: &mut Board) {
-    let genes_b = narrowed(simd, b);
-    let end = segment.end;
-    let position_at = |step: usize| {
-        let position = if end + step < n { end + step } else { end + step - n };
-        position % ROWS
-    };
+fn refill<S: Simd, V: ByteVector<S>>(n: usize, a: V, b: V, segment: Range<usize>, first_read: usize) -> V {
+    let wrapped = |position: usize| if position < n { position } else { position - n };
 
-    // The donors are the genes of `b` that the child will take. Bit i stands for `position_at(i)`.
+    // The donors are the genes of `b` that the child will take. Bit 0 stands for `first_read`.
     let mut donors = mask_of(0..n);
-    for &gene in &a[segment.clone()] {
-        let holders = holders_of(gene, genes_b);
+    for &gene in &a.as_slice()[segment.clone()] {
+        let holders = holders_of(gene, b);
         // Shifting two copies of the n bits rotates them, so that they are numbered like the donors.
-        let rotated = (holders | (holders << n)) >> end;
+        let rotated = (holders | (holders << n)) >> first_read;
         // Each gene of the segment rules out the first donor that holds it.
         donors ^= only_lowest(rotated & donors);
     }
 
-    *child = *a;
+    let mut child = a;
     for step in 0..n - segment.len() {
-        let donor = pop_lowest(&mut donors);
-        child[position_at(step)] = b[position_at(donor)];
+        let donor = wrapped(first_read + pop_lowest(&mut donors));
+        child[wrapped(segment.end + step) % V::LEN] = gene_at(&b, donor);
     }
+    child
 }

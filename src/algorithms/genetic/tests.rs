@@ -27,7 +27,7 @@ fn child_of(crossover: Crossover, a: &[Gene], b: &[Gene], rng: &mut Rng) -> (Vec
     crosser.cross(&padded(a), &padded(b), &mut child);
     assert_eq!(child, padded(&child[..a.len()]));
     child.truncate(a.len());
-    (child, crosser.segment)
+    (child, crosser.cut.segment())
 }
 
 fn is_permutation(board: &[Gene]) -> bool {
