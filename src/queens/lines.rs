@@ -18,8 +18,16 @@ impl Lines {
             counters.clear();
             counters.resize(2 * n, 0);
         }
-        self.conflicts = 0;
-        (0..n).for_each(|row| self.put(row));
+        let (columns, rising, falling) = (&mut self.columns[..], &mut self.rising[..], &mut self.falling[..]);
+        let mut conflicts = 0;
+        for (row, &column) in self.board.iter().enumerate() {
+            let column = column as usize;
+            for counter in [&mut columns[column], &mut rising[column + row], &mut falling[column + n - row]] {
+                conflicts += u64::from(*counter);
+                *counter += 1;
+            }
+        }
+        self.conflicts = conflicts;
     }
 
     pub fn board(&self) -> &[u32] {

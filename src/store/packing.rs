@@ -4,15 +4,18 @@
 //! `String`, reading a row back copies nothing and has no UTF-8 to check.
 
 use super::Row;
-use crate::search::{Counts, Status};
+use crate::search::{Counter, Counts, Status};
 
 const DIGIT_BITS: u32 = 6;
 /// This bit of a character says that the number goes on in the next one.
 const MORE: u8 = 1 << DIGIT_BITS;
 const DIGIT_MASK: u8 = MORE - 1;
 
+const FIRST_COUNT_BIT: usize = 1;
+const FIRST_TEXT_BIT: usize = FIRST_COUNT_BIT + Counter::COUNT;
+
 /// Appends a number, with its lowest digit first.
-#[inline]
+#[inline(always)]
 fn push_number(packed: &mut String, mut number: u64) {
     while number > u64::from(DIGIT_MASK) {
         packed.push(char::from(number as u8 & DIGIT_MASK | MORE));
@@ -27,20 +30,25 @@ pub fn pack(row: &Row, packed: &mut String) -> usize {
     push_number(packed, row.status as u64);
     push_number(packed, row.repetition.into());
     push_number(packed, row.seed.into());
-    // Bit 0 says whether the row has a duration, and each higher bit whether it has one of the counts.
+    // One bit for each field says whether the row has it: first the duration, then the counts, then the texts.
+    let texts = [row.board, row.note, row.trace, row.own];
     let mut present = u64::from(row.nanoseconds.is_some());
     for (index, count) in row.counts.0.iter().enumerate() {
-        present |= u64::from(count.is_some()) << (index + 1);
+        present |= u64::from(count.is_some()) << (FIRST_COUNT_BIT + index);
+    }
+    for (index, text) in texts.iter().enumerate() {
+        present |= u64::from(!text.is_empty()) << (FIRST_TEXT_BIT + index);
     }
     push_number(packed, present);
-    for &number in row.nanoseconds.iter().chain(row.counts.0.iter().flatten()) {
-        push_number(packed, number);
+
+    if let Some(nanoseconds) = row.nanoseconds {
+        push_number(packed, nanoseconds);
     }
-    let texts = [row.board, row.note, row.trace, row.own];
-    for text in texts {
-        push_number(packed, text.len() as u64);
+    for &count in row.counts.0.iter().flatten() {
+        push_number(packed, count);
     }
     for text in texts.into_iter().filter(|text| !text.is_empty()) {
+        push_number(packed, text.len() as u64);
         packed.push_str(text);
     }
     start
@@ -58,8 +66,16 @@ impl<'a> Unpacker<'a> {
         Self { packed, offset }
     }
 
-    #[inline]
     pub fn row(&mut self) -> Row<'a> {
+        // A local copy stays in registers.
+        let mut unpacker = self.clone();
+        let row = unpacker.read_row();
+        self.offset = unpacker.offset;
+        row
+    }
+
+    #[inline(always)]
+    fn read_row(&mut self) -> Row<'a> {
         let status = Status::ALL[self.number() as usize];
         let repetition = self.number() as u32;
         let seed = self.number() as u32;
@@ -68,13 +84,12 @@ impl<'a> Unpacker<'a> {
         let nanoseconds = is_present(0).then(|| self.number());
         let mut counts = Counts::default();
         for (index, count) in counts.0.iter_mut().enumerate() {
-            *count = is_present(index + 1).then(|| self.number());
+            *count = is_present(FIRST_COUNT_BIT + index).then(|| self.number());
         }
-        let lengths = [self.number(), self.number(), self.number(), self.number()];
-        let board = self.text(lengths[0]);
-        let note = self.text(lengths[1]);
-        let trace = self.text(lengths[2]);
-        let own = self.text(lengths[3]);
+        let board = self.text(is_present(FIRST_TEXT_BIT));
+        let note = self.text(is_present(FIRST_TEXT_BIT + 1));
+        let trace = self.text(is_present(FIRST_TEXT_BIT + 2));
+        let own = self.text(is_present(FIRST_TEXT_BIT + 3));
         Row { repetition, seed, status, counts, nanoseconds, board, note, trace, own }
     }
 
@@ -94,7 +109,11 @@ impl<'a> Unpacker<'a> {
     }
 
     #[inline(always)]
-    fn text(&mut self, length: u64) -> &'a str {
+    fn text(&mut self, is_present: bool) -> &'a str {
+        if !is_present {
+            return "";
+        }
+        let length = self.number();
         let start = self.offset;
         self.offset += length as usize;
         &self.packed[start..self.offset]

@@ -94,8 +94,10 @@ pub fn line_start(cells: Vec<String>) -> Vec<u8> {
 #[inline(always)]
 fn push_count(line: &mut Vec<u8>, count: Option<u64>) {
     line.push(b',');
-    if let Some(count) = count {
-        line.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+    match count {
+        Some(digit @ 0..10) => line.push(b'0' + digit as u8),
+        Some(count) => line.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+        None => {}
     }
 }
 
