@@ -15,14 +15,13 @@ pub mod restarts;
 mod summary;
 pub mod tuned;
 
-use rayon::prelude::*;
-
 pub use self::budget::check_budget;
 use self::budget::within;
 pub use self::notes::about_study;
 pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
 use crate::search::Role;
+use crate::support::parallel;
 
 use crate::experiment::{Entry, Experiment};
 use crate::store::{Recorded, Results, Row, Runs};
@@ -58,14 +57,13 @@ impl<'a> Study<'a> {
 
         let names = factors::names(entries, |_| true);
         let short_names = factors::names(entries, |key| key.role != Role::Problem);
-        let samples = entries.par_iter().zip(names).zip(short_names).enumerate().map(
-            |(index, ((entry, name), short_name))| {
-                let runs = results.runs(&entry.setting);
-                let summary = Summary::of(runs.iter().map(|row| within(row, budget)), &entry.setting);
-                Sample { entry, index, summary, name, short_name, runs, recorded: &results.recorded, budget }
-            },
-        );
-        Self { experiment, results, samples: samples.collect() }
+        let named = entries.iter().zip(names).zip(short_names).enumerate();
+        let samples = parallel::map(named, |(index, ((entry, name), short_name))| {
+            let runs = results.runs(&entry.setting);
+            let summary = Summary::of(runs.iter().map(|row| within(row, budget)), &entry.setting);
+            Sample { entry, index, summary, name, short_name, runs, recorded: &results.recorded, budget }
+        });
+        Self { experiment, results, samples }
     }
 
     /// The settings that have runs.

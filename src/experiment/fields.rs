@@ -10,6 +10,7 @@ use super::source::Diagnostic;
 use crate::search::{Choice, Parameter, Value};
 use crate::support::names;
 use crate::support::numbers::grouped;
+use crate::support::order::Arrange;
 
 /// A key with its value, or with one item of its list.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ impl<'a> Fields<'a> {
             .iter()
             .map(|(key, value)| Field { key: key.get_ref(), key_span: key.span(), value, source })
             .collect();
-        all.sort_by_key(|field| field.key_span.start);
+        all.arrange_by_key(|field| field.key_span.start);
         for (index, field) in all.iter().enumerate() {
             if index == limits::KEYS_IN_A_TABLE {
                 return Err(field.blame_key(format!("a table may have at most {index} keys\nremove some")));

@@ -18,6 +18,7 @@ use crate::search::key::{self, Key};
 use crate::search::{Algorithm, Parameter, Registry};
 use crate::support::names;
 use crate::support::numbers::grouped;
+use crate::support::order::Arrange;
 
 /// The keys of a grid that are not axes of its product.
 const CONTROLS: [&str; 6] = ["algorithm", "repetitions", "label", "trace", "cases", "exclude"];
@@ -204,7 +205,7 @@ fn axes<'a>(
         };
         axes.push(Axis { name, field: field.clone(), values });
     }
-    axes.sort_by_key(|axis| axis.name != "n");
+    axes.arrange_by_key(|axis| axis.name != "n");
     Ok(axes)
 }
 

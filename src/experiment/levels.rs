@@ -8,6 +8,7 @@ use super::values::values;
 use super::{Entry, Filter, joint_factor};
 use crate::search::key::SETTING;
 use crate::search::{Key, Role, Value};
+use crate::support::order::Arrange;
 
 pub type Colour = [u8; 3];
 
@@ -105,7 +106,7 @@ impl Levels {
         };
         let keys: Vec<&Key> =
             if *factor == SETTING { self.0.keys().collect() } else { factor.parts().iter().collect() };
-        levels.sort_by_cached_key(|level| {
+        levels.arrange_by_key(|level| {
             let level = level.to_string();
             Vec::from_iter(keys.iter().filter_map(|&key| Some(place(key, self.0.get(key)?, &level))))
         });

@@ -1,5 +1,6 @@
 //! The files that a command names, in whatever position.
 
+use crate::support::order::Arrange;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -62,7 +63,7 @@ pub fn under(word: &str, start: &Path) -> Vec<PathBuf> {
 fn gather(folder: &Path, files: &mut Vec<PathBuf>) {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
+    paths.arrange_by(Ord::cmp);
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with('.') || files.len() >= MOST_FILES_IN_FOLDER {

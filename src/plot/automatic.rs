@@ -7,6 +7,7 @@ use crate::experiment::metric::{self, Metric, Quantity};
 use crate::experiment::{Look, PlotKind, PlotSpec, Question};
 use crate::search::key::SETTING;
 use crate::search::{Key, Series, key};
+use crate::support::order::Arrange;
 
 /// More levels than this call for a line, or a ranking, in place of bars.
 const MOST_BARS: usize = 6;
@@ -25,7 +26,7 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
     let levels = |factor: &Key| factors::by(&contenders, factor).len();
     let mut varied = factors::varied(&contenders);
     // Numbers go along the axis, and the factor with fewer levels gets the colours.
-    varied.sort_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
+    varied.arrange_by_key(|factor| (!is_numeric(&contenders, factor), std::cmp::Reverse(levels(factor))));
     let is_product =
         varied.iter().all(|factor| contenders.iter().all(|sample| factors::level(sample, factor).is_some()));
     let headline = headline(&all, study.experiment.question);
@@ -78,7 +79,7 @@ pub fn choose(study: &Study) -> Vec<PlotSpec> {
         plot.look = Look { width: study.experiment.look.width.or(own_width), ..study.experiment.look };
     }
     // The first figure opens the report, so it must not be one of failures that never happened.
-    plots.sort_by_key(|plot| plot.metric == &metric::FAILURE_RATE && !any_failed(&all));
+    plots.arrange_by_key(|plot| plot.metric == &metric::FAILURE_RATE && !any_failed(&all));
     plots
 }
 

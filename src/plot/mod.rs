@@ -15,8 +15,6 @@ mod render;
 mod slices;
 mod theme;
 
-use rayon::prelude::*;
-
 use self::canvas::Canvas;
 use self::chart::Chart;
 pub use self::chart::Growth;
@@ -27,6 +25,7 @@ use self::pens::Pens;
 use self::slices::Slices;
 use crate::analysis::Study;
 use crate::experiment::PlotSpec;
+use crate::support::parallel;
 
 /// The width of a figure on a phone, in pixels.
 const NARROW: f64 = 360.0;
@@ -53,7 +52,7 @@ pub struct Figure {
 pub fn figures(study: &Study, earlier: PenNumbers) -> (Vec<Figure>, PenNumbers) {
     let experiment = study.experiment;
     let specs = if experiment.plots.is_empty() { automatic::choose(study) } else { experiment.plots.clone() };
-    let mut all_slices: Vec<Slices> = specs.par_iter().map(|spec| Slices::new(spec, study)).collect();
+    let mut all_slices: Vec<Slices> = parallel::map(&specs, |spec| Slices::new(spec, study));
     let coloured = specs.iter().zip(&all_slices).filter(|(spec, _)| kinds::has_coloured_series(spec.kind));
     let series: Vec<_> = coloured
         .filter_map(|(_, slices)| Some((slices.series.as_ref()?, &slices.series_levels[..])))
@@ -64,7 +63,7 @@ pub fn figures(study: &Study, earlier: PenNumbers) -> (Vec<Figure>, PenNumbers) 
         slices.pens = pens.of(factor, &slices.series_levels, spec.look.is_for_paper);
         figure(spec, kinds::chart(spec, slices, study))
     };
-    let figures = specs.par_iter().zip(&mut all_slices).map(draw).collect();
+    let figures = parallel::map(specs.iter().zip(&mut all_slices), draw);
     (figures, pens.numbers)
 }
 

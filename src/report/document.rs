@@ -135,6 +135,18 @@ fn shorten(blocks: &mut [Block], rows_left: &mut usize) {
     }
 }
 
+impl Table {
+    /// This is not generic, so it is compiled once and not for each column of each table.
+    fn add_column(&mut self, title: String, cell_of_row: &mut dyn FnMut(usize) -> Cell) {
+        let cells: Vec<Cell> = (0..self.rows.len()).map(cell_of_row).collect();
+        if cells.iter().any(|cell| !cell.text.is_empty()) {
+            let is_numeric = cells.iter().all(|cell| cell.value.is_some() || cell.text.is_empty());
+            self.columns.push(Column { group: None, title, is_numeric });
+            self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        }
+    }
+}
+
 impl Column {
     /// Its title with its group, for a header of one row.
     pub fn full_title(&self) -> String {
@@ -170,13 +182,8 @@ impl<'i, T> TableOf<'i, T> {
     }
 
     /// Adds a column, unless it would be empty.
-    pub fn column(mut self, title: impl Into<String>, cell: impl FnMut(&T) -> Cell) -> Self {
-        let cells: Vec<Cell> = self.items.iter().map(cell).collect();
-        if cells.iter().any(|cell| !cell.text.is_empty()) {
-            let is_numeric = cells.iter().all(|cell| cell.value.is_some() || cell.text.is_empty());
-            self.table.columns.push(Column { group: None, title: title.into(), is_numeric });
-            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
-        }
+    pub fn column(mut self, title: impl Into<String>, mut cell: impl FnMut(&T) -> Cell) -> Self {
+        self.table.add_column(title.into(), &mut |row| cell(&self.items[row]));
         self
     }
 

@@ -8,6 +8,7 @@ use crate::experiment::Model;
 use crate::plot::{Figure, Growth};
 use crate::support::names::{joined, listed};
 use crate::support::numbers::{counted, grouped, rounded};
+use crate::support::order::Arrange;
 
 const MOST_ADVISED: usize = 8;
 
@@ -19,7 +20,7 @@ pub fn add(document: &mut Document, study: &Study, figures: &[Figure]) {
         document.0.extend(tables.into_iter().map(Block::Table));
     }
     let mut advice: Vec<Advice> = study.samples.iter().filter_map(restarts::advise).collect();
-    advice.sort_by(|a, b| (b.as_it_is / b.with_restarts).total_cmp(&(a.as_it_is / a.with_restarts)));
+    advice.arrange_by(|a, b| (b.as_it_is / b.with_restarts).total_cmp(&(a.as_it_is / a.with_restarts)));
     if !advice.is_empty() {
         document.push(Block::Heading(3, "Restarting would pay".to_owned()));
         let shown = if advice.len() > MOST_ADVISED {

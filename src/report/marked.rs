@@ -5,11 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::plot::{self, Figure};
 use crate::support::error::{Error, Result};
-use crate::support::files;
+use crate::support::{files, parallel};
 
 /// How far into a file its mark may stand.
 const MARK_REACH: u64 = 2048;
@@ -103,9 +101,8 @@ pub fn replace_all(folders: &[(&Path, &[MarkedFile])]) -> Result<()> {
         let (last, first): (Vec<&MarkedFile>, Vec<&MarkedFile>) =
             wanted.iter().partition(|file| is_csv(Path::new(&file.name)));
         for group in [first, last] {
-            group
-                .par_iter()
-                .try_for_each(|file| files::replace_with(&folder.join(&file.name), &file.bytes))?;
+            let write = |file: &MarkedFile| files::replace_with(&folder.join(&file.name), &file.bytes);
+            parallel::map(group, write).into_iter().collect::<Result<()>>()?;
         }
     }
     Ok(())

@@ -18,8 +18,6 @@ pub mod tuning;
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use self::document::Table;
 pub use self::document::{Block, Document};
 use self::marked::MarkedFile;
@@ -31,7 +29,7 @@ use crate::analysis::Study;
 use crate::plot::{self, Figure, PenNumbers};
 use crate::store::{Folders, Output, Ticket};
 use crate::support::error::Result;
-use crate::support::files;
+use crate::support::{files, parallel};
 
 /// Writes `summary.csv`, and `tuning.csv` if cells were tuned. Returns their paths.
 pub fn write_summary(study: &Study, folders: &Folders, ticket: &Ticket) -> Result<Vec<PathBuf>> {
@@ -80,7 +78,7 @@ pub fn write_report(study: &Study, folders: &Folders, ticket: &Ticket) -> Result
 
     let (mut document, plots) = rayon::join(
         || page::document(study, folders, &figures, own_tables, warnings.clone()),
-        || figures.par_iter().map(files_of_figure).collect::<Result<Vec<_>>>(),
+        || parallel::map(&figures, files_of_figure).into_iter().collect::<Result<Vec<_>>>(),
     );
     let plots: Vec<MarkedFile> = plots?.into_iter().flatten().collect();
     // LaTeX takes few signs in a label or a key.

@@ -6,6 +6,7 @@ use crate::analysis::Sample;
 use crate::analysis::reproduction::{Agreement, Check};
 use crate::experiment::metric::{self, Unit};
 use crate::support::numbers::{counted, grouped, p_value, percent, rounded};
+use crate::support::order::Arrange;
 
 /// Whole sentences, or `None` if no published figure describes a setting that has runs.
 pub fn verdict(checks: &[Check]) -> Option<String> {
@@ -70,7 +71,7 @@ fn tally(judged: &[&Check], differing: usize) -> String {
 
 /// How far off the figures of one metric are.
 fn differences(mut checks: Vec<&Check>) -> Option<String> {
-    checks.sort_by(|a, b| size_of_gap(a).total_cmp(&size_of_gap(b)));
+    checks.arrange_by(|a, b| size_of_gap(a).total_cmp(&size_of_gap(b)));
     let largest = checks.last()?;
     let title = largest.metric.title.to_lowercase().replace("(ert)", "(ERT)");
     let setting = format!("“{}” at n = {}", largest.sample.name, grouped(largest.sample.entry.setting.n));

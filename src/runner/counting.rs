@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
 use super::thread_pool;
 use crate::algorithms::complete::{BACKTRACKING, Tree};
 use crate::algorithms::count::{self, COUNT, SolutionCounter};
@@ -11,6 +9,7 @@ use crate::queens::{Square, symmetry};
 use crate::search::{Algorithm, FIXED, Halt, Run, Setting};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
+use crate::support::parallel;
 
 /// Which solutions are meant.
 pub struct Puzzle<'a> {
@@ -54,8 +53,8 @@ impl Puzzle<'_> {
             }
             Ok(run.nodes)
         };
-        let all = pool
-            .install(|| (0..pool.current_num_threads()).into_par_iter().map(work).sum::<Result<u64, Halt>>());
+        let counts = pool.install(|| parallel::map(0..pool.current_num_threads(), work));
+        let all: Result<u64, Halt> = counts.into_iter().sum();
         Ok(all
             .and_then(|all| {
                 if self.fundamental { count::classes(all, &mut Run::new(&setting, cancel)) } else { Ok(all) }

@@ -150,7 +150,7 @@ impl Job<'_> {
         let folder = self.experiment.folder();
         let refuse =
             |problem: String| Error::BadInput(format!("{}: {problem}", self.experiment.path.display()));
-        let mut programs = std::collections::BTreeSet::new();
+        let mut programs = foldhash::HashSet::default();
         for entry in solvers {
             let program = external::arguments(&entry.setting, None).remove(0);
             if programs.insert(program.clone()) {

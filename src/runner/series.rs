@@ -2,15 +2,15 @@
 //! switched on at any time.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::Searcher;
 use crate::experiment::{Entry, Experiment};
 use crate::search::Status;
-use crate::search::series::Point;
-use crate::store::{Folders, Output, Recorded, Results, SeriesId, Ticket, wanted_series};
+
+use crate::store::{Folders, Output, Recorded, Results, Ticket, wanted_series};
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
+use crate::support::parallel;
 
 /// Gives the results every series that the experiment asks for, and writes `series.csv`. Returns whether
 /// it asks for any.
@@ -38,9 +38,8 @@ pub fn update_series(
         let tracks = searcher.record(row.seed.into(), cut_at, names)?;
         Some(Vec::from_iter(names.iter().map(|&name| (index, name, repetition)).zip(tracks)))
     };
-    let replayed: Vec<(SeriesId, Vec<Point>)> =
-        Vec::from_iter(&missing).into_par_iter().filter_map(replay).flatten_iter().collect();
-    for (id, points) in replayed.into_iter().filter(|(_, points)| !points.is_empty()) {
+    let replayed = parallel::map(&missing, replay);
+    for (id, points) in replayed.into_iter().flatten().flatten().filter(|(_, points)| !points.is_empty()) {
         recorded.points.insert(id, points);
         recorded.is_as_stored = false;
     }

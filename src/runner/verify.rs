@@ -1,9 +1,8 @@
 //! Rechecks stored rows.
 
-use rayon::prelude::*;
-
 use super::{Job, Searcher, thread_pool};
 use crate::experiment::{Entry, columns};
+use crate::support::parallel;
 
 use crate::search::{Counter, Status};
 use crate::store::{MAX_STORED_BOARD, Results, Row, RowText, Runs};
@@ -54,7 +53,7 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
         let runs = results.runs(&entry.setting);
         verify_entry(job, entry, runs, depth, is_as_saved(runs))
     };
-    let verdicts: Vec<Verdict> = pool.install(|| entries.par_iter().map(verify_one).collect());
+    let verdicts: Vec<Verdict> = pool.install(|| parallel::map(entries, verify_one));
     for Verdict { replayed, faults, .. } in verdicts {
         verdict.replayed += replayed;
         verdict.faults.extend(faults);
@@ -115,7 +114,7 @@ fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved
         };
         chunk.iter().filter_map(|&repetition| replay(runs.get(repetition)?)).collect::<Vec<_>>()
     };
-    let replays: Vec<Option<String>> = to_replay.par_chunks(CHUNK).flat_map_iter(replay_chunk).collect();
+    let replays: Vec<Option<String>> = parallel::map(to_replay.chunks(CHUNK), replay_chunk).concat();
     let replayed = replays.len() as u64;
     faults.extend(replays.into_iter().flatten());
     Verdict { checked: runs.len(), replayed, faults }

@@ -1,5 +1,6 @@
 //! A recording of a search, for the viewer.
 
+use crate::support::order::Arrange;
 use serde::Serialize;
 
 /// The most boards that one frame shows of a level or a list.
@@ -171,7 +172,7 @@ impl Film {
     pub fn frames(&self) -> Vec<&str> {
         let mut frames: Vec<&(u64, String)> =
             self.states.frames.iter().chain(&self.solutions.frames).collect();
-        frames.sort_by_key(|(index, _)| index);
+        frames.arrange_by_key(|(index, _)| index);
         frames.into_iter().map(|(_, json)| json).chain(&self.last).map(String::as_str).collect()
     }
 

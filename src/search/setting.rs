@@ -8,6 +8,7 @@ use crate::queens::{Square, parse_squares};
 use crate::support::error::Error;
 use crate::support::names;
 use crate::support::numbers::grouped;
+use crate::support::order::Arrange;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
@@ -80,7 +81,7 @@ impl Setting {
             }
             setting.values.push((Key::undeclared(key), Value::untyped(text.trim())));
         }
-        setting.values[declared..].sort_by(|a, b| a.0.cmp(&b.0));
+        setting.values[declared..].arrange_by(|a, b| a.0.cmp(&b.0));
         Ok(setting)
     }
 

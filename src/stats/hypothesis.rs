@@ -4,6 +4,7 @@ use statrs::distribution::{Binomial, ChiSquared, ContinuousCDF, Discrete, Discre
 use statrs::function::factorial::ln_binomial;
 
 use super::intervals::deviation;
+use crate::support::order::Arrange;
 
 /// The most non-zero differences for which the signed-rank test is exact.
 const EXACT_UP_TO: usize = 50;
@@ -137,7 +138,7 @@ impl Friedman {
 /// tests, and are then taken to be its smallest.
 pub fn holm(p_values: &[f64], size: usize) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.arrange_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];
     let mut floor = 0.0f64;
     for (smaller, index) in order.into_iter().enumerate() {

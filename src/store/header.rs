@@ -3,6 +3,7 @@
 use crate::experiment::columns;
 use crate::search::Counter;
 use crate::support::names;
+use crate::support::order::Arrange;
 
 /// The columns that a file is known to have, or may have.
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl Header {
         counters.extend(later_names.iter().filter_map(|(counter, name)| Some((*counter, find(name)?))));
         let mut settings: Vec<(String, usize)> =
             expected.settings.iter().filter_map(|name| Some((name.clone(), find(name)?))).collect();
-        settings.sort_by_key(|(_, place)| *place);
+        settings.arrange_by_key(|(_, place)| *place);
         settings.dedup();
         let own_places = (0..names.len()).filter(|&place| meanings[place].is_none());
         Ok(Self {

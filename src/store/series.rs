@@ -13,6 +13,7 @@ use crate::search::series::Point;
 use crate::search::{Key, Role};
 use crate::support::error::Result;
 use crate::support::files::{self, Draft};
+use crate::support::order::Arrange;
 use crate::support::sheet;
 
 const CHECKSUM: &str = ".series-checksum";
@@ -58,7 +59,7 @@ fn identity<'c>(cells: impl Iterator<Item = (&'c str, &'c str)>) -> Vec<(String,
         cells.filter(|(column, text)| !text.is_empty() && *column != crate::search::key::LABEL.name());
     let mut identity: Vec<(String, String)> =
         telling.map(|(column, text)| (column.to_owned(), text.to_owned())).collect();
-    identity.sort();
+    identity.arrange_by(Ord::cmp);
     identity
 }
 

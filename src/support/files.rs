@@ -9,6 +9,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::{Result, cannot};
+use super::order::Arrange;
 
 /// Opens a text file as UTF-8 bytes: drops a byte-order mark and translates UTF-16.
 pub fn open_text(path: &Path) -> io::Result<impl Read + use<>> {
@@ -156,6 +157,6 @@ pub fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
         listing => listing.map_err(cannot("read", folder))?,
     };
     paths.retain(|path| path.to_string_lossy().ends_with(suffix) && path.is_file());
-    paths.sort();
+    paths.arrange_by(Ord::cmp);
     Ok(paths)
 }

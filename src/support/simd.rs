@@ -2,9 +2,42 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 
 use super::names;
+
+/// Runs `$work` with the instructions of a level. Unlike the macro of `fearless_simd`, it compiles the work only
+/// for the paths that [`level`] can choose.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        use fearless_simd::{Level, Simd};
+        match $level {
+            Level::Avx512($simd) => Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            Level::Avx2($simd) => Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            other => {
+                let $simd = other.as_sse2().expect("every x86-64 processor has SSE2");
+                Simd::vectorize(
+                    $simd,
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+        }
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
 
 const VARIABLE: &str = "NQBENCH_SIMD";
 

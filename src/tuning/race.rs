@@ -5,12 +5,13 @@
 //! failures that decide the mean.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::trials::{Stop, Trials};
 use crate::experiment::Seeds;
 use crate::experiment::tune::{Cell, Dimension};
 use crate::search::{Rng, Setting};
+use crate::support::order::Arrange;
+use crate::support::parallel;
 
 const MOST_ROUNDS: u64 = 8;
 /// A small budget has fewer rounds, so that each has about this many runs.
@@ -154,16 +155,17 @@ impl Race<'_> {
         let numbers = self.seeds_used..self.seeds_used + count;
         let seeds: Vec<u32> = numbers.map(|number| self.seeds.for_tuning(number)).collect();
         self.seeds_used += count;
-        self.field.par_iter_mut().try_for_each(|candidate| -> Result<(), Stop> {
+        let outcomes = parallel::map(&mut self.field, |candidate| -> Result<(), Stop> {
             for trial in self.trials.run(&candidate.setting, &seeds)? {
                 candidate.runs += 1;
                 candidate.total_cost += trial.cost;
                 candidate.total_shortfall += trial.shortfall;
             }
             Ok(())
-        })?;
+        });
+        outcomes.into_iter().collect::<Result<(), Stop>>()?;
         self.trials.check_some_worked()?;
-        self.field.sort_by(|a, b| a.standing().total_cmp(&b.standing()));
+        self.field.arrange_by(|a, b| a.standing().total_cmp(&b.standing()));
         Ok(())
     }
 }

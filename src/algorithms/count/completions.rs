@@ -2,13 +2,13 @@
 //!
 //! Each depth has a stack of partial boards. This file chooses which stack is swept next.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::Task;
 use super::sweeps::{Ahead, BATCH, LOOKAHEAD, Stack, sweep_scalars, sweep_vectors};
 use super::windows::Window;
 use crate::search::{Halt, Run};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 pub struct SolutionCounter {
     n: usize,

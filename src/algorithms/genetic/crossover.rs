@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, u8x32};
+use fearless_simd::{Level, u8x32};
 
 use super::bytes::ByteBoards;
 use super::population::Gene;
 use super::{large, small};
 use crate::search::{Rng, choices};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 choices! {
     pub enum Crossover {

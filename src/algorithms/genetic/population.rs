@@ -1,9 +1,9 @@
 //! The boards of one generation, side by side in one buffer.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::{large, small};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 pub type Gene = u16;
 

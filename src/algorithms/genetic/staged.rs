@@ -3,7 +3,7 @@
 //! Unless children are repaired, or an operator is the user's, no draw depends on a child. The draws can
 //! then all be made first, and each later stage is a short loop without surprises.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
+use fearless_simd::{Level, prelude::*, u8x16, u8x32};
 
 use super::breeder::Breeder;
 use super::bytes::{ByteBoards, ByteVector};
@@ -16,7 +16,7 @@ use super::population::Population;
 use super::small::{self, ROWS};
 use crate::algorithms::start::Start;
 use crate::search::{Halt, Run};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 pub struct Stages {
     n: usize,

@@ -1,10 +1,10 @@
 //! Scores boards of up to 16 rows, whose whole table is one to four vectors of byte counters. The
 //! threats on every square are the sum of the queens' ready-made patterns of attack.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
+use fearless_simd::{Level, prelude::*, u8x16, u8x64};
 
 use super::scores::{Measure, Scored, Scorer, bias, stride};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 /// For each of the 64 cells of a vector.
 type Lanes = [u8; 64];

@@ -1,10 +1,10 @@
 //! The scores of all moves from one board, and quick ways to pick among them.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use num_traits::{AsPrimitive, Bounded};
 
 use super::packed::{Cell, Move, Packed};
-use crate::support::simd;
+use crate::support::simd::{self, dispatch};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {

@@ -14,6 +14,7 @@ use super::{Basis, Criterion, Factor, Interaction, Pattern, Verdict, by_problem,
 use crate::analysis::{Sample, factors};
 use crate::experiment::metric::Quantity;
 use crate::search::{Key, Problem, Role, Value, key};
+use crate::support::order::Arrange;
 
 pub struct SizeRanking {
     /// Its n means nothing.
@@ -70,7 +71,7 @@ impl SizeRanking {
         let all_sizes: IndexSet<usize> = table.samples.iter().map(|sample| sample.entry.setting.n).collect();
         let mut sizes: Vec<(usize, Vec<f64>)> =
             all_sizes.iter().filter_map(|&n| Some((n, mean_ranks(&table, key, Some(n))?))).collect();
-        sizes.sort_by_key(|(n, _)| *n);
+        sizes.arrange_by_key(|(n, _)| *n);
         if sizes.len() < 2 {
             return None;
         }
@@ -97,7 +98,7 @@ impl SizeRanking {
         table = CostTable::new(kept, table.basis);
         let ranks = mean_ranks(&table, key, None)?;
         let mut factor = Factor::study(&table, key, |_| 0)?;
-        factor.order.sort_by(|&a, &b| denoised(ranks[a]).total_cmp(&denoised(ranks[b])));
+        factor.order.arrange_by(|&a, &b| denoised(ranks[a]).total_cmp(&denoised(ranks[b])));
         let mut flips = interactions::find(&table, &factor, std::slice::from_ref(&key::N));
         flips.retain(|found| found.pattern == Pattern::Flips);
         Some(Self {

@@ -7,6 +7,7 @@ use crate::experiment::Question;
 use crate::experiment::metric::{self, Quantity};
 use crate::external::COMMAND;
 use crate::search::choices;
+use crate::support::order::Arrange;
 
 choices! {
     /// What the user asks to compare by.
@@ -109,15 +110,15 @@ fn cost(sample: &Sample, unit: Quantity) -> f64 {
 /// Sorts the settings of one problem by how often they solve, and those that solve equally often by cost.
 pub fn sort_by_success(samples: &mut [&Sample]) {
     let usual_unit = cost_unit(&ranked_by_cost(samples));
-    samples.sort_by(|a, b| b.summary.success_rate().total_cmp(&a.summary.success_rate()));
+    samples.arrange_by(|a, b| b.summary.success_rate().total_cmp(&a.summary.success_rate()));
     for equals in samples.chunk_by_mut(|a, b| a.summary.success_rate() == b.summary.success_rate()) {
         let unit = if usual_unit == Quantity::NODES { cost_unit(equals) } else { usual_unit };
-        equals.sort_by(|a, b| cost(a, unit).total_cmp(&cost(b, unit)));
+        equals.arrange_by(|a, b| cost(a, unit).total_cmp(&cost(b, unit)));
     }
 }
 
 /// Sorts settings by the cost of a solution, and those that cost the same by how often they solve.
 pub fn sort_by_cost(samples: &mut [&Sample], unit: Quantity) {
     sort_by_success(samples);
-    samples.sort_by(|a, b| cost(a, unit).total_cmp(&cost(b, unit)));
+    samples.arrange_by(|a, b| cost(a, unit).total_cmp(&cost(b, unit)));
 }

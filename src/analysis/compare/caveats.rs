@@ -6,6 +6,7 @@ use super::{Basis, Ranking, Verdict, share_an_algorithm};
 use crate::analysis::{Sample, factors};
 use crate::experiment::metric::Quantity;
 use crate::search::{MAX_NODES, TIMEOUT, Value};
+use crate::support::order::Arrange;
 
 /// A share of solved runs this near to none hides differences.
 const FLOOR: f64 = 0.05;
@@ -98,7 +99,7 @@ fn ends_early<'s, 'a>(samples: &[&'s Sample<'a>]) -> Option<Caveat<'s, 'a>> {
         given_up.zip(given_budget(sample)).is_some_and(|(nodes, budget)| nodes.saturating_mul(FAR) < budget)
     };
     let mut early: Vec<&Sample> = samples.iter().copied().filter(is_early).collect();
-    early.sort_by_key(|sample| sample.summary.most_nodes_given_up);
+    early.arrange_by_key(|sample| sample.summary.most_nodes_given_up);
     (!early.is_empty()).then_some(Caveat::EndsEarly(early))
 }
 
@@ -113,7 +114,7 @@ fn unequal_limits<'s, 'a>(samples: &[&Sample]) -> Vec<Caveat<'s, 'a>> {
         let values: IndexSet<Option<Value>> = samples.iter().map(|sample| of(sample).0).collect();
         let mut values = Vec::from_iter(values);
         let size = |value: &Option<Value>| value.as_ref().and_then(Value::number).unwrap_or(f64::INFINITY);
-        values.sort_by(|a, b| size(a).total_cmp(&size(b)));
+        values.arrange_by(|a, b| size(a).total_cmp(&size(b)));
         // A limit made a difference only if a run reached it where another setting would have gone on.
         let has_cut = |sample: &&Sample| of(sample).1 && values.last() != Some(&of(sample).0);
         samples.iter().any(has_cut).then(|| Caveat::UnequalLimits { limit, values: values.clone() })

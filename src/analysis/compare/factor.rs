@@ -9,6 +9,7 @@ use super::{Basis, Criterion, Pair, Power};
 use crate::analysis::{Sample, factors};
 use crate::search::{Key, Value};
 use crate::stats::Friedman;
+use crate::support::order::Arrange;
 
 pub struct Level {
     pub value: Value,
@@ -70,9 +71,9 @@ impl Factor {
         };
         let mean_places: Vec<f64> = (0..levels.len()).map(mean_place).collect();
         let mut order: Vec<usize> = (0..levels.len()).collect();
-        order.sort_by(|&a, &b| mean_places[a].total_cmp(&mean_places[b]));
+        order.arrange_by(|&a, &b| mean_places[a].total_cmp(&mean_places[b]));
         if let Some(scores) = &scores {
-            order.sort_by(|&a, &b| table.basis.better_first(denoised(scores[a]), denoised(scores[b])));
+            order.arrange_by(|&a, &b| table.basis.better_first(denoised(scores[a]), denoised(scores[b])));
         }
         let family = Family::test(levels.len(), &order[..1], |a, b| {
             Pair::of(table, Matching::new(table, key, &[settings[a], settings[b]]))
@@ -93,7 +94,7 @@ impl Factor {
         if !has_scores || is_by_wins {
             let ahead = family.ahead_of_each(levels.len());
             let beaten = |level: usize| ahead.iter().filter(|better| better.contains(&level)).count();
-            order.sort_by_cached_key(|&level| {
+            order.arrange_by_key(|&level| {
                 (!levels[level].ever_solved, ahead[level].len(), Reverse(beaten(level)))
             });
         }

@@ -4,10 +4,10 @@
 //! is always over all pairs, even where only the leader's are tested.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::{Pair, Verdict};
 use crate::stats;
+use crate::support::parallel;
 
 /// With more levels than this, only a few are compared with each of the others.
 pub const MOST_LEVELS_PAIRED: usize = 64;
@@ -35,7 +35,7 @@ impl Family {
                 );
             }
         }
-        let mut pairs: Vec<Option<Pair>> = wanted.par_iter().map(|&(a, b)| test(a, b)).collect();
+        let mut pairs: Vec<Option<Pair>> = parallel::map(&wanted, |&(a, b)| test(a, b));
         let untried = levels * levels.saturating_sub(1) / 2 - wanted.len();
         let size = judge_together(pairs.iter_mut().flatten().collect(), untried);
         Self { pairs: wanted.into_iter().zip(pairs).collect(), size }

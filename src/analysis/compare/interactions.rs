@@ -1,7 +1,5 @@
 //! Where the lead of one level over another depends on a second factor.
 
-use rayon::prelude::*;
-
 use super::costs::CostTable;
 use super::family::judge_together;
 use super::matching::Matching;
@@ -9,6 +7,8 @@ use super::pair::trials_of;
 use super::{Basis, Factor, Pair, Verdict, evidence};
 use crate::search::{Key, Value};
 use crate::stats::{self, ALPHA};
+use crate::support::order::Arrange;
+use crate::support::parallel;
 
 /// Factors with more levels are not searched.
 pub const MOST_LEVELS: usize = 12;
@@ -58,7 +58,7 @@ pub fn find(table: &CostTable, factor: &Factor, varied: &[Key]) -> Vec<Interacti
         let parts: Vec<_> = table.by(&groups[a], other).into_iter().filter_map(part).collect();
         Split { levels: [a, b].map(|level| factor.levels[level].value.clone()), other: other.clone(), parts }
     };
-    let mut splits: Vec<Split> = questions.par_iter().map(split).collect();
+    let mut splits: Vec<Split> = parallel::map(&questions, split);
     splits.retain(|split| split.parts.len() > 1);
     let pairs: Vec<&mut Pair> =
         splits.iter_mut().flat_map(|split| &mut split.parts).map(|(.., pair)| pair).collect();
@@ -105,7 +105,7 @@ impl Split {
             matching.repetitions.into_iter().zip(differences).collect()
         };
         let mut here: Vec<(u32, f64)> = leads(lone).into_iter().collect();
-        here.sort_by_key(|(repetition, _)| *repetition);
+        here.arrange_by_key(|(repetition, _)| *repetition);
         let direction = self.parts[lone].2.effect.value.signum();
         (0..self.parts.len()).filter(|&part| part != lone).all(|part| {
             let there = leads(part);

@@ -23,7 +23,6 @@ mod variance;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 pub use self::across::{SizeRanking, across_sizes, telling_criterion};
 pub use self::basis::{Basis, Criterion, cost_unit, ranked_by_cost, share_an_algorithm, sort_by_success};
@@ -40,6 +39,8 @@ pub use self::ranking::{Place, Ranking};
 pub use self::variance::{TwoWay, VarianceShare};
 use super::{Sample, factors};
 use crate::search::{FIXED, GOAL, Goal, Key, Problem, Role, key};
+use crate::support::order::Arrange;
+use crate::support::parallel;
 
 #[derive(Clone, Copy)]
 pub struct Request<'r> {
@@ -69,11 +70,9 @@ pub struct Comparison<'s, 'a> {
 
 pub fn compare<'s, 'a>(samples: &[&'s Sample<'a>], request: Request) -> Vec<Comparison<'s, 'a>> {
     let across = request.by.filter(|key| key.role == Role::Problem);
-    let problems = Vec::from_iter(by_problem(samples, across));
-    problems
-        .into_par_iter()
-        .map(|(problem, samples)| Comparison::new(problem, across, samples, request))
-        .collect()
+    parallel::map(by_problem(samples, across), |(problem, samples)| {
+        Comparison::new(problem, across, samples, request)
+    })
 }
 
 /// Groups settings by their problem, in ascending order of n. The part `across` tells none apart.
@@ -150,7 +149,8 @@ impl<'s, 'a> Comparison<'s, 'a> {
         );
         let values = table.values();
         self.variance = variance::variance_shares(&table, &values, factors);
-        factors.sort_by(|a, b| self.share_of(b).unwrap_or(0.0).total_cmp(&self.share_of(a).unwrap_or(0.0)));
+        factors
+            .arrange_by(|a, b| self.share_of(b).unwrap_or(0.0).total_cmp(&self.share_of(a).unwrap_or(0.0)));
         self.two_way = variance::two_way_tables(&table, &values, &Vec::from_iter(factors.iter()));
     }
 

@@ -6,6 +6,7 @@ use super::family::Family;
 use super::matching::Matching;
 use super::{Basis, Criterion, Pair, Power, Verdict};
 use crate::analysis::Sample;
+use crate::support::order::Arrange;
 
 /// A problem may have more baselines, but only this many are held against every setting.
 const MOST_BASELINES: usize = 4;
@@ -67,7 +68,7 @@ impl<'s, 'a> Ranking<'s, 'a> {
         let table = CostTable::new(samples, basis);
         let values = table.values();
         let mut order = table.everyone();
-        order.sort_by(|&a, &b| basis.better_first(values[a], values[b]));
+        order.arrange_by(|&a, &b| basis.better_first(values[a], values[b]));
         let baselines: Vec<usize> = order
             .iter()
             .copied()
@@ -81,7 +82,8 @@ impl<'s, 'a> Ranking<'s, 'a> {
         let ahead = family.ahead_of_each(order.len());
         // Wins need not be transitive, and a setting must not lead one that clearly beats it.
         if matches!(basis, Basis::Wins(_)) {
-            order.sort_by_key(|&index| (table.samples[index].summary.successes() == 0, ahead[index].len()));
+            order
+                .arrange_by_key(|&index| (table.samples[index].summary.successes() == 0, ahead[index].len()));
         }
         let mut place_of = vec![0; order.len()];
         for (place, &index) in order.iter().enumerate() {

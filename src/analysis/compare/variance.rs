@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::costs::CostTable;
 use crate::search::{Key, Value};
+use crate::support::order::Arrange;
 
 const MOST_LEVELS: usize = 12;
 const MOST_FACTORS_IN_TABLES: usize = 3;
@@ -57,7 +58,7 @@ pub fn variance_shares(table: &CostTable, values: &[f64], varied: &[Key]) -> Vec
             share: (joint - own[a] - own[b]).max(0.0),
         });
     }
-    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
+    shares.arrange_by(|a, b| b.share.total_cmp(&a.share));
     shares
 }
 
@@ -92,7 +93,7 @@ fn two_way(table: &CostTable, values: &[f64], down: &Key, across: &Key) -> Optio
             };
             let mut make_up: Vec<Vec<usize>> =
                 cell.iter().map(|&index| varied().map(|codes| codes[index]).collect()).collect();
-            make_up.sort();
+            make_up.arrange_by(Ord::cmp);
             make_ups.insert(make_up);
         }
         if !cells.is_empty() {

@@ -14,6 +14,7 @@ use crate::external::{self, COMMAND};
 use crate::search::key::TUNING_ID;
 use crate::search::{Algorithm, Key, Kind, Parameter, Role, Setting, Value};
 use crate::support::names;
+use crate::support::order::Arrange;
 
 pub const TUNE: &str = "tune";
 pub const TUNE_RUNS: &str = "tune_runs";
@@ -64,7 +65,7 @@ impl<'a> Request<'a> {
                 None => {}
             }
         }
-        keys.sort_by(|a, b| a.0.cmp(&b.0));
+        keys.arrange_by(|a, b| a.0.cmp(&b.0));
         let runs = control(TUNE_RUNS).map_or(Ok(DEFAULT_RUNS), |field| field.integer(limits::TUNE_RUNS))?;
         Ok(Some(Self { table: table.clone(), keys, runs }))
     }

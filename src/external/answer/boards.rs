@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::found::{Form, Found, Placement};
 use super::{Printed, drawings, json, lists};
+use crate::support::order::Arrange;
 
 /// In the order in which they end.
 pub fn all(text: &str, n: usize) -> Vec<Found> {
@@ -42,12 +43,12 @@ fn without_parts(mut all: Vec<Found>) -> Vec<Found> {
         };
         all.retain(|found| precedence(found) != level || is_free(&found.span));
         taken.extend(all.iter().filter(|found| precedence(found) == level).map(|found| found.span.clone()));
-        taken.sort_by_key(|span| span.start);
+        taken.arrange_by_key(|span| span.start);
         for place in 1..taken.len() {
             taken[place].end = taken[place].end.max(taken[place - 1].end);
         }
     }
-    all.sort_by_key(|found| found.span.end);
+    all.arrange_by_key(|found| found.span.end);
     all
 }
 

@@ -1,5 +1,6 @@
 //! Finds the number of solutions in the output of a program that counts them.
 
+use crate::support::order::Arrange;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -82,7 +83,7 @@ pub fn find(text: &str) -> Option<(Vec<u64>, Range<usize>)> {
         }
     }
     // The sort is stable, so the last of the likeliest lines comes first.
-    lines.sort_by_key(|line| (!line.is_named, line.is_about_time));
+    lines.arrange_by_key(|line| (!line.is_named, line.is_about_time));
     let mut lines = lines.into_iter();
     let likeliest = lines.next()?;
     // Nothing tells two bare numbers apart, such as a count and its milliseconds.

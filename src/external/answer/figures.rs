@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::search::{Counter, Counts, Run};
 use crate::support::names::{self, shortened};
+use crate::support::order::Arrange;
 use crate::support::spelling;
 
 const MOST_FURTHER_NUMBERS: usize = 32;
@@ -57,7 +58,7 @@ impl Figures {
         run.outcome.trace.clear();
         let mut points = self.trace.filter(|_| run.tracing).unwrap_or_default();
         points.retain(|&(nodes, conflicts)| nodes >= 0.0 && conflicts >= 0.0);
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points.arrange_by(|a, b| a.0.total_cmp(&b.0));
         // A stored trace has only the improvements.
         for (nodes, conflicts) in points {
             if run.outcome.trace.last().is_none_or(|&(_, best)| (conflicts as u64) < best) {

@@ -12,6 +12,7 @@ use crate::plot::slices::{MOST_CATEGORIES, Slice, Slices};
 use crate::plot::theme::Pen;
 use crate::stats::Estimate;
 use crate::support::numbers::percent;
+use crate::support::order::Arrange;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let metric = spec.metric;
@@ -59,11 +60,11 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     let mut ordered = panel.samples.clone();
     compare::sort_by_success(&mut ordered);
     let place_of: HashMap<usize, usize> = ordered.iter().map(|sample| sample.index).zip(0..).collect();
-    rows.sort_by_key(|(sample, ..)| place_of[&sample.index]);
+    rows.arrange_by_key(|(sample, ..)| place_of[&sample.index]);
     let direction = if metric.higher_is_better() { -1.0 } else { 1.0 };
     let badness =
         |estimate: &Option<Estimate>| estimate.map_or(f64::INFINITY, |estimate| direction * estimate.value);
-    rows.sort_by(|a, b| badness(&a.2).total_cmp(&badness(&b.2)));
+    rows.arrange_by(|a, b| badness(&a.2).total_cmp(&badness(&b.2)));
     rows.truncate(MOST_CATEGORIES);
 
     let baseline = panel.baseline.and_then(|baseline| baseline.summary.value(metric));

@@ -19,6 +19,7 @@ pub use self::tables::ratio;
 use super::document::{Block, Document};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor};
 use crate::support::numbers::{counted, grouped};
+use crate::support::order::Arrange;
 
 /// With more problems than this, a report gives each two rows of one table.
 const MOST_PROBLEMS_IN_FULL: usize = 4;
@@ -77,9 +78,9 @@ pub fn notes(comparisons: &[Comparison]) -> Vec<String> {
 /// The answer in a sentence for each problem, or for the largest few of those that have the most settings.
 pub(super) fn in_short(comparisons: &[Comparison]) -> Vec<String> {
     let mut shown: Vec<(usize, &Comparison)> = comparisons.iter().enumerate().collect();
-    shown.sort_by_key(|&(place, comparison)| Reverse((comparison.samples.len(), place)));
+    shown.arrange_by_key(|&(place, comparison)| Reverse((comparison.samples.len(), place)));
     shown.truncate(MOST_PROBLEMS_IN_SHORT);
-    shown.sort_by_key(|&(place, _)| place);
+    shown.arrange_by_key(|&(place, _)| place);
     let mut sentences: Vec<String> =
         shown.iter().filter_map(|(_, comparison)| ranking::answer(comparison)).collect();
     if shown.len() < comparisons.len() {
