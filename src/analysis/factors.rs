@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Sample;
 use crate::search::{Key, Kind, Role, Value, key};
+use crate::support::order::arrange_keys;
 
 use crate::experiment::{Entry, factors_of};
 use crate::external::COMMAND;
@@ -53,7 +54,7 @@ pub fn group<T>(
         }
     }
     let place = |level: &Value| level.number().unwrap_or(f64::INFINITY);
-    groups.sort_by(|a, _, b, _| place(a).total_cmp(&place(b)));
+    arrange_keys(&mut groups, |a, b| place(a).total_cmp(&place(b)));
     groups
 }
 

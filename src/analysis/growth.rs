@@ -5,6 +5,7 @@ use crate::experiment::Model;
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::Rng;
 use crate::stats::{self, Estimate};
+use crate::support::order::Arrange;
 
 const FEWEST_SIZES: usize = 3;
 /// The share of failed runs above which a figure draws a point hollow.
@@ -141,7 +142,7 @@ impl Runs {
             _ => Some((row.counted(metric.quantity()?)?, row.repetition, true)),
         };
         let mut runs: Vec<(f64, u32, bool)> = shared_rows(pool).filter_map(of_row).collect();
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        runs.arrange_by(|a, b| a.0.total_cmp(&b.0));
         Self(runs)
     }
 

@@ -9,6 +9,7 @@ use crate::external::Sources;
 use crate::search::key::{self, Key, Role};
 use crate::search::{Formula, MAX_NODES, Setting, Value};
 use crate::support::names;
+use crate::support::order::Arrange;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -167,8 +168,13 @@ pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
             keys.insert(&key::LABEL);
         }
     }
-    // The sort is stable, so parameters stay in the order in which they first appear.
-    keys.sort_by_key(|key| match key.role {
+    in_column_order(keys)
+}
+
+/// The sort is stable, so parameters stay in the order in which they first appear.
+fn in_column_order(keys: IndexSet<&Key>) -> Vec<Key> {
+    let mut keys: Vec<Key> = keys.into_iter().cloned().collect();
+    keys.arrange_by_key(|key| match key.role {
         Role::Algorithm | Role::Problem | Role::Parameter => 0,
         Role::Limit if key.name() == MAX_NODES.name => 1,
         Role::Limit => 2,
@@ -176,7 +182,7 @@ pub fn keys_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Key> {
         Role::Provenance => 4,
         Role::Label | Role::Tuning | Role::Joint => 5,
     });
-    keys.into_iter().cloned().collect()
+    keys
 }
 
 /// The keys that these entries can be grouped by: their columns, and `tuning` if some are tuned.

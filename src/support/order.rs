@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use indexmap::IndexMap;
+
 pub trait Arrange<T> {
     /// Like `sort_by`.
     fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
@@ -24,6 +26,13 @@ impl<T> Arrange<T> for [T] {
         let order = sorted_places(self.len(), &|a, b| keys[a].cmp(&keys[b]));
         rearrange(order, &mut |a, b| self.swap(a, b));
     }
+}
+
+/// Sorts a map's entries by their keys.
+pub fn arrange_keys<K, V>(map: &mut IndexMap<K, V>, compare: impl Fn(&K, &K) -> Ordering) {
+    let keys = map.keys();
+    let order = sorted_places(map.len(), &|a, b| compare(&keys[a], &keys[b]));
+    rearrange(order, &mut |a, b| map.swap_indices(a, b));
 }
 
 #[inline(never)]

@@ -39,7 +39,7 @@ pub use self::ranking::{Place, Ranking};
 pub use self::variance::{TwoWay, VarianceShare};
 use super::{Sample, factors};
 use crate::search::{FIXED, GOAL, Goal, Key, Problem, Role, key};
-use crate::support::order::Arrange;
+use crate::support::order::{Arrange, arrange_keys};
 use crate::support::parallel;
 
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ pub fn by_problem<'s, 'a>(
         }
         problems.entry(problem).or_default().push(sample);
     }
-    problems.sort_by_key(|problem, _| problem.n);
+    arrange_keys(&mut problems, |a, b| a.n.cmp(&b.n));
     problems
 }
 

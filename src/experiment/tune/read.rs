@@ -177,8 +177,9 @@ fn list(field: &Field, parameter: Option<&Parameter>, n: usize) -> Result<Range,
         );
     }
     let place = |value: &Value| value.number().unwrap_or(f64::INFINITY);
-    list.sort_by(|a, b| place(a).total_cmp(&place(b)));
-    Ok(Range::List(Vec::from_iter(list)))
+    let mut list = Vec::from_iter(list);
+    list.arrange_by(|a, b| place(a).total_cmp(&place(b)));
+    Ok(Range::List(list))
 }
 
 fn numbers(

@@ -1,7 +1,8 @@
 //! Finds the boards that are drawn with one symbol a square, with or without borders and labels.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::found::{Form, Found, Placement};
 
@@ -115,7 +116,7 @@ fn between_walls(line: &str, n: usize) -> Option<Vec<char>> {
 fn boards(mut rows: Vec<Row>, n: usize) -> Vec<Found> {
     let mixed = || rows.iter().filter(|row| !row.is_uniform());
     let mixed_rows = mixed().count();
-    let used: BTreeSet<char> = mixed().flat_map(|row| row.cells.iter().copied()).collect();
+    let used: HashSet<char> = mixed().flat_map(|row| row.cells.iter().copied()).collect();
     if mixed_rows == 0 {
         rows.retain(|row| n > 1 && ".0".contains(row.cells[0]));
     } else {
@@ -140,7 +141,7 @@ fn span_of(rows: &[Row]) -> Range<usize> {
 
 fn board(rows: &[Row], n: usize) -> Option<Found> {
     let cells = || rows.iter().flat_map(|row| row.cells.iter().copied());
-    let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+    let mut counts: HashMap<char, usize> = HashMap::default();
     cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
     let usual = QUEENS.chars().find(|symbol| counts.contains_key(symbol));
     let mut of_right_count = counts.iter().filter(|(_, count)| **count == n).map(|(symbol, _)| *symbol);

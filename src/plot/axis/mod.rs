@@ -264,7 +264,7 @@ mod tests {
         #[test]
         fn an_axis_keeps_any_values_in_order(exponents in prop::collection::vec(prop::option::of(-9.0..18.0f64), 0..5), is_log: bool) {
             let mut values: Vec<f64> = exponents.iter().map(|exponent| exponent.map_or(0.0, libm::exp10)).collect();
-            values.sort_by(f64::total_cmp);
+            values.sort_unstable_by(f64::total_cmp);
             values.dedup();
             let measured = Axis::measured("", Unit::Count, Extent::of(values.iter().map(|&value| (value, true))), 0.0, is_log);
             prop_assert!((2..=14).contains(&measured.ticks.len()));

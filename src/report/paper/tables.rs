@@ -18,6 +18,7 @@ use crate::search::{Key, Problem, Value, key};
 use crate::stats::Estimate;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
+use crate::support::order::arrange_keys;
 
 type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
 /// A row and a column.
@@ -56,7 +57,7 @@ impl<'s, 'a> Grid<'s, 'a> {
                 by_row.entry(row).or_default().push((column, sample));
             }
         }
-        by_row.sort_keys();
+        arrange_keys(&mut by_row, Ord::cmp);
         let mut pools: IndexMap<Place, Pool> = IndexMap::new();
         for (row, members) in by_row.values().enumerate() {
             members.iter().for_each(|&(column, sample)| pools.entry((row, column)).or_default().push(sample));
