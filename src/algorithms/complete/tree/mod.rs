@@ -1,10 +1,15 @@
 //! The depth-first search that all complete searches share. It stops at each solution, and can go on.
 
+mod counting;
+mod frames;
+mod jumping;
+mod plain;
+
 use super::checks::{self, Queen};
 use super::lookahead::{Bits, Lookahead, attacked, members};
 use super::{BACKJUMPING, JUMP, Jump, ORDER, Order, VALUES, Values, lookahead_of};
 use crate::queens::Square;
-use crate::search::{Detail, FIXED, Frame, Halt, Run, Setting};
+use crate::search::{FIXED, Halt, Run, Setting};
 
 /// The state before one queen is placed.
 #[derive(Clone, Copy, Default)]
@@ -178,32 +183,6 @@ impl Tree {
         members(untried).min_by_key(all_lost).unwrap_or_default()
     }
 
-    fn list_queens(&mut self) {
-        self.queens.clear();
-        self.queens.extend(self.fixed.iter().map(|square| (square.row as usize, square.column as usize)));
-        self.queens.extend(
-            self.decisions[..self.depth]
-                .iter()
-                .map(|decision| (decision.row, self.board[decision.row] as usize)),
-        );
-    }
-
-    /// The checks that go with placing a queen in this column of the current row, or with finding that no column is left.
-    fn checks_for(&mut self, column: Option<usize>) -> u64 {
-        let Decision { row, unfilled, .. } = self.decisions[self.depth];
-        if self.lookahead != Lookahead::None {
-            let open = &self.open[self.depth * self.n..][..self.n];
-            return column.map_or(0, |column| {
-                checks::of_lookahead(self.lookahead, open, unfilled ^ 1 << row, (row, column))
-            });
-        }
-        // From the left, squares are tested only as far as needed. Any other order needs them all at once.
-        let end = column.filter(|_| self.values == Values::Ascending).map_or(self.n, |column| column + 1);
-        let start = std::mem::replace(&mut self.notes[self.depth].tested, end);
-        self.list_queens();
-        checks::of_squares(&self.queens, row, start..end)
-    }
-
     fn leave_solution(&mut self, run: &mut Run) -> bool {
         if let Some(last) = self.depth.checked_sub(1) {
             self.notes[last].blamed = (1 << last) - 1;
@@ -223,67 +202,6 @@ impl Tree {
             Some(Jump::Gaschnig) if has_placed => self.retreat(run),
             Some(_) => self.jump_back(blamed, run),
         }
-    }
-
-    /// `blamed` are the depths that deeper dead ends have blamed.
-    fn jump_back(&mut self, mut blamed: Bits, run: &mut Run) -> bool {
-        self.list_queens();
-        let row = self.decisions[self.depth].row;
-        // A fixed queen cannot move, and so takes no blame.
-        let depth_of =
-            |column: usize| checks::first_attacker(&self.queens, row, column)?.checked_sub(self.fixed.len());
-        (0..self.n).filter_map(depth_of).for_each(|depth| blamed |= 1 << depth);
-        let Some(target) = blamed.checked_ilog2().map(|depth| depth as usize) else {
-            run.backtracks += std::mem::take(&mut self.depth) as u64;
-            return false;
-        };
-        self.notes[target].blamed |= blamed ^ 1 << target;
-        let skipped = self.depth - 1 - target;
-        run.backtracks += skipped as u64 + 1;
-        self.depth = target;
-        self.show(
-            run,
-            target,
-            if skipped > 0 {
-                "Took back the latest queen that has a part in the dead end, and all those after her"
-            } else {
-                "Took a queen back"
-            },
-        );
-        true
-    }
-
-    /// The same for the textbook case, which lists solutions: row and depth are one, the current decision
-    /// stays in registers, and a queen that leaves the next row no square is never stacked.
-    fn descend_plainly(&mut self, run: &mut Run) -> Result<bool, Halt> {
-        let all = self.decisions[0].unfilled;
-        let (mut depth, mut decision) = (self.depth, self.decisions[self.depth]);
-        while depth < self.n {
-            if decision.untried == 0 {
-                if depth == 0 {
-                    return Ok(false);
-                }
-                (depth, decision) = (depth - 1, self.decisions[depth - 1]);
-                run.backtracks += 1;
-                continue;
-            }
-            run.count(1)?;
-            let queen = decision.untried & decision.untried.wrapping_neg();
-            decision.untried ^= queen;
-            let (columns, rising, falling) =
-                (decision.columns | queen, (decision.rising | queen) >> 1, (decision.falling | queen) << 1);
-            let untried = all & !(columns | rising | falling);
-            if untried == 0 && columns != all {
-                run.backtracks += 1;
-                continue;
-            }
-            self.board[depth] = queen.trailing_zeros();
-            self.decisions[depth] = decision;
-            (depth, decision) =
-                (depth + 1, Decision { row: 0, unfilled: all, untried, columns, rising, falling });
-        }
-        self.depth = depth;
-        Ok(true)
     }
 
     /// Puts a queen in the current row and prepares the next decision. False means a dead end.
@@ -341,33 +259,5 @@ impl Tree {
         run.backtracks += 1;
         self.show(run, self.depth, "Took a queen back");
         true
-    }
-
-    #[inline(always)]
-    fn show(&self, run: &mut Run, depth: usize, event: &'static str) {
-        let backtracks = run.backtracks;
-        run.show(|| self.frame(depth, event, backtracks));
-    }
-
-    fn frame(&self, depth: usize, event: &'static str, backtracks: u64) -> Frame {
-        let open_at = |depth: usize, row: usize| {
-            let Decision { row: current, columns, rising, falling, .. } = self.decisions[depth];
-            match self.keeps_no_domains() {
-                false => self.open[depth * self.n + row],
-                true if row == current => self.open[row] & !(columns | rising | falling),
-                true => Bits::MAX >> (Bits::BITS as usize - self.n),
-            }
-        };
-        let mut tried = vec![0; self.n];
-        for (depth, decision) in
-            self.decisions[..=depth].iter().enumerate().filter(|(_, decision)| decision.unfilled != 0)
-        {
-            tried[decision.row] = open_at(depth, decision.row) & !decision.untried;
-        }
-        let is_filled = |row: usize| self.decisions[depth].unfilled >> row & 1 == 0;
-        let board = (0..self.n).map(|row| is_filled(row).then(|| self.board[row])).collect();
-        let open = (0..self.n).map(|row| format!("{:x}", open_at(depth, row))).collect();
-        let tried = tried.iter().map(|squares| format!("{squares:x}")).collect();
-        Frame::partial(board, event).with(Detail::Domains { open, tried, backtracks })
     }
 }

@@ -1,0 +1,33 @@
+//! The checks that a plain program would make at each step of the search.
+
+use super::{Decision, Tree};
+use crate::algorithms::complete::lookahead::Lookahead;
+use crate::algorithms::complete::{Values, checks};
+
+impl Tree {
+    pub(super) fn list_queens(&mut self) {
+        self.queens.clear();
+        self.queens.extend(self.fixed.iter().map(|square| (square.row as usize, square.column as usize)));
+        self.queens.extend(
+            self.decisions[..self.depth]
+                .iter()
+                .map(|decision| (decision.row, self.board[decision.row] as usize)),
+        );
+    }
+
+    /// The checks that go with placing a queen in this column of the current row, or with finding that no column is left.
+    pub(super) fn checks_for(&mut self, column: Option<usize>) -> u64 {
+        let Decision { row, unfilled, .. } = self.decisions[self.depth];
+        if self.lookahead != Lookahead::None {
+            let open = &self.open[self.depth * self.n..][..self.n];
+            return column.map_or(0, |column| {
+                checks::of_lookahead(self.lookahead, open, unfilled ^ 1 << row, (row, column))
+            });
+        }
+        // From the left, squares are tested only as far as needed. Any other order needs them all at once.
+        let end = column.filter(|_| self.values == Values::Ascending).map_or(self.n, |column| column + 1);
+        let start = std::mem::replace(&mut self.notes[self.depth].tested, end);
+        self.list_queens();
+        checks::of_squares(&self.queens, row, start..end)
+    }
+}

@@ -1,0 +1,39 @@
+//! A tighter loop for textbook backtracking, which `nqbench solutions` spends its time in.
+
+use super::{Decision, Tree};
+use crate::search::{Halt, Run};
+
+impl Tree {
+    /// Like [`Self::descend`]. Here row and depth are one, the current decision
+    /// stays in registers, and a queen that leaves the next row no square is never stacked.
+    pub(super) fn descend_plainly(&mut self, run: &mut Run) -> Result<bool, Halt> {
+        let all = self.decisions[0].unfilled;
+        let (mut depth, mut decision) = (self.depth, self.decisions[self.depth]);
+        while depth < self.n {
+            if decision.untried == 0 {
+                if depth == 0 {
+                    return Ok(false);
+                }
+                (depth, decision) = (depth - 1, self.decisions[depth - 1]);
+                run.backtracks += 1;
+                continue;
+            }
+            run.count(1)?;
+            let queen = decision.untried & decision.untried.wrapping_neg();
+            decision.untried ^= queen;
+            let (columns, rising, falling) =
+                (decision.columns | queen, (decision.rising | queen) >> 1, (decision.falling | queen) << 1);
+            let untried = all & !(columns | rising | falling);
+            if untried == 0 && columns != all {
+                run.backtracks += 1;
+                continue;
+            }
+            self.board[depth] = queen.trailing_zeros();
+            self.decisions[depth] = decision;
+            (depth, decision) =
+                (depth + 1, Decision { row: 0, unfilled: all, untried, columns, rising, falling });
+        }
+        self.depth = depth;
+        Ok(true)
+    }
+}
