@@ -1,9 +1,9 @@
-//! All the boards in a text, and which of them is the answer.
+//! All the boards in a text.
 
 use std::ops::Range;
 
 use super::found::{Form, Found, Placement};
-use super::{Printed, drawings, json, lists};
+use super::{drawings, json, lists};
 use crate::support::order::Arrange;
 
 /// In the order in which they end.
@@ -50,43 +50,4 @@ fn without_parts(mut all: Vec<Found>) -> Vec<Found> {
     }
     all.arrange_by_key(|found| found.span.end);
     all
-}
-
-pub enum Choice<'f> {
-    None,
-    One(&'f Found),
-    /// The first is a solution, and the other one is none.
-    Doubtful(&'f Found, &'f Found),
-    /// The solver printed a solution, and then this line, which seems to take it back.
-    Denied(&'f Found, &'f str),
-}
-
-/// The last board of this form.
-pub fn choose<'f>(all: &'f [Found], form: Form, printed: &'f Printed) -> Choice<'f> {
-    let (start, _) = printed.last_line();
-    let ends_with_bare_list = printed.last_list_length().is_some();
-    let is_last_line = |found: &Found| ends_with_bare_list && found.span.start >= start;
-    let of_form = || all.iter().rev().filter(|found| form == Form::Any || found.form == form);
-    // A list with numbers that are off the board may be anything, such as the scores of a population.
-    let is_meant = |found: &&Found| found.is_readable() || found.form != Form::List || is_last_line(found);
-    let Some(last) = of_form().find(is_meant).or(of_form().next()) else { return Choice::None };
-    if form != Form::Any || last.form == Form::Json {
-        return Choice::One(last);
-    }
-    if last.is_solution() {
-        if let Some(denial) = printed.denial_after(last.span.end).or(printed.sequel_of(&last.span)) {
-            return Choice::Denied(last, denial);
-        }
-        let is_borrowed = printed.is_labelled_as_borrowed(last.span.start) && !is_last_line(last);
-        if let Some(own) = printed.list_after(last.span.end).filter(|_| is_borrowed) {
-            return Choice::Denied(last, own);
-        }
-        let own = of_form().filter(is_meant).nth(1).filter(|earlier| is_borrowed && !earlier.is_solution());
-        return own.map_or(Choice::One(last), |own| Choice::Doubtful(last, own));
-    }
-    let is_documented_answer = is_last_line(last) && printed.label_before(start).is_empty();
-    // A bare list on the last line is the documented answer, so an earlier list raises no doubt.
-    let is_rival =
-        |found: &&Found| !(found.form == Form::List && is_documented_answer) && found.is_solution();
-    of_form().find(is_rival).map_or(Choice::One(last), |solution| Choice::Doubtful(solution, last))
 }

@@ -1,6 +1,7 @@
 //! Reads and checks what a solver printed.
 
 mod boards;
+mod choice;
 mod count;
 mod drawings;
 mod figures;
@@ -14,7 +15,7 @@ mod tests;
 
 use std::ops::Range;
 
-use self::boards::Choice;
+use self::choice::Choice;
 pub use self::count::KNOWN as KNOWN_COUNTS;
 use self::figures::Figures;
 pub use self::figures::is_column_name;
@@ -100,7 +101,7 @@ impl Judge<'_> {
 
     fn last_board(&mut self, figures: &mut Figures, run: &mut Run) -> Result<Conclusion, String> {
         let all = self.boards(run.n);
-        match boards::choose(&all, self.options.form, self.printed) {
+        match choice::choose(&all, self.options.form, self.printed) {
             Choice::One(found) => self.take(found, figures, run),
             Choice::Doubtful(solution, other) => Err(self.doubt(solution, other)),
             Choice::Denied(solution, denial) => Err(format!(
