@@ -8,8 +8,8 @@ use crate::stats::{self, Estimate};
 use crate::support::order::Arrange;
 
 const FEWEST_SIZES: usize = 3;
-/// The share of failed runs above which a figure draws a point hollow.
-const MOST_LEFT_OUT: f64 = 0.05;
+/// A figure that leaves out more than this share of its runs is unreliable. It is drawn hollow, and no fit uses it.
+pub const MOST_LEFT_OUT: f64 = 0.05;
 const RESAMPLES: usize = 200;
 /// A size that the line misses by more than this factor, and by more than chance explains, shows a bad model.
 const WORST_MISS: f64 = 1.25;

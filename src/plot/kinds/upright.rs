@@ -22,8 +22,6 @@ const FILL: f64 = 0.8;
 /// The share of a numeric axis over which series are spread that would hide each other. It fits in the margins.
 const DODGE: f64 = 0.07;
 const MOST_LABELLED_BARS: usize = 16;
-/// A point whose runs failed more often than this is drawn hollow.
-const UNRELIABLE: f64 = 0.05;
 
 /// Where one series stands at one level.
 struct Spot<'p, 's, 'a> {
@@ -285,7 +283,8 @@ fn line(spots: &[Spot], metric: &Metric, pen: Pen, marks: &mut Vec<Mark>) {
         marks.push(Mark::Marker {
             at: (*x, estimate.value),
             pen,
-            hollow: metric.ignores_failures() && analysis::failure_rate(pool) > UNRELIABLE,
+            hollow: metric.ignores_failures()
+                && analysis::failure_rate(pool) > analysis::growth::MOST_LEFT_OUT,
         });
     }
 }
