@@ -36,10 +36,13 @@ const ACCEPTANCE_RATE: Series = Series::share("acceptance_rate", "Moves accepted
 pub static ANNEALING: Algorithm = Algorithm {
     name: "annealing",
     about: "Simulated annealing: accept worse moves, less and less often",
-    method: "While the temperature T is above the minimum, proposes random moves to another column. It \
-             accepts one that is no worse, and one that adds Δ conflicts with probability exp(−Δ/T). The \
-             default schedule is that of `NassarX/nqueens-optimization`, a course project at NOVA IMS. A \
-             `linear` one reaches the minimum after `temperature_steps`, and a `constant` one ends after as many.",
+    method: "The search proposes to move a random queen to another column. It always accepts a move that \
+             adds no conflicts. It accepts one that adds Δ conflicts with probability exp(−Δ/T), where T is \
+             the temperature. After `moves_per_temperature` proposals, it lowers T as the `schedule` says, \
+             and it gives up once T is no longer above `min_temperature`.\n\n\
+             A `linear` schedule reaches that minimum after `temperature_steps` steps, and a `constant` one \
+             gives up after as many. The default schedule is that of `NassarX/nqueens-optimization`, a \
+             course project at NOVA IMS.",
     max_n: 100_000,
     parameters: &[
         TEMPERATURE,
@@ -54,7 +57,7 @@ pub static ANNEALING: Algorithm = Algorithm {
     ],
     series: &[CURRENT_TEMPERATURE, Series::CURRENT_CONFLICTS, ACCEPTANCE_RATE],
     node: Some("a move proposed"),
-    step: Some("a temperature"),
+    step: Some("all the moves proposed at one temperature"),
     build: &|setting| Box::new(Annealing::new(setting)),
     ..Algorithm::BASE
 };

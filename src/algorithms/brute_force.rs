@@ -14,8 +14,8 @@ const SPACE: Parameter = Parameter::choice::<Space>(
 pub static BRUTE_FORCE: Algorithm = Algorithm {
     name: "brute_force",
     about: "Test every candidate in turn",
-    method: "Tests whole candidates in lexicographic order. A test ends at the first pair of queens that \
-             share a line.",
+    method: "The search goes through the boards of its `space` in dictionary order. It rejects a board at \
+             the first pair of queens that share a line, and learns nothing from that for the next board.",
     max_n: 128,
     parameters: &[GOAL, SPACE],
     node: Some("a candidate tested"),

@@ -25,12 +25,14 @@ const RESTARTS: Parameter =
 pub static HILL_CLIMBING: Algorithm = Algorithm {
     name: "hill_climbing",
     about: "Hill climbing: make improving moves until none is left",
-    method: "`steepest` scores all n(n−1) moves and draws one of the best. It makes that move if it lowers \
-             the conflicts, or if it leaves them equal and fewer than `sideways` such moves were just made \
-             in a row. `first_choice` tries the moves in random order, and makes the first that improves. \
-             `stochastic` scores all the moves, and draws uniformly among those that improve. \
-             With no move to make, the search restarts or fails. See Russell and Norvig, *Artificial \
-             Intelligence: A Modern Approach*.",
+    method: "The `variant` says how the search picks its next move. When it has no move to make, it starts \
+             again from a fresh board if it has `restarts` left, and otherwise it fails. See Russell and \
+             Norvig, *Artificial Intelligence: A Modern Approach*.\n\n\
+             `steepest` scores all n(n−1) moves, and picks one of the best at random. It makes that move if \
+             it lowers the conflicts. It also makes up to `sideways` moves in succession that leave the \
+             conflicts equal. `first_choice` tries the moves in random order, and makes the first one that \
+             lowers the conflicts. `stochastic` scores all the moves, and picks at random among those that \
+             lower the conflicts.",
     max_n: moves::MAX_N,
     parameters: &[START, VARIANT, SIDEWAYS, RESTARTS, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],

@@ -23,13 +23,16 @@ const NOISE: Parameter =
 pub static MIN_CONFLICTS: Algorithm = Algorithm {
     name: "min_conflicts",
     about: "Move a random attacked queen to its least attacked column",
-    method: "Ties are drawn uniformly, and the queen's own column is among them. On a small board it can stay \
-             stuck until `max_nodes`, unless it has `noise` or restarts. From a `greedy` start it needs about 50 \
-             steps at any size. After Minton, Johnston, Philips and Laird.",
+    method: "Ties between columns are broken at random, and the queen's own column takes part, so she may \
+             stay where she is. On a small board the search can be stuck until it reaches `max_nodes`, \
+             unless it has `noise` or restarts. From a `greedy` start it needs about 50 steps, however \
+             large the board is. The method is that of Minton, Johnston, Philips and Laird.",
     max_n: 10_000_000,
     parameters: &[START, NOISE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
-    node: Some("a column scored: n a step, one for a noisy step, and about 3 n for a greedy start"),
+    node: Some(
+        "a column scored, of which a step has n, a random move has one, and a greedy start has about 3 n",
+    ),
     step: Some("a queen chosen"),
     default_max_nodes: Some(DefaultLimit { formula: "n (10,000 + 10 n)", nodes: |n| n * (10_000 + 10 * n) }),
     build: &|setting| {

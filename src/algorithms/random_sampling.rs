@@ -17,7 +17,9 @@ const SPACE: Parameter =
 pub static RANDOM_SAMPLING: Algorithm = Algorithm {
     name: "random_sampling",
     about: "Draw random boards until one is a solution",
-    method: "The baseline: beside other algorithms, comparisons and figures hold them against it.",
+    method: "This search learns nothing from one board to the next, so it serves as a baseline. When an \
+             experiment has other algorithms too, its comparisons and figures show how they do against this \
+             one.",
     max_n: 100_000,
     parameters: &[SPACE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],

@@ -15,10 +15,12 @@ const MOST_SWAPS: usize = 10_000;
 pub static SWAP_REPAIR: Algorithm = Algorithm {
     name: "swap_repair",
     about: "Build a permutation greedily, then swap attacked queens away",
-    method: "Shuffles the columns, and gives each row in turn the next unused one whose diagonals are free. \
-             A row with none waits. Each waiting queen then exchanges columns with random placed ones until \
-             both stand free. After 4n tries for one queen, or 10,000, the search restarts. It needs under \
-             5 bytes a queen, and so keeps no best board on the way. After Sosič and Gu.",
+    method: "The search shuffles the columns, and gives each row in turn the next unused column whose \
+             diagonals are free. If there is none, the row's queen waits. Each waiting queen then tries to \
+             exchange columns with random placed queens, until both are free of attack. If one queen has \
+             used 4n tries, or 10,000 if that is fewer, the search starts again.\n\n\
+             It needs under 5 bytes for each queen, and to keep it so, it stores no best board on the way. \
+             The method follows Sosič and Gu.",
     max_n: 200_000_000,
     parameters: &[RESTART_AFTER, RESTART_SCHEDULE],
     node: Some("a square or a swap tried"),

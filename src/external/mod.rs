@@ -23,9 +23,9 @@ use crate::search::{Algorithm, Choice, Conclusion, Ending, Goal, Halt, Run, Sear
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",
     about: "Your own solver, as a program",
-    method: "Runs `command` once for each run, and checks the board that it prints. Any other key is a \
-             parameter that the command uses as `{key}`. The solver reports its own nodes and steps, if it \
-             has any.",
+    method: "nqbench starts `command` once for each run, and checks the board that it prints. You may add \
+             keys of your own, and the command can use their values as `{key}`. The solver may report its \
+             own nodes and steps.",
     max_n: 10_000_000,
     parameters: &[COMMAND],
     takes_any_key: true,

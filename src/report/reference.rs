@@ -63,7 +63,8 @@ fn facts(algorithm: &Algorithm) -> String {
         let aliases: Vec<String> =
             choices.iter().flat_map(|names| names[1..].iter().map(|alias| format!("`{alias}`"))).collect();
         facts.extend(
-            (!aliases.is_empty()).then(|| format!("`{}` also reads {}.", parameter.name, aliases.join(", "))),
+            (!aliases.is_empty())
+                .then(|| format!("`{}` also accepts the names {}.", parameter.name, listed(&aliases))),
         );
     }
     facts.join(" ")
@@ -74,11 +75,8 @@ pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) 
     for algorithm in algorithms {
         if with_methods {
             document.push(Block::Heading(2, algorithm.name.to_owned()));
-            let gap = if algorithm.method.contains('\n') { "\n" } else { " " };
-            document.0.extend(
-                [format!("{}.{gap}{}", algorithm.about, algorithm.method), facts(algorithm)]
-                    .map(Block::Prose),
-            );
+            let paragraphs = [format!("{}.", algorithm.about), algorithm.method.to_owned(), facts(algorithm)];
+            document.0.extend(paragraphs.into_iter().filter(|text| !text.is_empty()).map(Block::Prose));
         } else {
             document.push(Block::Heading(
                 2,

@@ -81,7 +81,9 @@ impl Restarting {
                 _ => run.poll()?,
             }
         }
-        Ok(Conclusion::failed("It made 100,000 attempts, which is the most that a run may have."))
+        Ok(Conclusion::failed(
+            "It made 100,000 attempts, which is the most that a run may have. A larger restart_after may help.",
+        ))
     }
 }
 

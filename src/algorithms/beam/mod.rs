@@ -31,16 +31,21 @@ const START: Parameter = Parameter::choice::<FirstLevel>(
 pub static BEAM: Algorithm = Algorithm {
     name: "beam",
     about: "Beam search: keep the best few boards at each level",
-    method: "Draws a random board, and makes a first level of `width` boards from it. Each further level \
-             tries every column in every row of each board, takes the `width` best candidates, and drops \
-             those seen before without refilling their places. An empty level is a failure. A level is \
-             counted whole before a solution in it ends the search. `local` is exactly twice `global`, so \
-             the two give the same runs. Under `moved`, a board that no move led to scores its conflicts.",
+    method: "The search draws a random board, and makes a first level of `width` boards from it. To make \
+             the next level, it tries every move on every board of the current one, and takes the `width` \
+             candidates with the lowest scores. It then drops those that it has seen before, and does not \
+             refill their places. It fails if a level is empty. All the candidates of a level are counted \
+             as nodes, even if an early one is a solution.\n\n\
+             The `heuristic` says how a candidate is scored. `local` always gives twice the score of \
+             `global`, so those two give the same runs. `moved` looks only at the queen that was moved, and \
+             gives a board that no move led to its number of conflicts.",
     max_n: moves::MAX_N,
     parameters: &[WIDTH, HEURISTIC, TIES, START, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
-    node: Some("a candidate: n² for each board of a level, the n that change nothing too"),
-    step: Some("a level, the first included"),
+    node: Some(
+        "a candidate, of which each board of a level has n², counting the n that leave a queen where she is",
+    ),
+    step: Some("a level, including the first"),
     build: &|setting| for_size!(Beam, setting),
     ..Algorithm::BASE
 };

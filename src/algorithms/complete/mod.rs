@@ -69,17 +69,22 @@ const COMPLETE: Algorithm = Algorithm {
 pub static BACKTRACKING: Algorithm = Algorithm {
     name: "backtracking",
     about: "Place queens row by row, and take them back at dead ends",
-    method: "Tries only unattacked squares, and does not look ahead.",
+    method: "The search puts a queen on a square that no earlier queen attacks, and goes on to the next \
+             row. When a row has no such square left, it takes the previous queen back and tries her next \
+             square. It does not look ahead at the later rows.",
     ..COMPLETE
 };
 
 pub static BACKJUMPING: Algorithm = Algorithm {
     name: "backjumping",
     about: "Backtracking that skips the queens which have no part in a dead end",
-    method: "Each attacked square blames the earliest queen that attacks it. With `gaschnig`, a row in which every \
-             square is attacked goes back to the latest queen that it blames, and any other row to the one \
-             before. With `conflict`, every exhausted row goes back to the latest queen that it blames, and \
-             hands the rest of its blame to that queen's row. A solution blames all the queens.",
+    method: "When a row has no square left to try, each of its attacked squares *blames* the earliest queen \
+             that attacks it. Moving a queen that is not blamed cannot help, so the search can jump back \
+             over her.\n\n\
+             With `jump = \"gaschnig\"`, a row in which every square is attacked jumps back to the latest \
+             queen that it blames. Any other row goes back by one, as in backtracking. With `jump = \
+             \"conflict\"`, every row jumps back to the latest queen that it blames, and passes the rest of \
+             its blame on to that queen's row. A solution blames all the queens, so that none is skipped.",
     parameters: &[GOAL, FIXED, ORDER, VALUES, JUMP, RESTART, RESTART_SCHEDULE],
     ..COMPLETE
 };
@@ -87,18 +92,21 @@ pub static BACKJUMPING: Algorithm = Algorithm {
 pub static FORWARD_CHECKING: Algorithm = Algorithm {
     name: "forward_checking",
     about: "Backtracking that strikes attacked squares from the later rows",
-    method: "After each queen, fixed ones too, removes the squares that it attacks. An empty row is a dead \
-             end.",
+    method: "After it places a queen, the search removes the squares that she attacks from all the unfilled \
+             rows. It does so for the fixed queens too. If a row has no square left, that is a dead end, \
+             and the queen is taken back at once.",
     ..COMPLETE
 };
 
 pub static DAC: Algorithm = Algorithm {
     name: "dac",
     about: "Forward checking with one pass of directional arc consistency",
-    method: "After forward checking, for each unfilled row i from the top and each unfilled row j below it, \
-             removes the squares of i that no square of j is compatible with. Haralick and Elliott call \
-             this partial look-ahead. The textbook's directional arc consistency is `pass = \"bottom_up\"`, which \
-             takes i from the last row up, and prunes more.",
+    method: "Two squares are *compatible* if queens on them would not attack each other. After forward \
+             checking, the search goes once through the unfilled rows. It removes a square if some unfilled \
+             row below has no square that is compatible with it.\n\n\
+             By default it goes through the rows from the top, which Haralick and Elliott call partial \
+             look-ahead. With `pass = \"bottom_up\"` it starts at the last row. That is the textbook's \
+             directional arc consistency, and it removes more squares.",
     parameters: &[GOAL, FIXED, ORDER, VALUES, PASS, RESTART, RESTART_SCHEDULE],
     ..COMPLETE
 };
@@ -106,8 +114,9 @@ pub static DAC: Algorithm = Algorithm {
 pub static MAC: Algorithm = Algorithm {
     name: "mac",
     about: "Forward checking that maintains full arc consistency",
-    method: "After forward checking, removes squares until each has a compatible one in every other \
-             unfilled row.",
+    method: "After forward checking, the search removes each square whose queen would attack all the \
+             remaining squares of some other unfilled row. One removal can lead to more, so it repeats this \
+             until nothing changes.",
     ..COMPLETE
 };
 

@@ -18,8 +18,9 @@ use crate::search::{Algorithm, Ending, FIXED, Goal, Run, Search};
 pub static COUNT: Algorithm = Algorithm {
     name: "count",
     about: "Count all solutions, as fast as possible",
-    method: "The counter behind `nqbench count`, on one thread. It fills `solutions` and `duration_us` \
-             only. Its nodes would change with every tuning, so `max_nodes` limits the solutions counted \
+    method: "This is the counter that `nqbench count` uses, here on one thread. It fills only the columns \
+             `solutions` and `duration_us`. It reports no nodes, because their number would change whenever \
+             the counter is made faster. So `max_nodes` limits the number of solutions that it counts \
              instead.",
     max_n: 32,
     parameters: &[FIXED],

@@ -94,7 +94,7 @@ pub static GENETIC: Algorithm = Algorithm {
     ],
     series: series::ALL,
     node: Some(
-        "a board of the first population, or a child, even an unchanged copy; the elite are not nodes",
+        "a board of the first population or a child, even one that is an unchanged copy, but not one of the elite",
     ),
     step: Some("a generation after the first population"),
     check,

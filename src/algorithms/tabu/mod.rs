@@ -37,19 +37,25 @@ const STRATEGY: Parameter = Parameter::choice::<Strategy>(
 pub static TABU: Algorithm = Algorithm {
     name: "tabu",
     about: "Tabu search: move on from dead ends, and remember them",
-    method: "Starts from a random board, the first entry of a list that holds whole boards and drops its \
-             oldest. `classic` moves to the best candidate that is not listed, even a worse one, and lists \
-             it. `frontier` keeps every unlisted candidate generated so far, and takes a best one. If that \
-             scores lower than the current board it becomes current. Otherwise it is listed as a dead end, \
-             and the search takes `depth` more and goes on from the last; `depth` starts at 1 and grows by \
-             1 each time. Ties are drawn uniformly, and running out of candidates is a failure. The \
-             heuristics are those of `beam`. `moves` lists no boards. It makes a best move that changes the board, and \
-             forbids the reverse for `tenure` steps, unless that gives fewer conflicts than any board so far.",
+    method: "The search starts from a random board. It keeps a *tabu list* of things that it must not \
+             return to, and `strategy` says what those are. Ties are broken at random, and the search fails \
+             if no candidate is left. The heuristics are those of `beam`.\n\n\
+             With `moves`, which is the textbook's form, the search makes the best move that changes the \
+             board. The queen may not go back to her old square for `tenure` steps, unless that would give \
+             fewer conflicts than any board so far.\n\n\
+             With `classic`, the list holds whole boards, beginning with the first, and drops its oldest \
+             when it is full. The search moves to the best neighbour that is not on the list, even if that \
+             is a worse board, and adds it to the list.\n\n\
+             With `frontier`, the list is the same, but the search keeps every unlisted candidate that it \
+             has generated, and takes the best of them all. If that one scores lower than the current \
+             board, it becomes the current board. Otherwise it goes on the list as a dead end, and the \
+             search takes further candidates and goes on from the last of them. It takes one further \
+             candidate at the first dead end, two at the second, and so on.",
     max_n: moves::MAX_N,
     parameters: &[TABU_SIZE, HEURISTIC, STRATEGY, TENURE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],
-    node: Some("a candidate: n² a step"),
-    step: Some("a board expanded"),
+    node: Some("a candidate, of which each step has n²"),
+    step: Some("the scoring of all the moves from one board"),
     default_max_nodes: Some(DefaultLimit { formula: "100,000 n²", nodes: |n| 100_000 * n * n }),
     build: &|setting| match setting.choice(&STRATEGY) {
         Strategy::Moves => for_size!(TabuMoves, setting),
