@@ -29,6 +29,10 @@ use crate::support::numbers::{counted, grouped};
 use crate::support::spelling::{self, Comma};
 
 const NO_BOARD: Conclusion = Conclusion::failed("The solver gave no board.");
+const RIGHTLY_NO_BOARD: Conclusion = Conclusion {
+    status: Status::NoSolution,
+    reason: "The solver said that it found no solution, and there is none.",
+};
 /// The names under `read` that stand for the answer itself.
 const BOARD: &str = "board";
 const SOLUTIONS: &str = "solutions";
@@ -112,7 +116,7 @@ impl Judge<'_> {
             )),
             Choice::None if self.printed.says_nothing_was_found() => {
                 self.readings.push("that the solver found nothing".to_owned());
-                Ok(NO_BOARD)
+                Ok(if matches!(run.n, 2 | 3) { RIGHTLY_NO_BOARD } else { NO_BOARD })
             }
             Choice::None => Err(self.why_no_board(run.n)),
         }
