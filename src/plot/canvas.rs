@@ -107,8 +107,8 @@ impl Canvas {
 
     pub fn marker(&mut self, (x, y): Point, pen: Pen, hollow: bool) {
         if pen.shape == Shape::Cross {
-            // A pale edge keeps it visible on a dark bar.
-            for (colour, width, reach) in [(PAPER, 3.25, 4.25), (pen.colour, 1.5, 3.5)] {
+            // A pale edge keeps it visible on a dark bar, and its arms reach out from behind another marker.
+            for (colour, width, reach) in [(PAPER, 3.0, 5.25), (pen.colour, 1.25, 4.75)] {
                 self.line(&[(x - reach, y - reach), (x + reach, y + reach)], colour, width);
                 self.line(&[(x - reach, y + reach), (x + reach, y - reach)], colour, width);
             }

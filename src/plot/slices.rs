@@ -50,10 +50,9 @@ impl<'s, 'a> Slices<'s, 'a> {
         let mut notes = Vec::new();
         if spec.kind.is_by_budget() && spec.metric.quantity() == Some(Quantity::NODES) {
             let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
-            notes.extend(
-                (uncounted > 0)
-                    .then(|| format!("Leaves out {} without node counts.", counted(uncounted, "setting"))),
-            );
+            notes.extend((uncounted > 0).then(|| {
+                format!("The figure leaves out {} without node counts.", counted(uncounted, "setting"))
+            }));
         }
         if spec.kind == PlotKind::Convergence {
             let has_curve = |sample: &Sample| {
@@ -63,10 +62,9 @@ impl<'s, 'a> Slices<'s, 'a> {
                 .extract_if(.., |sample| sample.entry.setting.algorithm.runs_program && !has_curve(sample));
             let names: IndexSet<&str> = silent.map(|sample| sample.name.as_str()).collect();
             let named = if names.len() > 3 { counted(names.len(), "setting") } else { listed(&names) };
-            notes.extend(
-                (!names.is_empty())
-                    .then(|| format!("Leaves out {named}, whose stored runs have no trace or no nodes.")),
-            );
+            notes.extend((!names.is_empty()).then(|| {
+                format!("The figure leaves out {named}, whose stored runs have no trace or no nodes.")
+            }));
         }
         let has_x = !spec.kind.is_by_budget() && spec.kind != PlotKind::Convergence;
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
@@ -102,7 +100,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         samples.retain(|sample| used.iter().all(|factor| factors::level(sample, factor).is_some()));
         if samples.len() < candidates {
             notes.push(format!(
-                "Leaves out {} with no value for {}.",
+                "The figure leaves out {} with no value for {}.",
                 counted(candidates - samples.len(), "setting"),
                 joined(lacking, " or ")
             ));
@@ -130,7 +128,7 @@ impl<'s, 'a> Slices<'s, 'a> {
             .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
             .collect();
         if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
-            notes.push("Leaves out the baseline.".to_owned());
+            notes.push("The figure leaves out the baseline.".to_owned());
         }
         Self { x, series, series_levels, pens: Vec::new(), levels, panels, notes }
     }
@@ -211,7 +209,10 @@ fn keep_first(
     let mut levels: Vec<Value> = factors::by(samples, factor).into_keys().collect();
     order.sort(factor, &mut levels);
     if levels.len() > most {
-        notes.push(format!("Shows the first {most} of {} values of {factor}.", grouped(levels.len())));
+        notes.push(format!(
+            "The figure shows the first {most} of {} values of {factor}.",
+            grouped(levels.len())
+        ));
         levels.truncate(most);
         samples.retain(|sample| factors::level(sample, factor).is_some_and(|level| levels.contains(&level)));
     }
@@ -237,7 +238,7 @@ fn split_by_problem<'s, 'a>(
         }
     }
     if split.len() > MOST_PANELS {
-        notes.push(format!("Shows the first {MOST_PANELS} of {} problems.", grouped(split.len())));
+        notes.push(format!("The figure shows the first {MOST_PANELS} of {} problems.", grouped(split.len())));
         split.truncate(MOST_PANELS);
     }
     split

@@ -153,7 +153,7 @@ fn counters_traces_and_further_numbers_reach_the_rows_through_shards_too() {
             .map(|column| &row[column]);
         assert_eq!(cells, ["812", "1204", "0.000", "0.25", "3", "1:4 812:0"]);
     }
-    assert_has(&lab.read("plots/e/convergence.svg"), &["Leaves out silent"]);
+    assert_has(&lab.read("plots/e/convergence.svg"), &["leaves out silent"]);
     assert_has(&lab.ends(0, "run e.toml").stderr, &["0 new runs"]);
     lab.ok("verify e.toml --external");
     let said = lab.ok("solve external -n 4 --command 'cat printed.txt' --read 'steps=moves:.(\\d)'");

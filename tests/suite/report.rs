@@ -258,7 +258,7 @@ fn a_curve_does_not_take_a_run_without_nodes_for_a_failure() {
     let lab =
         Lab::with("[[grid]]\nalgorithm = ['dac', 'count']\nn = 8\n[[plot]]\nname = 'curve'\nkind = 'ecdf'");
     lab.ok("run e.toml");
-    assert_has(&lab.read("plots/e/curve.svg"), &["Leaves out 1 setting without node counts"]);
+    assert_has(&lab.read("plots/e/curve.svg"), &["leaves out 1 setting without node counts"]);
 }
 
 #[test]

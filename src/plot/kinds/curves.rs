@@ -1,5 +1,7 @@
 //! Progress against the budget: the share solved, or the best conflicts so far.
 
+use indexmap::IndexSet;
+
 use super::{Measure, absence_note, title};
 use crate::analysis::{Sample, curves};
 use crate::experiment::metric::{Quantity, Unit};
@@ -7,7 +9,7 @@ use crate::experiment::{AxisSpec, PlotKind, PlotSpec};
 use crate::plot::chart::{Chart, Mark, Panel, Point, Symbol};
 use crate::plot::slices::{Slice, Slices};
 use crate::plot::theme::Pen;
-use crate::search::Series;
+use crate::search::{Algorithm, Series};
 use crate::stats::Estimate;
 use crate::support::names::capitalised;
 use crate::support::numbers::{percent, rounded};
@@ -106,6 +108,13 @@ fn series_notes(series: Series, along_steps: bool, slices: &Slices) -> Vec<Strin
     let ended =
         pools.iter().map(|pool| curves::ended_half_way(pool, series, along_steps)).fold(0.0, f64::max);
     let mut notes = Vec::new();
+    if along_steps {
+        let algorithms: IndexSet<&Algorithm> =
+            pools.iter().flatten().map(|sample| sample.entry.setting.algorithm).collect();
+        let meaning =
+            |algorithm: &Algorithm| Some(format!("A step of {} is {}.", algorithm.name, algorithm.step?));
+        notes.extend(algorithms.into_iter().filter_map(meaning));
+    }
     if ended > 0.0 {
         notes.push(format!("Half-way along a curve, up to {}% of its runs have ended.", percent(ended)));
     }

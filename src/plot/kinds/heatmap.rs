@@ -18,7 +18,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let mut columns: Vec<Value> = slices.levels_of(&Vec::from_iter(slices.samples()), across);
     if columns.len() > MOST_COLUMNS {
         columns.truncate(MOST_COLUMNS);
-        chart.notes.push(format!("Shows the first {MOST_COLUMNS} values of {across}."));
+        chart.notes.push(format!("The figure shows the first {MOST_COLUMNS} values of {across}."));
     }
     let cells_of = |panel| {
         let mut cells = Vec::new();

@@ -21,10 +21,12 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         slices.panels.iter().map(|panel| rows(spec, slices, panel)).unzip();
     chart.notes.extend(whisker_note(&marks));
     if names.iter().any(|names| names.len() == MOST_CATEGORIES) {
-        chart.notes.push(format!("Shows at most the best {MOST_CATEGORIES}."));
+        chart.notes.push(format!("The figure shows at most the best {MOST_CATEGORIES}."));
     }
     if metric.ignores_failures() && slices.samples().any(|sample| sample.summary.failures > 0) {
-        chart.notes.push("Leaves out failed runs, which flatters the settings that have them.".to_owned());
+        chart.notes.push(
+            "The figure leaves out failed runs, which flatters the settings that have them.".to_owned(),
+        );
     }
     let mixes_nodes = [
         Statistic::Ert(Quantity::NODES),

@@ -2,7 +2,7 @@
 //! the tests do not separate.
 
 use crate::analysis::compare::{self, Basis, Criterion, MOST_LEVELS_PAIRED, SizeRanking};
-use crate::analysis::{Sample, Study, factors};
+use crate::analysis::{Sample, Study, factors, tuned};
 use crate::experiment::metric::{Quantity, Statistic};
 use crate::experiment::{Levels, PlotSpec};
 use crate::plot::axis::Axis;
@@ -32,6 +32,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         _ => Criterion::Nodes,
     };
     let criterion = compare::telling_criterion(&samples, wanted);
+    let tuned = tuned::note(&samples);
     let groups: Vec<(String, Vec<&Sample>)> = match &spec.facet {
         Some(facet) => factors::by(&samples, facet)
             .into_iter()
@@ -57,6 +58,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
             chart.panels.push(panel(&ranking, title, levels));
         }
     }
+    chart.notes.extend(tuned.map(str::to_owned));
     if chart.panels.is_empty() {
         chart.notes.push(
             "There is nothing to rank, because no two values have like runs at two board sizes.".to_owned(),
@@ -86,7 +88,8 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     };
     let mut notes = vec![format!("Runs are ranked {rule}, at n = {sizes}{seeds}."), bars.to_owned()];
     notes.extend(
-        (ranking.ranks.len() > MOST_CATEGORIES).then(|| format!("Shows the best {MOST_CATEGORIES}.")),
+        (ranking.ranks.len() > MOST_CATEGORIES)
+            .then(|| format!("The figure shows the best {MOST_CATEGORIES}.")),
     );
     let factor = &ranking.factor;
     let name = |place: usize| levels.name(&factor.key, &factor.levels[factor.order[place]].value);
@@ -110,11 +113,14 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
             .iter()
             .map(|(key, level)| format!("; all have {}", levels.heading(key, level)))
             .collect();
-        notes.push(format!("Leaves out {} without a partner{kept}.", counted(ranking.unmatched, "setting")));
+        notes.push(format!(
+            "The figure leaves out {} without a partner{kept}.",
+            counted(ranking.unmatched, "setting")
+        ));
     }
     if !ranking.left_out.is_empty() {
         notes.push(format!(
-            "Leaves out n = {}, which not all have.",
+            "The figure leaves out n = {}, which not all have.",
             listed(ranking.left_out.iter().copied().map(grouped))
         ));
     }

@@ -138,7 +138,7 @@ fn panel_marks(
     }
     let numbers: Option<Vec<f64>> = levels.iter().map(Value::number).collect();
     let numbers = numbers.filter(|numbers| spec.kind == PlotKind::Line && !numbers.is_empty());
-    let note = format!("Shows the first {MOST_CATEGORIES} values of {factor}.");
+    let note = format!("The figure shows the first {MOST_CATEGORIES} values of {factor}.");
     if numbers.is_none() && levels.len() > MOST_CATEGORIES {
         levels.truncate(MOST_CATEGORIES);
         notes.extend((!notes.contains(&note)).then_some(note));
@@ -153,7 +153,7 @@ fn panel_marks(
     let note = "Series that lie on each other are moved apart a little sideways.".to_owned();
     notes.extend((is_dodged && !notes.contains(&note)).then_some(note));
     let mut marks = Vec::new();
-    let mut on_top = Vec::new();
+    let mut published_marks = Vec::new();
     for (place, ((index, _), pools)) in series.iter().zip(&pools).enumerate() {
         let (place, count) = if side_by_side { (place as f64, series.len() as f64) } else { (0.0, 1.0) };
         let width =
@@ -183,7 +183,7 @@ fn panel_marks(
             .filter(|_| spec.kind != PlotKind::Box)
             .filter_map(|spot| Some((spot, published(spot.pool, spec.metric)?)));
         let beside = if spec.kind == PlotKind::Bar { 0.27 } else { 0.0 };
-        on_top.extend(references.map(|(spot, value)| Mark::Marker {
+        published_marks.extend(references.map(|(spot, value)| Mark::Marker {
             at: (spot.x + beside * spot.width, value),
             pen: Pen::PUBLISHED,
             hollow: false,
@@ -196,7 +196,9 @@ fn panel_marks(
     marks.extend(
         baseline.map(|value| Mark::Line { points: vec![(START, value), (END, value)], pen: Pen::BASELINE }),
     );
-    marks.append(&mut on_top);
+    // A bar would hide its published value, but on a line that value would hide the measured one.
+    let place = if spec.kind == PlotKind::Line { 0 } else { marks.len() };
+    marks.splice(place..place, published_marks);
     (axis, marks)
 }
 
