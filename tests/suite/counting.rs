@@ -57,6 +57,29 @@ fn every_vector_path_counts_the_listed_solutions_that_hold_fixed_queens() {
     }
 }
 
+/// From n = 19 on, the vector paths first fill the outer columns.
+#[test]
+fn boards_wider_than_a_lane_are_counted_as_they_are_listed() {
+    let lab = Lab::new();
+    for n in 18..=22 {
+        let solved: serde_json::Value =
+            serde_json::from_str(&lab.ok(&format!("solve swap_repair -n {n} --seed 1 --format json")))
+                .unwrap();
+        let queens = solved["board"].as_str().unwrap().split(' ').zip(1..).skip(3).take(n - 14);
+        let fixed: String =
+            queens.map(|(column, row)| format!("{row}:{} ", column.parse::<u32>().unwrap() + 1)).collect();
+        let listed = solutions(&lab, &format!("{n} --fixed '{fixed}'")).len();
+        assert!(listed > 10);
+        for path in lab.vector_paths() {
+            assert_eq!(
+                count_on(&lab, path, &format!("{n} --fixed '{fixed}'")),
+                format!("{listed}\n"),
+                "{n} {path}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_widest_board_uses_every_bit() {
     let lab = Lab::new();

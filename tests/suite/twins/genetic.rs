@@ -255,3 +255,10 @@ fn the_genetic_algorithm_equals_its_twin() {
         cases = [{ population = 12, generations = 12 }, { population = 41, generations = 4, restart_after = 150, max_nodes = 400 },  { population = 35, generations = 4, start = 'random', elite = 0, scaling = 'window' }, { population = 12, generations = 12, repair = true, elite = 3, stop_at_solution = false }]";
     assert_twins(grid, genetic);
 }
+
+#[test]
+fn a_generation_of_several_batches_equals_its_twin() {
+    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = [15, 23]\npopulation = [129, 130, 260]\ngenerations = 3\n\
+        selection = ['tournament', 'roulette', 'rank', 'sus', 'best_two_of_five']\nmutation = 'scramble'\nmutation_probability = [0.2, 1]";
+    assert_twins(grid, genetic);
+}
