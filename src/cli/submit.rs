@@ -59,7 +59,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let project = self.out.open(&self.file, registry)?;
+        let mut project = self.out.open(&self.file, registry)?;
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
         let job = Job {
             experiment: &project.experiment,
@@ -95,6 +95,8 @@ impl Args {
             submitted.array.cancel_command()
         ));
         wait(&submitted, submission.tasks, &interrupt)?;
+        // The shards have tuned their cells in the meantime.
+        project.adopt_winners()?;
         // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
         merge(
             &project,

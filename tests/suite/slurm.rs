@@ -63,6 +63,26 @@ fn eight_shards_outlive_a_cancel_and_a_requeue() {
     assert_has(&lab.ends(0, &format!("submit e.toml --shards 8 {out}")).stderr, &["Nothing to submit"]);
 }
 
+/// This stand-in does each job at once.
+#[test]
+fn waiting_for_a_tuned_experiment_keeps_its_rows() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let lab = Lab::with(
+        "n = 8\nrepetitions = 10\n[[grid]]\nalgorithm = 'tabu'\n[[grid]]\nalgorithm = 'beam'\nmax_nodes = 5000\ntune_runs = 200\ntune = { width = [2, 4, 8] }",
+    );
+    let at_once = "cat > job; for task in 0 1; do SLURM_ARRAY_TASK_ID=$task sh job > log 2>&1; done; echo 7";
+    for (name, script) in [("bin/sbatch", at_once), ("bin/squeue", "")] {
+        lab.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let mut command = lab.command("submit e.toml --shards 2 --wait");
+    command.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(lab.rows("results/e/runs.csv").len(), 20);
+}
+
 /// Stand-ins for a site with two clusters, whose `squeue` obeys filters and fails its second call.
 #[test]
 fn filters_a_failed_call_and_several_clusters_mislead_nothing() {
