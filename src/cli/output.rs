@@ -21,6 +21,14 @@ pub fn print(data: impl AsRef<[u8]>) -> Exit {
     })
 }
 
+/// For output beside which a command has more to do or to report, whether or not anyone still reads.
+pub fn even_if_unread(printing: Exit) -> Exit {
+    match printing {
+        Err(Stop::ClosedPipe) => Ok(()),
+        other => other,
+    }
+}
+
 pub fn print_json(json: &serde_json::Value) -> Exit {
     print(format!("{json:#}\n"))
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::options::{Out, Project, TableFormat};
-use super::output::{print_table, say};
+use super::output::{even_if_unread, print_table, say};
 use super::signals::Interrupt;
 use crate::analysis::reproduction::checks;
 use crate::analysis::{Study, about_study};
@@ -89,11 +89,11 @@ impl Publisher {
             written.extend(report.paths);
             notes.extend(report.warnings);
         }
-        print_table(
+        even_if_unread(print_table(
             self.table.format,
             || summary::records(&study),
             || Document(vec![Block::Table(summary::table(&study, true))]),
-        )?;
+        ))?;
         if !self.quiet {
             for table in tuning::tables(&study).into_iter().chain(statuses::table(&study)) {
                 say(format_args!("\n{}", Document(vec![Block::Table(table)]).render(Format::Text)));

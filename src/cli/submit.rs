@@ -6,7 +6,7 @@ use clap::value_parser;
 use super::Exit;
 use super::merge::merge;
 use super::options::{Out, TableFormat};
-use super::output::{Bar, print, say};
+use super::output::{Bar, even_if_unread, print, say};
 use super::report::Publisher;
 use super::signals::Interrupt;
 use crate::cluster::{Request, Submission, Submitted};
@@ -86,7 +86,7 @@ impl Args {
             "submitted {runs} in {tasks}, and their merge; the logs go to {}",
             submission.folder.display()
         ));
-        print(format!("{}\n", submitted.array))?;
+        even_if_unread(print(format!("{}\n", submitted.array)))?;
         if !self.wait {
             return Ok(());
         }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::options::{Out, Threads};
-use super::output::{print, say};
+use super::output::{even_if_unread, print, say};
 use super::signals::Interrupt;
 use crate::runner::Job;
 use crate::runner::verify::{Depth, Verdict, verify};
@@ -55,7 +55,9 @@ impl Args {
         if faults.is_empty() {
             return print(format!("{}: {work}; all hold\n", experiment.name));
         }
-        print(faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| one_line(fault) + "\n").collect::<String>())?;
+        let shown: String =
+            faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| one_line(fault) + "\n").collect();
+        even_if_unread(print(shown))?;
         let remedy = format!("remove any wrong rows, and `{}` makes them again", project.command("run"));
         Err(Error::Failed(format!(
             "{}: {work}, and found {}; {remedy}",

@@ -175,3 +175,18 @@ fn a_wildcard_that_the_shell_left_alone_is_expanded() {
     assert_eq!(lab.list("results"), ["results/a", "results/b"]);
     assert_has(&lab.ends(2, "run none/*.toml").stderr, &["none/*.toml"]);
 }
+
+#[test]
+fn a_closed_pipe_skips_no_experiment_and_hides_no_fault() {
+    let experiment = "[[grid]]\nalgorithm = 'beam'\nn = 8\nrepetitions = 3";
+    let lab = Lab::with(experiment);
+    lab.write("f.toml", experiment);
+    let unread = |arguments: &str| {
+        let (_, closed) = std::io::pipe().unwrap();
+        lab.command(arguments).stdout(closed).output().unwrap().status.code()
+    };
+    assert_eq!(unread("run e.toml f.toml --no-report"), Some(0));
+    assert_eq!(lab.rows("results/f/runs.csv").len(), 3);
+    lab.edit("e.toml", "= 3", "= 4");
+    assert_eq!(unread("verify e.toml"), Some(1));
+}
