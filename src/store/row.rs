@@ -114,6 +114,10 @@ impl<'a> Row<'a> {
         self.own.split_terminator(CELL_END).filter_map(|named| named.split_once(NAME_END))
     }
 
+    pub fn own_cell(&self, column: &str) -> Option<&'a str> {
+        self.own_cells().find(|(name, _)| *name == column).map(|(_, cell)| cell)
+    }
+
     /// The cells that a replay gives again.
     pub fn repeatable(&self) -> (Status, Counts, &'a str) {
         (self.status, self.counts, self.board)

@@ -2,6 +2,7 @@
 
 use super::Row;
 use super::packing::{Unpacker, pack};
+use super::row::push_own_cell;
 
 /// Rows in the order in which they were added.
 #[derive(Default)]
@@ -74,11 +75,15 @@ impl Runs {
     }
 
     /// Adds a row in place of any with the same repetition. The cells that the user added to that
-    /// one pass to the new row, unless it has some of its own.
+    /// one pass to the new row, in the columns that it leaves empty.
     pub fn put(&mut self, row: &Row) {
-        let inherited = self.get(row.repetition).filter(|_| row.own.is_empty()).map(|old| old.own.to_owned());
-        let own = inherited.as_deref().unwrap_or(row.own);
-        let offset = pack(&Row { own, ..*row }, &mut self.packed);
+        let mut own = row.own.to_owned();
+        for (column, cell) in self.get(row.repetition).iter().flat_map(Row::own_cells) {
+            if row.own_cell(column).is_none() {
+                push_own_cell(&mut own, column, cell);
+            }
+        }
+        let offset = pack(&Row { own: &own, ..*row }, &mut self.packed);
         self.place(row.repetition, offset);
     }
 

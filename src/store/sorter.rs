@@ -189,7 +189,9 @@ impl<'a> Sorter<'a> {
             }
         }
         let Some(first) = runs.get(row.repetition) else { return runs.put(row) };
-        if first.status == Status::Error && (row.own.is_empty() || first.own.is_empty()) {
+        let overwrites_no_cell =
+            first.own_cells().all(|(column, cell)| row.own_cell(column).is_none_or(|new| new == cell));
+        if first.status == Status::Error && overwrites_no_cell {
             return runs.put(row);
         }
         let repeats_first = row.status == Status::Error

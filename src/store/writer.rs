@@ -72,10 +72,9 @@ impl Columns {
             push_count(line, row.counts[*counter]);
         }
         for name in &self.own {
-            let cell = row.own_cells().find(|(column, _)| column == name);
             line.push(b',');
             // The user's formulas stay formulas.
-            sheet::push_cell(line, cell.map_or("", |(_, text)| text));
+            sheet::push_cell(line, row.own_cell(name).unwrap_or_default());
         }
         if self.packs_numbers {
             push_text(line, &joined(row.own_cells().map(|(name, number)| format!("{name}={number}")), " "));

@@ -180,3 +180,17 @@ fn an_expected_board_is_not_taken_for_the_answer_that_follows_it() {
         );
     }
 }
+
+#[test]
+fn a_remark_on_an_error_outlives_a_rerun_that_reports_further_numbers() {
+    let lab = Lab::with("[[grid]]\nalgorithm = 'external'\nn = 4\ncommand = ['sh', 'solver.sh']");
+    lab.write("solver.sh", r#"test -e mended && echo '{"board": [1, 3, 0, 2], "memory": 5}'"#);
+    lab.ends(1, "run e.toml --no-report");
+    let mut rows = lab.rows("results/e/runs.csv");
+    rows[0].insert("remark".to_owned(), "asked the author".to_owned());
+    lab.write_rows("results/e/runs.csv", &rows, &csv::WriterBuilder::new());
+    lab.write("mended", "");
+    lab.ok("run e.toml --no-report");
+    let row = lab.rows("results/e/runs.csv").remove(0);
+    assert_eq!([&row["status"], &row["remark"], &row["memory"]], ["solved", "asked the author", "5"]);
+}
