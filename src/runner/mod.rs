@@ -92,6 +92,8 @@ impl<'a> Runner<'a> {
 
     /// Writes `runs.csv`, and frees the lock.
     pub fn finish(mut self) -> Result<Saved> {
+        // The checks that old rows gain are in no journal, so a later reload would lose them.
+        self.store.reload_if_changed()?;
         self.pool
             .install(|| add_missing_checks(self.job.experiment, &mut self.store.results, self.job.cancel));
         self.store.save()

@@ -69,13 +69,18 @@ impl<'a> Store<'a> {
         Journal::create(path, entries)
     }
 
-    /// Writes `runs.csv`, and removes the files that it has taken in.
-    pub fn save(mut self) -> Result<Saved> {
-        // The user may have saved `runs.csv` during a long run. The journal has all that is new.
+    /// The user may have saved `runs.csv` during a long run. The journal has all the new rows.
+    pub fn reload_if_changed(&mut self) -> Result<()> {
         if files::version(&self.folders.runs()) != self.results.sources.runs_version {
             self.results = Results::load(self.experiment, self.folders)?;
             self.results.check_extendable(self.experiment, self.folders)?;
         }
+        Ok(())
+    }
+
+    /// Writes `runs.csv`, and removes the files that it has taken in.
+    pub fn save(mut self) -> Result<Saved> {
+        self.reload_if_changed()?;
         self.retire_outdated()?;
         self.spare_the_unplanned();
         for shard in &self.results.shards {
