@@ -1,4 +1,5 @@
 use std::fmt::Write;
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use super::options::{Puzzle, choice, whole};
@@ -53,7 +54,10 @@ impl Args {
         } else {
             Style::Squares
         });
-        let (mut text, mut found, mut printed) = (String::new(), 0, Instant::now());
+        let mut text = String::new();
+        let mut found = 0;
+        let mut printed = Instant::now();
+        let is_watched = std::io::stdout().is_terminal();
         while Some(found) != self.limit {
             let Ok(next) = listing.advance() else { return print(text).and(Err(interrupt.stop())) };
             let Some(solution) = next else { break };
@@ -69,7 +73,7 @@ impl Args {
             } else {
                 "\n"
             };
-            if printed.elapsed() > PRINT_EVERY || found == 1 {
+            if is_watched || found == 1 || printed.elapsed() > PRINT_EVERY {
                 print(&text)?;
                 text.clear();
                 printed = Instant::now();
