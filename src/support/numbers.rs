@@ -53,6 +53,7 @@ pub fn p_value(p: f64) -> String {
         ..1e-300 => "<1e-300".to_owned(),
         ..0.001 => format!("{p:.1e}"),
         // Rounding must not hide which side of 5% a value lies on.
+        0.04999..0.05 => "0.04999".to_owned(),
         0.0495..0.0505 => format!("{p:.5}"),
         _ => format!("{p:.3}"),
     }
@@ -73,6 +74,7 @@ mod tests {
             ["0.0", "0.01", "35.6", "99.99", "100.0"]
         );
         assert_eq!([0.5, 999.9, 2.5e6].map(duration), ["0.500 µs", "1.000 ms", "2.50 s"]);
+        assert_eq!([0.049997, 0.05].map(p_value), ["0.04999", "0.05000"]);
         assert_eq!([0.0, 4e-10, 0.0499, 1.0].map(p_value), ["<1e-300", "4.0e-10", "0.04990", "1.000"]);
     }
 }
