@@ -182,3 +182,22 @@ fn a_larger_budget_is_advised_only_where_a_solution_exists() {
         assert_eq!(lab.ok("compare e.toml").contains("under 5%"), is_advised);
     }
 }
+
+#[test]
+fn identical_runs_are_separated_by_a_wide_gap_in_time_but_not_by_a_narrow_one() {
+    for (slower, verdict) in [("104.000", "not separated"), ("200.000", "ahead")] {
+        let lab = Lab::with(
+            "n = 8\nrepetitions = 40\n[[grid]]\nalgorithm = 'beam'\nheuristic = ['global', 'local']",
+        );
+        let mut rows = lab.run("80");
+        for row in &mut rows {
+            let duration = if row["heuristic"] == "local" { slower } else { "100.000" };
+            row.insert("duration_us".to_owned(), duration.to_owned());
+        }
+        lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
+        std::fs::remove_file(lab.path("results/e/manifest.toml")).unwrap();
+        let pair =
+            parse_csv(&lab.ok("compare e.toml --by heuristic --metric duration --format csv")).remove(0);
+        assert!(pair["verdict"].replace('_', " ").contains(verdict), "{pair:?}");
+    }
+}

@@ -110,6 +110,11 @@ impl Matching {
         self.cells.concat().concat()
     }
 
+    /// The same for one level.
+    pub fn settings_of(&self, level: usize) -> Vec<usize> {
+        self.cells.iter().flat_map(|cell| cell[level].iter().copied()).collect()
+    }
+
     pub fn combinations(&self) -> impl Iterator<Item = Vec<usize>> {
         self.cells.iter().map(|cell| cell.concat())
     }

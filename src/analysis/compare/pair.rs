@@ -5,6 +5,7 @@ use super::evidence::{self, Evidence};
 use super::matching::{Matching, Scope};
 use super::{Basis, share_an_algorithm};
 use crate::analysis::Sample;
+use crate::experiment::metric::Quantity;
 use crate::search::Counts;
 use crate::stats::{ALPHA, Estimate};
 
@@ -64,9 +65,19 @@ pub struct Pair {
 
 /// The same counts may come from different code, such as a search with and without a shuffle. Only a small
 /// gap between such settings is put down to the machine.
-fn are_close([a, b]: [Trial; 2]) -> bool {
+fn are_close_in_time(table: &CostTable, matching: &Matching) -> bool {
     const WIDEST_NOISE: f64 = 1.1;
-    a.cost.max(b.cost) <= WIDEST_NOISE * a.cost.min(b.cost)
+    let [a, b] = [0, 1].map(|side| {
+        let settings = matching.settings_of(side);
+        let rows = settings.iter().flat_map(|&index| {
+            matching
+                .repetitions
+                .iter()
+                .filter_map(move |repetition| table.samples[index].stored_row(repetition + 1))
+        });
+        rows.filter_map(|row| row.get(Quantity::Duration)).sum::<f64>() / settings.len() as f64
+    });
+    a.max(b) <= WIDEST_NOISE * a.min(b)
 }
 
 impl Pair {
@@ -103,6 +114,10 @@ impl Pair {
         if trials.len() == 1 {
             effect.interval = None;
         }
+        let is_same_work = is_identical
+            && share_an_algorithm(&samples)
+            && !samples[0].entry.setting.algorithm.runs_program
+            && (!basis.uses_time() || are_close_in_time(table, &matching));
         Some(Self {
             basis,
             verdict: Verdict::NotSeparated,
@@ -116,10 +131,7 @@ impl Pair {
             is_identical,
             scope: matching.scope,
             test_side,
-            is_same_work: is_identical
-                && share_an_algorithm(&samples)
-                && !samples[0].entry.setting.algorithm.runs_program
-                && are_close(totals),
+            is_same_work,
         })
     }
 
