@@ -20,9 +20,13 @@ pub fn fewest_runs(setting: &Setting) -> usize {
 
 pub fn mean(values: &[f64], setting: &Setting) -> Option<Estimate> {
     let estimate = LogRatio::of(values.iter().map(|&value| (value, 1.0)))?.estimate();
-    // A mean of nearly all zeros, such as the conflicts of a reliable search, rests on the few other runs.
-    let others = values.iter().filter(|&&value| value != 0.0).count();
-    Some(marked(estimate, values.len() < fewest_runs(setting) || others < FEW_FAILURES.min(values.len())))
+    Some(marked(estimate, values.len() < fewest_runs(setting) || is_nearly_all_zeros(values.iter().copied())))
+}
+
+/// A mean of nearly all zeros, such as the conflicts of a reliable search, rests on the few other values.
+pub fn is_nearly_all_zeros(values: impl ExactSizeIterator<Item = f64>) -> bool {
+    let enough = FEW_FAILURES.min(values.len());
+    values.filter(|&value| value != 0.0).count() < enough
 }
 
 /// The mean of costs in which each failure counts as `penalty`. A few failures decide such a mean, so

@@ -5,9 +5,6 @@ use crate::experiment::metric::{Metric, Quantity, Statistic, Unit};
 use crate::stats::{self, Estimate, LogRatio};
 use crate::store::Row;
 
-/// A 95% interval reaches this many standard errors.
-const NORMAL_QUANTILE: f64 = 1.959_964;
-
 /// The values that a quantity's mean is over.
 pub fn values(samples: &[&Sample], quantity: Quantity) -> Vec<f64> {
     shared_rows(samples).filter_map(|row| row.counted(quantity)).collect()
@@ -69,8 +66,9 @@ fn pooled_rate(units: &[(f64, f64)]) -> Option<Estimate> {
     let seeds = units.len() as f64;
     let reach = found.interval.map(|(low, high)| (high - low) / 2.0).filter(|&reach| reach > 1e-12);
     // Seeds that all agree have no spread to go by, and then each counts as one run.
-    let effective =
-        reach.map_or(seeds, |reach| found.value * (1.0 - found.value) * (NORMAL_QUANTILE / reach).powi(2));
+    let effective = reach.map_or(seeds, |reach| {
+        found.value * (1.0 - found.value) * (stats::normal_quantile(0.975) / reach).powi(2)
+    });
     let effective = effective.clamp(seeds, runs);
     let interval = stats::wilson_of(found.value * effective, effective)?.interval;
     Some(Estimate::new(found.value, interval))
@@ -80,10 +78,13 @@ fn pooled_cost(samples: &[&Sample], metric: &Metric) -> Option<Estimate> {
     let units = units(samples, metric.statistic);
     let estimate = LogRatio::of(units.iter().copied())?.estimate();
     let is_few = samples.iter().any(|sample| units.len() < intervals::fewest_runs(&sample.entry.setting));
-    // Only the expected cost can be rough for another reason than too few runs.
-    let has_rough_part = matches!(metric.statistic, Statistic::Ert(_))
-        && samples.iter().any(|sample| sample.summary.get(metric).is_some_and(|part| part.is_rough));
-    Some(intervals::marked(estimate, is_few || has_rough_part))
+    let is_rough = match metric.statistic {
+        Statistic::Ert(_) => {
+            samples.iter().any(|sample| sample.summary.get(metric).is_some_and(|part| part.is_rough))
+        }
+        _ => intervals::is_nearly_all_zeros(units.iter().map(|&(sum, _)| sum)),
+    };
+    Some(intervals::marked(estimate, is_few || is_rough))
 }
 
 /// The share of all these settings' runs that failed.

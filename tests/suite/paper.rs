@@ -258,3 +258,13 @@ fn conflicts_near_zero_are_still_told_apart() {
     let table = lab.read("results/e/tables/t.md");
     assert!(table.matches("**").count() == 2 && table.contains("]†**"), "{table}");
 }
+
+#[test]
+fn a_pooled_mean_of_nothing_but_zeros_is_marked_as_rough() {
+    let lab = Lab::with(
+        "n = 8\nrepetitions = 40\n[[grid]]\nalgorithm = 'tabu'\nstrategy = 'moves'\ntenure = [5, 10]\n\
+         [[table]]\nname = 't'\nrows = 'algorithm'\nvalue = 'conflicts'\nintervals = true",
+    );
+    lab.ok("run e.toml");
+    assert_has(&lab.read("results/e/tables/t.md"), &["0 [0, 0]†"]);
+}
