@@ -5,6 +5,7 @@ use plotters::style::RGBColor;
 use super::axis::Axis;
 use super::theme::Pen;
 use crate::analysis::growth::Fit;
+use crate::experiment::Model;
 
 pub type Point = (f64, f64);
 
@@ -22,6 +23,7 @@ pub struct Chart {
 /// How one series grows with n.
 pub struct Growth {
     pub name: String,
+    pub model: Model,
     pub fit: Option<Fit>,
     /// The sizes that the fit leaves out, because a limit cut runs there.
     pub cut_sizes: Vec<f64>,

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::axis::Axis;
 use super::theme::Pen;
-use crate::analysis::{Sample, Study, compare, factors};
+use crate::analysis::{Sample, Study, compare, factors, failure_rate};
 use crate::experiment::metric::Quantity;
 use crate::experiment::{Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
@@ -123,10 +123,12 @@ impl<'s, 'a> Slices<'s, 'a> {
         let groups = if must_split { split_by_problem(groups, &mut notes) } else { groups };
         notes.insert(0, scope(&samples, &all, &used, spec, levels));
         notes.extend(pooling(&groups, &used, levels));
-        let panels: Vec<Slice> = groups
-            .into_iter()
-            .map(|(title, samples)| Slice { baseline: baseline_of(&samples, &baselines), title, samples })
-            .collect();
+        let has_baseline_line = !matches!(spec.kind, PlotKind::Box | PlotKind::Heatmap);
+        let panel = |(title, samples): (Option<String>, Pool<'s, 'a>)| {
+            let baseline = baseline_of(&samples, &baselines).filter(|_| has_baseline_line);
+            Slice { baseline, title, samples }
+        };
+        let panels: Vec<Slice> = groups.into_iter().map(panel).collect();
         if !baselines.is_empty() && panels.iter().all(|panel| panel.baseline.is_none()) {
             notes.push("The figure leaves out the baseline.".to_owned());
         }
@@ -172,6 +174,12 @@ impl<'s, 'a> Slices<'s, 'a> {
             self.levels.title(factor)
         };
         Axis::categories(&title, values.iter().map(|value| self.levels.name(factor, value)))
+    }
+
+    /// The largest share of failed runs of any setting that is drawn, baselines included.
+    pub fn worst_failure_rate(&self) -> f64 {
+        let baselines = self.panels.iter().filter_map(|panel| panel.baseline);
+        self.samples().chain(baselines).map(|sample| failure_rate(&[sample])).fold(0.0, f64::max)
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &'s Sample<'a>> {

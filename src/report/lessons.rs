@@ -50,7 +50,7 @@ fn sentence(advice: &Advice) -> String {
 }
 
 fn growth_table(figure: &Figure) -> Table {
-    let model = figure.growth.iter().find_map(|growth| Some(growth.fit.as_ref()?.model));
+    let model = figure.growth.first().map(|growth| growth.model);
     let (title, meaning) = match model {
         Some(Model::Exponential) => {
             ("Factor [95%]", "Each further queen multiplies the figure by this factor.")

@@ -277,3 +277,18 @@ fn a_long_table_is_cut_on_the_page_and_points_to_its_file() {
     assert_has(&page, &["the first 500 of 600 rows, and summary.csv has them all"]);
     assert_eq!(page.matches("<tr data-command").count(), 500);
 }
+
+#[test]
+fn a_figure_owns_up_to_its_baseline() {
+    let plot =
+        |kind: &str| format!("[[plot]]\nname = '{kind}'\nkind = '{kind}'\nx = 'tenure'\ny = 'nodes'\n");
+    let lab = Lab::with(&format!(
+        "n = 8\nrepetitions = 20\n[[grid]]\nalgorithm = 'tabu'\nstrategy = 'moves'\ntenure = [5, 10]\n\
+         [[grid]]\nalgorithm = 'random_sampling'\nmax_nodes = 200\n{}{}",
+        plot("bar"),
+        plot("box")
+    ));
+    lab.ok("run e.toml");
+    assert_has(&lab.read("plots/e/bar.svg"), &["Failed runs are left out"]);
+    assert_has(&lab.read("plots/e/box.svg"), &["leaves out the baseline"]);
+}

@@ -59,7 +59,7 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             let failing_sizes = uncut().filter(|(_, pool)| is_failing(pool)).map(|(n, _)| *n).collect();
             let leaves_out_failures =
                 uncut().any(|(_, pool)| !is_failing(pool) && growth::left_out_share(pool, spec.metric) > 0.0);
-            chart.growth.push(Growth { name, fit, cut_sizes, failing_sizes, leaves_out_failures });
+            chart.growth.push(Growth { name, model, fit, cut_sizes, failing_sizes, leaves_out_failures });
         }
     }
     chart.legend.push((

@@ -11,7 +11,7 @@ use super::axis::{Axis, Extent, titled_time};
 use super::chart::{Chart, Mark, Point, Symbol};
 use super::slices::Slices;
 use super::theme::Pen;
-use crate::analysis::{self, Sample, Study};
+use crate::analysis::{Sample, Study};
 use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::{AxisSpec, Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
@@ -39,13 +39,7 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
     let needs_title = |series: &&Key| !series.is_naming() || slices.levels.own_title(series).is_some();
     let titled = slices.series.as_ref().filter(needs_title).filter(|_| slices.series_levels.len() > 1);
     let legend_title = titled.map(|series| slices.levels.title(series));
-    let mut chart = Chart {
-        title: String::new(),
-        notes: slices.notes.clone(),
-        legend_title,
-        legend: Vec::new(),
-        ..Chart::default()
-    };
+    let mut chart = Chart { notes: slices.notes.clone(), legend_title, ..Chart::default() };
     draw(spec, slices, &mut chart);
     if let Some(model) = spec.fit {
         fits::add(model, spec, slices, &mut chart);
@@ -60,12 +54,7 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
     if has(Pen::PUBLISHED.shape) {
         chart.legend.push((Symbol::Marker { pen: Pen::PUBLISHED, hollow: false }, "published".to_owned()));
     }
-    if let Some(baseline) = slices
-        .panels
-        .iter()
-        .find_map(|panel| panel.baseline)
-        .filter(|_| !matches!(spec.kind, PlotKind::Heatmap | PlotKind::Box))
-    {
+    if let Some(baseline) = slices.panels.iter().find_map(|panel| panel.baseline) {
         chart.legend.push((Symbol::Line(Pen::BASELINE), slices.levels.setting_name(&baseline.name)));
     }
     if chart.panels.iter().all(|panel| panel.marks.is_empty()) {
@@ -150,7 +139,7 @@ fn whisker_note(panels: &[Vec<Mark>]) -> Option<String> {
 
 /// A mean over solved runs flatters an unreliable setting, so the figure says how many failed.
 fn failure_note(metric: &Metric, slices: &Slices) -> Option<String> {
-    let worst = slices.samples().map(|sample| analysis::failure_rate(&[sample])).fold(0.0, f64::max);
+    let worst = slices.worst_failure_rate();
     (metric.ignores_failures() && worst > 0.0)
         .then(|| format!("Failed runs are left out (up to {}% of a setting).", percent(worst)))
 }

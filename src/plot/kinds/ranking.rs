@@ -23,7 +23,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     if names.iter().any(|names| names.len() == MOST_CATEGORIES) {
         chart.notes.push(format!("The figure shows at most the best {MOST_CATEGORIES}."));
     }
-    if metric.ignores_failures() && slices.samples().any(|sample| sample.summary.failures > 0) {
+    if metric.ignores_failures() && slices.worst_failure_rate() > 0.0 {
         chart.notes.push(
             "The figure leaves out failed runs, which flatters the settings that have them.".to_owned(),
         );

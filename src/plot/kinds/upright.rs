@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::{LOG_SPREAD, Measure, absence_note, failure_note, published, title, whisker_note};
-use crate::analysis::{self, Sample, factors};
+use crate::analysis::{self, Sample, factors, growth};
 use crate::experiment::metric::{self, Metric, Unit};
 use crate::experiment::{PlotKind, PlotSpec};
 use crate::plot::axis::{Axis, END, Extent, START};
@@ -189,10 +189,7 @@ fn panel_marks(
             hollow: false,
         }));
     }
-    let baseline = panel
-        .baseline
-        .filter(|_| spec.kind != PlotKind::Box)
-        .and_then(|baseline| baseline.summary.value(spec.metric));
+    let baseline = panel.baseline.and_then(|baseline| baseline.summary.value(spec.metric));
     marks.extend(
         baseline.map(|value| Mark::Line { points: vec![(START, value), (END, value)], pen: Pen::BASELINE }),
     );
@@ -245,7 +242,7 @@ fn bar(spot: &Spot, metric: &Metric, pen: Pen, labelled: bool, marks: &mut Vec<M
         .into_iter()
         .flatten()
         .fold(estimate.value, f64::max);
-    // A label on top of a whisker that dwarfs its bar would seem to name the whisker's end.
+    // A bar of no height gets a marker in place of a label.
     let labelled = labelled && estimate.value > 0.0;
     marks.extend((estimate.value == 0.0).then_some(Mark::Marker {
         at: (x, 0.0),
@@ -285,8 +282,7 @@ fn line(spots: &[Spot], metric: &Metric, pen: Pen, marks: &mut Vec<Mark>) {
         marks.push(Mark::Marker {
             at: (*x, estimate.value),
             pen,
-            hollow: metric.ignores_failures()
-                && analysis::failure_rate(pool) > analysis::growth::MOST_LEFT_OUT,
+            hollow: growth::left_out_share(pool, metric) > growth::MOST_LEFT_OUT,
         });
     }
 }
