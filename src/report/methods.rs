@@ -122,17 +122,19 @@ fn settings(study: &Study) -> String {
                 .as_ref()
                 .filter(|_| key.name() == MAX_NODES.name)
                 .map(|limit| limit.formula);
-            let mut levels: Vec<&str> =
+            let levels: Vec<&str> =
                 levels.iter().map(|level| formula.filter(|_| level == "default").unwrap_or(level)).collect();
-            levels.extend(
-                members.iter().any(|sample| sample.entry.stand_in(&key) == Some(&None)).then_some("or tuned"),
-            );
-            match levels[..] {
+            let may_be_tuned = members.iter().any(|sample| sample.entry.stand_in(&key) == Some(&None));
+            let given = match levels[..] {
                 [first, .., last] if levels.len() > MOST_VALUES => {
-                    format!("{key} = {} values from {first} to {last}", grouped(levels.len()))
+                    Some(format!("{} values from {first} to {last}", grouped(levels.len())))
                 }
-                _ => format!("{key} = {}", levels.join(", ")),
-            }
+                _ => (!levels.is_empty()).then(|| levels.join(", ")),
+            };
+            format!(
+                "{key} = {}",
+                joined(given.into_iter().chain(may_be_tuned.then(|| "or tuned".to_owned())), ", ")
+            )
         });
         format!(
             "{algorithm} ({}: {})",

@@ -53,11 +53,16 @@ pub fn further_numbers(study: &Study) -> Option<Table> {
             }
         }
     }
+    let all_numbers = totals.len();
     totals.truncate(MOST_NUMBERS);
     samples.retain(|sample| totals.values().any(|of_number| of_number.contains_key(&sample.index)));
-    let caption =
-        "Means of the further numbers in runs.csv, over the runs that have them, failed runs included.";
-    let mut table = by_setting("numbers", caption, &samples);
+    let mut caption =
+        "Means of the further numbers in runs.csv, over the runs that have them, failed runs included."
+            .to_owned();
+    if all_numbers > MOST_NUMBERS {
+        caption += &format!(" The table shows the first {MOST_NUMBERS} of {all_numbers}.");
+    }
+    let mut table = by_setting("numbers", &caption, &samples);
     for (name, of_number) in &totals {
         table = table.column(*name, |sample| {
             Cell::number(of_number.get(&sample.index).map(|(sum, count)| sum / count), rounded)

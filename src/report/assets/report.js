@@ -37,9 +37,14 @@ function sortBy(header) {
   for (const row of rows) body.append(row);
 }
 
+// The filter takes 1,000 and 1000 as the same number.
+function ungrouped(text) {
+  return text.replace(/(\d),(?=\d{3})/g, "$1");
+}
+
 // A row stays if it has every word. A word such as n=8 must equal that column's cell, and a number must equal a cell.
 function matches(row, titles, word) {
-  const cells = [...row.cells].slice(0, titles.length).map((cell) => cell.textContent.toLowerCase());
+  const cells = [...row.cells].slice(0, titles.length).map((cell) => ungrouped(cell.textContent.toLowerCase()));
   const [title, value] = word.split("=");
   if (value !== undefined && titles.includes(title)) return cells[titles.indexOf(title)] === value;
   if (!Number.isNaN(Number(word))) return cells.some((cell) => cell.split(/[ ,]+/).includes(word) && !cell.includes("["));
@@ -53,7 +58,7 @@ function addFilter(box) {
   const count = element("span", { ariaLive: "polite" });
   input.addEventListener("input", () => {
     closeReplays(table);
-    const words = input.value.toLowerCase().replace(/\s*=\s*/g, "=").split(/\s+/).filter(Boolean);
+    const words = ungrouped(input.value.toLowerCase()).replace(/\s*=\s*/g, "=").split(/\s+/).filter(Boolean);
     const rows = [...table.tBodies[0].rows];
     for (const row of rows) row.hidden = !words.every((word) => matches(row, titles, word));
     count.textContent = words.length ? `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows` : "";
