@@ -88,3 +88,10 @@ fn merged_cells_headings_and_powers_are_read_as_a_person_would() {
     let latex = "n & Width & Nodes \\\\\n\\multirow{2}{*}{8} & 8 & 1 \\\\\n & 16 & $10^{4}$ \\\\\n";
     assert_has(&beside_width_16("'t'", latex).0, &["10,000"]);
 }
+
+#[test]
+fn a_speed_is_not_taken_for_a_count() {
+    let (row, notes) = beside_width_16("'t'", "width,Nodes/s,Avg. nodes\n8,900000,1111\n16,800000,2222\n");
+    assert_has(&row, &["2,222"]);
+    assert!(!notes.contains("“Nodes/s” as"), "{notes}");
+}

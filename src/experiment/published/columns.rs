@@ -1,7 +1,7 @@
 //! What each column of a published table means.
 
 use super::words::{microseconds_in, undecorated, words};
-use crate::experiment::metric::{self, Metric};
+use crate::experiment::metric::{self, Metric, Unit};
 use crate::search::Registry;
 use crate::search::key::{self, Key};
 use crate::support::names;
@@ -170,15 +170,21 @@ impl Vocabulary<'_> {
     }
 
     fn guess(&self, mut words: Vec<String>, counts_failed_iterations: bool) -> Option<Meaning> {
+        let has_time_unit = words.iter().any(|word| microseconds_in(word).is_some());
         words.retain(|word| !IDLE_WORDS.contains(&word.as_str()) && microseconds_in(word).is_none());
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        // `Nodes/s` is a speed, and no count of nodes.
+        let suits_unit = |meaning: &Meaning| {
+            !has_time_unit
+                || matches!(meaning, Meaning::Figure(metric) if metric.unit() == Unit::Microseconds)
+        };
         let is_size = |word: &&str| ["n", "board", "size", "queens", "problem"].contains(word);
         match words[..] {
             [] => None,
             _ if words.iter().all(is_size) && words != ["problem"] => Some(Meaning::Key(key::N.clone())),
             ["method" | "solver" | "approach"] => Some(Meaning::Key(key::ALGORITHM.clone())),
             ["iterations"] if counts_failed_iterations => Some(Meaning::Runs),
-            _ => self.parameter(&words).map(Meaning::Key).or_else(|| figure(&words)),
+            _ => self.parameter(&words).map(Meaning::Key).or_else(|| figure(&words).filter(suits_unit)),
         }
     }
 
