@@ -7,7 +7,8 @@ use crate::experiment::Entry;
 use crate::report::solve_command;
 use crate::runner::Searcher;
 use crate::search::{
-    Algorithm, Counts, Kind, MAX_NODES, Outcome, RESTART_AFTER, Registry, Setting, Status, TIMEOUT,
+    Algorithm, Counts, Kind, MAX_NODES, Outcome, RESTART_AFTER, RESTART_SCHEDULE, Registry, Setting, Status,
+    TIMEOUT,
 };
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -42,7 +43,7 @@ pub fn check(registry: &Registry, operators: &[OwnOperator]) -> Result<()> {
 /// The defaults, and each other choice on its own, with whatever choice that one needs.
 fn variants(algorithm: &'static Algorithm, operators: &[OwnOperator]) -> Vec<Given> {
     let mut variants = vec![Vec::new()];
-    for parameter in algorithm.settable() {
+    for parameter in algorithm.settable().filter(|parameter| parameter.name != RESTART_SCHEDULE.name) {
         let others: Vec<&str> = match parameter.kind {
             Kind::Choice(choices) => choices[1..].iter().map(|spellings| spellings[0]).collect(),
             Kind::Flag { default } => vec![if default { "false" } else { "true" }],
@@ -55,6 +56,7 @@ fn variants(algorithm: &'static Algorithm, operators: &[OwnOperator]) -> Vec<Giv
     }
     if algorithm.parameter(RESTART_AFTER.name).is_some_and(|parameter| parameter.only_with.is_none()) {
         variants.push(vec![(RESTART_AFTER.name, "150")]);
+        variants.push(vec![(RESTART_AFTER.name, "150"), (RESTART_SCHEDULE.name, "luby")]);
     }
     for operator in operators.iter().filter(|_| *algorithm == GENETIC) {
         let often = [("population", "10"), ("crossover_probability", "1"), ("mutation_probability", "1")];

@@ -140,7 +140,7 @@ impl Outcome {
     }
 }
 
-/// Does one run. `parameters` are names and values as in an experiment file.
+/// Does one run. `parameters` are values as in an experiment file, under the names that `nqbench algorithms` lists.
 pub fn solve(algorithm: &str, n: usize, seed: u64, parameters: &[(&str, &str)]) -> Result<Outcome, Error> {
     solve_with(&standard_registry(), algorithm, n, seed, parameters)
 }

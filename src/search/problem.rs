@@ -25,10 +25,12 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// An external solver's own keys may be called `fixed` or `goal`, and mean anything. So only
-    /// the parameters that the algorithm declares count.
+    /// The keys of an external solver or a plug-in may be called `fixed` or `goal`, and mean anything. So
+    /// only those count that the algorithm declares as part of the problem.
     pub fn of(setting: &Setting) -> Self {
-        let declares = |parameter: &Parameter| setting.algorithm.parameter(parameter.name).is_some();
+        let declares = |parameter: &Parameter| {
+            setting.algorithm.parameter(parameter.name).is_some_and(|declared| declared.role == Role::Problem)
+        };
         Self {
             n: setting.n,
             fixed: if declares(&FIXED) { setting.squares(&FIXED) } else { Vec::new() },
