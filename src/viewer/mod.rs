@@ -104,11 +104,14 @@ fn terms(entry: &Entry) -> Markup {
                 p { "A " b { "node" } " is the unit in which work is counted. Here it is " (node) "." }
             }
             p { "Space plays and pauses, ← and → step, Home and End jump, ↑ and ↓ pin a queen, and Escape lets her go." }
-            p {
-                @for (index, piece) in algorithm.method.split('`').enumerate() {
-                    @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+            @for paragraph in algorithm.method.split("\n\n").take_while(|paragraph| !paragraph.starts_with('|')) {
+                p {
+                    @for (index, piece) in paragraph.split('`').enumerate() {
+                        @if index % 2 == 1 { code { (piece) } } @else { (piece.replace('*', "")) }
+                    }
                 }
             }
+            p { "The command " code { "algorithms " (algorithm.name) } " explains each parameter." }
         }
     }
 }

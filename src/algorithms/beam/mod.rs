@@ -31,11 +31,11 @@ const START: Parameter = Parameter::choice::<FirstLevel>(
 pub static BEAM: Algorithm = Algorithm {
     name: "beam",
     about: "Beam search: keep the best few boards at each level",
-    method: "The search draws a random board, and makes a first level of `width` boards from it. To make \
-             the next level, it tries every move on every board of the current one, and takes the `width` \
-             candidates with the lowest scores. It then drops those that it has seen before, and does not \
-             refill their places. It fails if a level is empty. All the candidates of a level are counted \
-             as nodes, even if an early one is a solution.\n\n\
+    method: "The search draws a random board, and then makes a first level of `width` boards as `start` \
+             says. To make the next level, it tries every move on every board of the current one, and takes \
+             the `width` candidates with the lowest scores. It then drops those that it has seen before, \
+             and does not refill their places. It fails if a level is empty. After the first level, all the \
+             candidates of a level are counted as nodes, even if an early one is a solution.\n\n\
              The `heuristic` says how a candidate is scored. `local` always gives twice the score of \
              `global`, so those two give the same runs. `moved` looks only at the queen that was moved, and \
              gives a board that no move led to its number of conflicts.",

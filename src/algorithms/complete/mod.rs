@@ -71,7 +71,7 @@ pub static BACKTRACKING: Algorithm = Algorithm {
     about: "Place queens row by row, and take them back at dead ends",
     method: "The search puts a queen on a square that no earlier queen attacks, and goes on to the next \
              row. When a row has no such square left, it takes the previous queen back and tries her next \
-             square. It does not look ahead at the later rows.",
+             square. It looks at the later rows only if `order` or `values` needs them to make its choice.",
     ..COMPLETE
 };
 

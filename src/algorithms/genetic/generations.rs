@@ -121,7 +121,7 @@ impl Genetic {
             let best = run.best();
             let uncounted = &self.children.conflicts()[counted..];
             let (fewest, _) = extremes(uncounted);
-            if uncounted.is_empty() || u64::from(fewest) >= best {
+            if u64::from(fewest) >= best {
                 return run.count(uncounted.len() as u64);
             }
             let skipped = uncounted.iter().take_while(|&&conflicts| u64::from(conflicts) >= best).count();
@@ -133,7 +133,7 @@ impl Genetic {
         Ok(())
     }
 
-    /// A generation is as many children as the population has boards, so that both kinds get the same nodes.
+    /// A generation is as many children as the population has boards, rounded up to whole couples.
     fn breed_steadily(&mut self, run: &mut Run) -> Result<(), Halt> {
         let Self { children: population, parents: newborn, breeder, .. } = self;
         let is_done = |run: &Run| self.stop_at_solution && run.best() == 0;

@@ -136,6 +136,7 @@ impl Judge<'_> {
                     Conclusion::failed("The solver's board has conflicts.")
                 })
             }
+            (Placement::Illegal(cause), _) if cause.is_empty() => Ok(NO_BOARD),
             (Placement::Illegal(cause), _) => {
                 run.outcome.note.clone_from(cause);
                 Ok(Conclusion::failed("The solver's board does not have one queen in each row."))
