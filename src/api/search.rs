@@ -176,7 +176,7 @@ impl search::Search for Adapter {
     fn search(&mut self, run: &mut search::Run) -> search::Ending {
         let ending = Fault::blaming(&self.culprit, || (self.function)(&mut Run(run), &Values(&self.setting)));
         match ending.map_err(|Stopped(halt)| halt)? {
-            Ending::NoSolution if !(2..=3).contains(&run.n) => {
+            Ending::NoSolution if crate::queens::has_solution(run.n) => {
                 Fault(format!("false claim: {} says that n = {} has no solution", self.culprit, run.n))
                     .raise()
             }

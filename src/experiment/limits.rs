@@ -9,6 +9,8 @@ pub const RANGE_LENGTH: usize = 10_000;
 pub const SETTINGS: u64 = 50_000;
 /// Tables in the `exclude` of one grid.
 pub const EXCLUSIONS: usize = 500;
+/// Values that `where` lists for one key.
+pub const WHERE_VALUES: usize = 500;
 pub const EXCLUDED_VALUES: usize = 20_000;
 pub const RUNS: u64 = 100_000_000;
 pub const PLOTS: usize = 100;

@@ -301,10 +301,10 @@ pub fn filter(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
     let mut filter = Filter::default();
     for condition in &field.table()?.all {
         let wanted = values(condition)?;
-        if wanted.len() > limits::EXCLUSIONS {
+        if wanted.len() > limits::WHERE_VALUES {
             return Err(condition.blame(format!(
                 "`where` may list at most {} values for a key\nlist fewer",
-                limits::EXCLUSIONS
+                limits::WHERE_VALUES
             )));
         }
         for value in wanted {

@@ -15,12 +15,13 @@ const OUTPUT_ENDINGS: [&str; 6] = ["log", "tmp", "png", "svg", "pyc", "toml"];
 /// The words in these arguments that may be the paths of inputs, as in `sh -c "cat a | ./b"` or `--model=c`.
 pub fn words(arguments: &[String]) -> Vec<String> {
     let mut words = Vec::new();
+    let is_separator = |c: char| c.is_whitespace() || "=,:;|&<>()'\"".contains(c);
     let mut is_output = false;
     for argument in arguments {
         let is_script = argument.contains(char::is_whitespace);
         words.extend((is_script && !is_output).then(|| argument.clone()));
-        for piece in argument.split_inclusive(|c: char| c.is_whitespace() || "=,:;|&<>()'\"".contains(c)) {
-            let word = piece.trim_end_matches(|c: char| c.is_whitespace() || "=,:;|&<>()'\"".contains(c));
+        for piece in argument.split_inclusive(is_separator) {
+            let word = piece.trim_end_matches(is_separator);
             // In a script, a lone `.` or `/` is more likely an operator than a folder.
             let may_be_path = word.contains(char::is_alphanumeric) || (word == "." && !is_script);
             if may_be_path && !is_output {

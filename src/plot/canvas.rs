@@ -11,7 +11,7 @@ use crate::support::names::one_line;
 
 const SERIES_WIDTH: f64 = 1.75;
 const MARKER_RADIUS: f64 = 3.75;
-/// How much of what lies below shows through a band.
+/// A band is faint, so that what lies below shows through.
 pub const BAND_OPACITY: f64 = 0.2;
 
 pub enum Item {

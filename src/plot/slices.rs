@@ -10,7 +10,7 @@ use crate::experiment::{Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
 use crate::search::{Key, Role, Value, key};
 use crate::support::names::{capitalised, joined, listed};
-use crate::support::numbers::{counted, grouped};
+use crate::support::numbers::{counted, counted_range, grouped};
 
 const MOST_PANELS: usize = 12;
 const MOST_SERIES: usize = 48;
@@ -275,13 +275,11 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, n
     let most_shown = |sample: &Sample| {
         if spec.recorded.is_some() { sample.entry.recorded_runs().into() } else { u64::MAX }
     };
-    let runs = || samples.iter().map(|sample| sample.summary.runs.min(most_shown(sample)));
-    let count = match (runs().min(), runs().max()) {
-        (Some(fewest), Some(most)) if fewest < most => {
-            format!("{} to {} a setting", grouped(fewest), counted(most, "run"))
-        }
-        (Some(each), _) => format!("{} a setting", counted(each, "run")),
-        _ => "no runs to show yet".to_owned(),
+    let runs = samples.iter().map(|sample| sample.summary.runs.min(most_shown(sample)));
+    let count = if samples.is_empty() {
+        "no runs to show yet".to_owned()
+    } else {
+        format!("{} a setting", counted_range(runs, "run"))
     };
     let common = joined(keys.iter().filter_map(constant), ", ");
     let tuned = crate::analysis::tuned::note(samples).map(|note| format!(" {note}")).unwrap_or_default();

@@ -13,6 +13,11 @@ pub fn pairs(n: usize) -> u64 {
     n as u64 * (n as u64).saturating_sub(1) / 2
 }
 
+/// Only the boards of two and three rows have no solution.
+pub fn has_solution(n: usize) -> bool {
+    !matches!(n, 2 | 3)
+}
+
 /// Appends a board as its columns with spaces between.
 pub fn push_columns(text: &mut String, board: &[u32]) {
     let mut digits = itoa::Buffer::new();

@@ -13,7 +13,7 @@ use crate::external::COMMAND;
 use crate::search::{Key, MAX_NODES, key};
 use crate::store::Folders;
 use crate::support::names::{joined, listed, pasted_word};
-use crate::support::numbers::{counted, grouped};
+use crate::support::numbers::{counted, counted_range, grouped};
 
 /// A longer list of values is given by its ends. The experiment file below it has them all.
 const MOST_VALUES: usize = 16;
@@ -148,14 +148,7 @@ fn settings(study: &Study) -> String {
 }
 
 fn seeds(study: &Study) -> String {
-    let counts: IndexSet<u64> = study.samples.iter().map(|sample| sample.summary.runs).collect();
-    let (fewest, most) =
-        (counts.iter().min().copied().unwrap_or(0), counts.iter().max().copied().unwrap_or(0));
-    let each = if fewest == most {
-        counted(most, "run")
-    } else {
-        format!("{} to {}", grouped(fewest), counted(most, "run"))
-    };
+    let each = counted_range(study.samples.iter().map(|sample| sample.summary.runs), "run");
     format!(
         "Each setting had {each}, {} in all. A run's seed follows from the experiment's seed, {}, and its \
          repetition alone, so all settings share their seeds. An independent checker confirmed every solved \

@@ -1,4 +1,4 @@
-//! Holds every test and interval against SciPy and statsmodels. `tests/fixtures/make_statistics.py` makes the fixture.
+//! Holds the standard tests and intervals against SciPy and statsmodels. `tests/fixtures/make_statistics.py` makes the fixture.
 
 use serde_json::Value;
 

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use rust_decimal::Decimal;
 
 use crate::search::Status;
+use crate::support::names::shortened;
 use crate::support::spelling::{self, Comma};
 use crate::support::{names, sheet};
 
@@ -175,4 +176,9 @@ fn digits(cell: &[u8]) -> Option<u64> {
     // Nineteen digits always fit in 64 bits.
     let is_plain = (1..=19).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit);
     is_plain.then(|| cell.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0')))
+}
+
+/// A cell as a message quotes it.
+pub fn shown(text: &str) -> String {
+    if text.is_empty() { "blank".to_owned() } else { format!("`{}`", shortened(text, 40)) }
 }

@@ -42,6 +42,12 @@ pub struct Written {
     pub digest: Option<Digest>,
 }
 
+impl Written {
+    pub fn new(cells: Vec<String>, digest: Digest) -> Self {
+        Self { cells, rows: digest.rows, digest: Some(digest) }
+    }
+}
+
 impl Contents {
     /// What a `runs.csv` of these entries holds, for a manifest of the first release, which does not say.
     pub fn inferred(entries: &[Entry]) -> Self {
@@ -94,7 +100,7 @@ mod as_csv {
         let mut settings = Vec::new();
         for line in reader.into_deserialize() {
             let (digest, cells): (Digest, Vec<String>) = line.map_err(D::Error::custom)?;
-            settings.push(Written { cells, rows: digest.rows, digest: Some(digest) });
+            settings.push(Written::new(cells, digest));
         }
         Ok(settings)
     }

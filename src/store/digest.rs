@@ -28,14 +28,16 @@ fn optional_columns() -> impl Iterator<Item = &'static str> {
 }
 
 const TRACE_BIT: u64 = 1;
+const DURATION_BIT: u64 = 1 << 1;
+const BOARD_BIT: u64 = 1 << 2;
 const FIRST_COUNTER_BIT: usize = 3;
 
 /// The bits of the columns that a row fills.
 #[inline]
 fn filled(row: &Row) -> u64 {
-    let mut bits = u64::from(!row.trace.is_empty());
-    bits |= u64::from(row.nanoseconds.is_some()) << 1;
-    bits |= u64::from(!row.board.is_empty()) << 2;
+    let mut bits = u64::from(!row.trace.is_empty()) * TRACE_BIT;
+    bits |= u64::from(row.nanoseconds.is_some()) * DURATION_BIT;
+    bits |= u64::from(!row.board.is_empty()) * BOARD_BIT;
     for (index, count) in row.counts.0.iter().enumerate() {
         bits |= u64::from(count.is_some()) << (FIRST_COUNTER_BIT + index);
     }

@@ -1,7 +1,7 @@
 //! `manifest.toml`: what made the rows beside it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -176,7 +176,7 @@ impl Manifest {
     pub fn check_format(path: &Path) -> Result<Option<Result<toml::Table, toml::de::Error>>> {
         let mut bytes = Vec::new();
         match files::open_text(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error) if files::is_absent(&error) => {
                 return Ok(None);
             }
             read => read.map_err(cannot("read", path))?,

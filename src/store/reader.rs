@@ -2,14 +2,14 @@
 //! is left to later stages.
 
 use std::fmt::Display;
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use csv::ByteRecord;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::cells::{self, Doubt, DurationSpelling};
+use super::cells::{self, Doubt, DurationSpelling, shown};
 use super::contents::Cells;
 use super::digest::Digest;
 use super::header::{Expected, Header};
@@ -19,7 +19,7 @@ use crate::experiment::columns;
 use crate::search::{Counts, key};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::files;
-use crate::support::names::{self, shortened};
+use crate::support::names::{self};
 use crate::support::sheet::{self, Sheet};
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ struct Reader {
 impl Reader {
     fn open(path: &Path, expected: &Expected, is_appended: bool) -> Result<Option<Self>> {
         let mut text = match files::open_text(path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error) if files::is_absent(&error) => {
                 return Ok(None);
             }
             opened => BufReader::new(opened.map_err(cannot("read", path))?),
@@ -270,8 +270,7 @@ impl<'a> Line<'a> {
     #[cold]
     fn refuse(&self, place: usize, remedy: impl Display) -> Error {
         let column = &self.sheet.header[place];
-        let text = shortened(&sheet::text(cell(self.record, place)), 40);
-        let text = if text.is_empty() { "blank".to_owned() } else { format!("`{text}`") };
+        let text = shown(&sheet::text(cell(self.record, place)));
         self.sheet.error(self.record, format!("column `{column}` cannot be {text}; {remedy}"))
     }
 }

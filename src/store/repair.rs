@@ -8,13 +8,13 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cells::{self, is_blank, tidy};
+use super::cells::{self, is_blank, shown, tidy};
 use super::contents::{Contents, Written};
 use super::digest::Digest;
 use super::reader::{FileOfRows, Group};
 use crate::search::key;
 use crate::support::error::{Error, Result};
-use crate::support::names::shortened;
+
 use crate::support::spelling;
 
 const REMEDY: &str =
@@ -310,8 +310,4 @@ fn have_same_durations(a: &Digest, b: &Digest) -> bool {
 
 fn refusal(path: &Path, line: u32, problem: impl Display) -> Error {
     Error::BadInput(format!("{}:{line}: {problem}; {REMEDY}", path.display()))
-}
-
-fn shown(text: &str) -> String {
-    if text.is_empty() { "blank".to_owned() } else { format!("`{}`", shortened(text, 40)) }
 }

@@ -40,8 +40,9 @@ pub struct Results {
     pub shards: Vec<ShardFile>,
     /// What a reader should know about the files, such as a value that was restored.
     pub notes: Vec<String>,
-    /// Rows that the experiment does not ask for, and how many of those are still in `runs.csv`.
+    /// Rows that the experiment does not ask for.
     pub(super) spare: Vec<SetAside>,
+    /// How many of those are still in `runs.csv`.
     pub newly_spare_rows: u64,
     /// Rows of algorithms that this program does not know, outside the spare files. They are spare too.
     pub unknown_rows: u64,

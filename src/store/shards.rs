@@ -85,11 +85,9 @@ impl ShardAttempt {
     pub fn finish<'a>(mut self, written: impl Iterator<Item = (&'a Entry, Digest)>) -> Result<PathBuf> {
         let journal = &self.journal;
         journal.sync()?;
-        let settings = written.filter(|(_, digest)| digest.rows > 0).map(|(entry, digest)| Written {
-            cells: journal.cells(entry),
-            rows: digest.rows,
-            digest: Some(digest),
-        });
+        let settings = written
+            .filter(|(_, digest)| digest.rows > 0)
+            .map(|(entry, digest)| Written::new(journal.cells(entry), digest));
         self.manifest.runs = Some(journal.columns.contents(settings.collect()));
         let finished = journal.path.with_extension(FINISHED);
         // A merge removes an unfinished file only when it has every run already.

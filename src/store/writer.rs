@@ -18,7 +18,7 @@ use crate::support::sheet;
 const BUFFER_BYTES: usize = 1 << 18;
 
 /// The columns of one file.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Columns {
     pub settings: Vec<String>,
     pub has_trace: bool,
@@ -138,7 +138,7 @@ pub fn draft<'a, R: Iterator<Item = Row<'a>>>(
                 }
             }
             if digest.rows > 0 {
-                written.push(Written { cells, rows: digest.rows, digest: Some(digest) });
+                written.push(Written::new(cells, digest));
             }
         }
         file.write_all(&lines)

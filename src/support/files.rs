@@ -149,11 +149,16 @@ pub fn remove(path: &Path) -> Result<()> {
     }
 }
 
+/// Whether an error says only that there is nothing at the path.
+pub fn is_absent(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 /// The files of a folder whose names end in `suffix`, sorted. A missing folder has none.
 pub fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+        Err(error) if is_absent(&error) => Vec::new(),
         listing => listing.map_err(cannot("read", folder))?,
     };
     paths.retain(|path| path.to_string_lossy().ends_with(suffix) && path.is_file());

@@ -39,6 +39,14 @@ pub fn percent(share: f64) -> String {
     if text == "-0.0" { "0.0".to_owned() } else { text }
 }
 
+/// `20 runs` if all the counts are the same, and otherwise `5 to 20 runs`.
+pub fn counted_range(counts: impl Iterator<Item = u64> + Clone, noun: &str) -> String {
+    let fewest = counts.clone().min().unwrap_or(0);
+    let most = counts.max().unwrap_or(0);
+    let from = if fewest < most { format!("{} to ", grouped(fewest)) } else { String::new() };
+    from + &counted(most, noun)
+}
+
 /// Microseconds in the unit that suits them.
 pub fn duration(microseconds: f64) -> String {
     match microseconds {

@@ -88,7 +88,7 @@ impl Sheet {
         }
     }
 
-    /// Checks that a row fills the named columns and no more.
+    /// Checks that a row has no cells beyond the named columns.
     pub fn check_width(&self, row: &ByteRecord) -> Result<(), String> {
         let named = self.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         if row.iter().skip(self.header.len()).any(|cell| !cell.trim_ascii().is_empty()) {

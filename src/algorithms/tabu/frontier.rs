@@ -62,7 +62,7 @@ impl<B: Packed> Frontier<B> {
         self.tier(score).candidates.push(Candidate { parent: 0, step: board.queen(0) });
     }
 
-    /// Adds the candidates of `board` that are not banned. `table` holds their scores.
+    /// Adds the candidates of `board` that are not banned.
     #[inline]
     pub fn add(&mut self, board: &B, banned: &[Move], scores: &MoveScores<B>) {
         let parent = self.parents.len() as u32;

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::{Basis, Ranking, Verdict, share_an_algorithm};
 use crate::analysis::{Sample, factors};
 use crate::experiment::metric::Quantity;
+use crate::queens::has_solution;
 use crate::search::{MAX_NODES, TIMEOUT, Value};
 use crate::support::order::Arrange;
 
@@ -62,8 +63,8 @@ pub fn find<'s, 'a>(
     let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
     let is_rare = |sample: &&Sample| {
         let summary = &sample.summary;
-        // Boards of two and three queens have no solution, which no budget changes.
-        let needs_more_budget = none_solved && !(2..=3).contains(&sample.entry.setting.n);
+
+        let needs_more_budget = none_solved && has_solution(sample.entry.setting.n);
         (summary.successes() > 0 || needs_more_budget)
             && !summary.only_crashed()
             && summary.success_rate() < FLOOR

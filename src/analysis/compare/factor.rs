@@ -36,7 +36,7 @@ pub struct Factor {
     pub power: Option<Power>,
 }
 
-/// The table for the settings that have this factor, and their levels.
+/// The table for the settings that have this factor.
 pub fn table_for<'s, 'a>(samples: &[&'s Sample<'a>], key: &Key, criterion: Criterion) -> CostTable<'s, 'a> {
     let mut holders: Vec<&Sample> =
         samples.iter().copied().filter(|sample| factors::level(sample, key).is_some()).collect();

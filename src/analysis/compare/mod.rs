@@ -32,7 +32,7 @@ pub use self::factor::Factor;
 pub use self::family::MOST_LEVELS_PAIRED;
 pub use self::interactions::{Interaction, Pattern};
 pub use self::matching::Scope;
-pub use self::pair::{Pair, Verdict};
+pub use self::pair::{FEWEST_SEEDS, Pair, Verdict};
 pub use self::pools::{Contest, Obstacle};
 pub use self::power::Power;
 pub use self::ranking::{Place, Ranking};

@@ -10,7 +10,7 @@ use crate::search::Counts;
 use crate::stats::{ALPHA, Estimate};
 
 /// With fewer seeds than this, even complete agreement happens by chance over 5% of the time.
-const FEWEST_SEEDS: usize = 6;
+pub const FEWEST_SEEDS: usize = 6;
 
 /// How a stands to b.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -21,7 +21,7 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// A value that is no number is an error only under the names that nqbench itself uses.
+    /// A value that is no number is an error only as the nodes, the steps or the duration.
     pub fn add(&mut self, name: &str, text: &str) -> Result<(), String> {
         let refusal = |wanted: &str| format!("the solver's {name}, {}, is not {wanted}", shortened(text, 40));
         let whole = || spelling::whole(text).and_then(|count| u64::try_from(count).ok());

@@ -23,6 +23,7 @@ pub use self::found::Form;
 use self::found::{Found, Placement};
 pub use self::printed::Printed;
 use super::options::Options;
+use crate::queens::has_solution;
 use crate::search::{Choice as _, Conclusion, Goal, Run, Status};
 use crate::support::names::{joined, one_line, shortened};
 use crate::support::numbers::{counted, grouped};
@@ -116,7 +117,7 @@ impl Judge<'_> {
             )),
             Choice::None if self.printed.says_nothing_was_found() => {
                 self.readings.push("that the solver found nothing".to_owned());
-                Ok(if matches!(run.n, 2 | 3) { RIGHTLY_NO_BOARD } else { NO_BOARD })
+                Ok(if has_solution(run.n) { NO_BOARD } else { RIGHTLY_NO_BOARD })
             }
             Choice::None => Err(self.why_no_board(run.n)),
         }

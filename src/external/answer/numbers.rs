@@ -7,8 +7,7 @@ use std::ops::Range;
 /// The value of a fraction, or of a number that is too large for any board.
 pub const NO_COORDINATE: i32 = i32::MIN;
 /// Words that only say what type a number has. `v` starts the lines of a DIMACS model.
-const WRAPPERS: [&str; 13] =
-    ["np", "numpy", "int", "uint", "float", "array", "tensor", "some", "l", "u", "v", "intc", "int_"];
+const WRAPPERS: [&str; 10] = ["np", "numpy", "array", "tensor", "some", "l", "u", "v", "intc", "int_"];
 /// Words which show that the numbers beside them are coordinates.
 const HINTS: [&str; 17] = [
     "row", "col", "column", "queen", "q", "r", "c", "x", "y", "position", "pos", "square", "place", "placed",

@@ -1,7 +1,7 @@
 //! Caveats in words. Each is a clause that follows "note:".
 
 use super::words::{setting, settings};
-use crate::analysis::compare::{Caveat, given_budget};
+use crate::analysis::compare::{Caveat, FEWEST_SEEDS, given_budget};
 use crate::search::Value;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
@@ -39,7 +39,7 @@ pub fn clause(caveat: &Caveat) -> String {
         Caveat::CloseTimes => "the state of the machine can make even identical programs differ clearly by a few percent of their time; repeat a close result with `nqbench run --fresh`".to_owned(),
         Caveat::RarelySolved(rare) => format!("{} solved under 5% of their runs; a larger budget may separate them", settings(rare.iter().copied())),
         Caveat::FewSeeds(seeds) => {
-            let reach = if *seeds < 6 { "no test can find a difference" } else { "only large differences can show" };
+            let reach = if *seeds < FEWEST_SEEDS as u64 { "no test can find a difference" } else { "only large differences can show" };
             format!("where a setting has only {}, {reach}; raise `repetitions`", counted(*seeds, "seed"))
         }
         Caveat::SolvedAtStart(share) => format!("up to {}% of a setting's runs were solved at the start, before the search made a step; a larger n tests more", percent(*share)),

@@ -18,7 +18,7 @@ use self::tables::Tables;
 pub use self::tables::ratio;
 use super::document::{Block, Document};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor};
-use crate::support::numbers::{counted, grouped};
+use crate::support::numbers::{counted, counted_range, grouped};
 use crate::support::order::Arrange;
 
 /// With more problems than this, a report gives each two rows of one table.
@@ -189,14 +189,7 @@ fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent,
 }
 
 fn heading(comparison: &Comparison) -> String {
-    let runs = || comparison.samples.iter().map(|sample| sample.summary.runs);
-    let fewest = runs().min().unwrap_or(0);
-    let most = runs().max().unwrap_or(0);
-    let runs = if fewest == most {
-        counted(most, "run")
-    } else {
-        format!("{} to {}", grouped(fewest), counted(most, "run"))
-    };
+    let runs = counted_range(comparison.samples.iter().map(|sample| sample.summary.runs), "run");
     let each = if comparison.samples.len() > 1 { " each" } else { "" };
     let budget =
         comparison.samples[0].budget.map(|nodes| format!(", read as if cut at {}", counted(nodes, "node")));
@@ -208,7 +201,7 @@ fn heading(comparison: &Comparison) -> String {
     )
 }
 
-/// Everything that `nqbench compare` says of one comparison, paragraph by paragraph.
+/// What one comparison found of its settings, factors and interactions, paragraph by paragraph.
 fn sentences(comparison: &Comparison) -> Vec<String> {
     let mut sentences = Vec::from_iter(ranking::meaning_of_solved(comparison, true));
     sentences.extend(ranking::paragraphs(comparison));

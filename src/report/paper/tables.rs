@@ -13,11 +13,11 @@ use crate::experiment::metric::{Metric, Unit};
 use crate::experiment::paper::TableSpec;
 use crate::report::document::{Cell, Column, Table};
 use crate::report::records::{Records, number};
-use crate::report::summary::{ROUGH_KEY, with_interval};
+use crate::report::summary::{ROUGH_KEY, ROUGH_MARK, with_interval};
 use crate::search::{Key, Problem, Value, key};
 use crate::stats::Estimate;
 use crate::support::names::listed;
-use crate::support::numbers::{counted, grouped, percent};
+use crate::support::numbers::{counted, counted_range, percent};
 use crate::support::order::arrange_keys;
 
 type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
@@ -195,14 +195,11 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
     };
     let title = spec.title.clone().unwrap_or_else(|| listed(spec.metrics.iter().enumerate().map(with_unit)));
     let mut sentences = vec![format!("{}.", title.trim_end_matches('.'))];
-    let runs = || samples.iter().map(|sample| sample.summary.runs);
-    let fewest = runs().min().unwrap_or(0);
-    let most = runs().max().unwrap_or(0);
-    let from = if fewest < most { format!("{} to ", grouped(fewest)) } else { String::new() };
+    let runs = counted_range(samples.iter().map(|sample| sample.summary.runs), "run");
     let sizes = factors::by(&samples, &key::N);
     let size =
         sizes.keys().next().filter(|_| sizes.len() == 1).map(|n| format!(" at n = {n}")).unwrap_or_default();
-    sentences.push(format!("Each setting had {from}{}{size}.", counted(most, "run")));
+    sentences.push(format!("Each setting had {runs}{size}."));
     sentences.extend(crate::analysis::tuned::note(&samples).map(str::to_owned));
     let pooled: IndexSet<Key> =
         grid.pools.values().filter(|pool| pool.len() > 1).flat_map(|pool| factors::varied(pool)).collect();
@@ -229,7 +226,7 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
         sentences.push(format!("Failed runs, up to {}% of a setting, are left out of the {}, which flatters the settings that fail.", percent(worst), listed(flattered)));
     }
     sentences.extend(spec.has_intervals.then(|| "Brackets hold 95% intervals.".to_owned()));
-    sentences.extend(cells().any(|cell| cell.text.ends_with('†')).then(|| ROUGH_KEY.to_owned()));
+    sentences.extend(cells().any(|cell| cell.text.ends_with(ROUGH_MARK)).then(|| ROUGH_KEY.to_owned()));
     sentences.extend((grid.left_out > 0).then(|| {
         format!("It leaves out {} to which its factors do not apply.", counted(grid.left_out, "setting"))
     }));

@@ -22,7 +22,7 @@ fn symbol(letter: char) -> Option<&'static str> {
     SYMBOLS.split_whitespace().find_map(|entry| entry.strip_prefix(letter))
 }
 
-/// The same for a short text that may end up inside a formula.
+/// Like [`escape`], for a short text that may end up inside a formula.
 pub fn escape_anywhere(text: &str) -> String {
     format!(r"\ifmmode\expandafter\mbox\fi{{{}}}", escape(text))
 }
