@@ -30,6 +30,24 @@ struct Batch {
     script: String,
 }
 
+impl Batch {
+    fn new(name: &str, log: &str, own_options: Vec<String>, command: &str, request: &Request) -> Self {
+        let mut options = vec![
+            "--parsable".to_owned(),
+            format!("--job-name=nqbench-{name}"),
+            format!("--output={log}.log"),
+            // A requeued task would otherwise truncate its log.
+            "--open-mode=append".to_owned(),
+        ];
+        options.extend(own_options);
+        options.extend(request.time.as_ref().map(|time| format!("--time={time}")));
+        options.extend(request.partition.as_ref().map(|partition| format!("--partition={partition}")));
+        options.extend(request.sbatch.iter().cloned());
+        // With `exec`, Slurm's SIGTERM reaches nqbench, which then saves its rows.
+        Self { options, script: format!("#!/bin/sh\nexec {command}\n") }
+    }
+}
+
 pub struct Submission<'a> {
     experiment: &'a Experiment,
     /// Holds the frozen experiment and the logs.
@@ -63,38 +81,28 @@ impl<'a> Submission<'a> {
                 folder.display()
             )));
         }
-        let program = std::env::current_exe().map_err(cannot("find", Path::new("nqbench")))?;
-        let [program, file, frozen, out] =
-            [program, absolute(&experiment.path)?, folder.join(FROZEN), absolute(&folders.out)?]
-                .map(|path| text(&path).map(shell_word));
-        let (program, arguments) = (program?, format!("{} --frozen {} --out {}", file?, frozen?, out?));
-        let batch = |name: &str, log: &str, own: Vec<String>, command: String| -> Result<Batch> {
-            let mut options = vec![
-                "--parsable".to_owned(),
-                format!("--job-name=nqbench-{name}"),
-                format!("--output={}/{log}.log", text(&folder)?.replace('%', "%%")),
-                // A requeued task would otherwise truncate its log.
-                "--open-mode=append".to_owned(),
-            ];
-            options.extend(own);
-            options.extend(request.time.as_ref().map(|time| format!("--time={time}")));
-            options.extend(request.partition.as_ref().map(|partition| format!("--partition={partition}")));
-            options.extend(request.sbatch.iter().cloned());
-            // With `exec`, Slurm's SIGTERM reaches nqbench, which then saves its rows.
-            Ok(Batch { options, script: format!("#!/bin/sh\nexec {program} {command}\n") })
-        };
+        let program = quoted(&std::env::current_exe().map_err(cannot("find", Path::new("nqbench")))?)?;
+        let file = quoted(&absolute(&experiment.path)?)?;
+        let frozen = quoted(&folder.join(FROZEN))?;
+        let out = quoted(&absolute(&folders.out)?)?;
+        let arguments = format!("{file} --frozen {frozen} --out {out}");
+        let logs = text(&folder)?.replace('%', "%%");
         let throttle = request.throttle.map(|most| format!("%{most}")).unwrap_or_default();
-        let array = vec![
+        let array_options = vec![
             format!("--array={}{throttle}", super::ranges(&tasks)),
             format!("--cpus-per-task={}", request.cpus),
         ];
         let run = format!(
-            r#"run {arguments} --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#,
+            r#"{program} run {arguments} --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#,
             request.shards
         );
-        let (array, merge) = (
-            batch("shard", "shard-%a", array, run)?,
-            batch("merge", "merge", Vec::new(), format!("merge {arguments}"))?,
+        let array = Batch::new("shard", &format!("{logs}/shard-%a"), array_options, &run, request);
+        let merge = Batch::new(
+            "merge",
+            &format!("{logs}/merge"),
+            Vec::new(),
+            &format!("{program} merge {arguments}"),
+            request,
         );
         Ok((!tasks.is_empty()).then_some(Self {
             experiment,
@@ -165,4 +173,8 @@ fn text(path: &Path) -> Result<&str> {
     path.to_str().ok_or_else(|| {
         Error::BadInput(format!("{} is not UTF-8, so a job script cannot name it; rename it", path.display()))
     })
+}
+
+fn quoted(path: &Path) -> Result<String> {
+    text(path).map(shell_word)
 }

@@ -36,15 +36,27 @@ impl Puzzle<'_> {
         let fixed = setting.squares(&FIXED);
         if self.fundamental && !fixed.is_empty() {
             // Fixed queens break the symmetry that Burnside's lemma needs.
-            let mut listing = self.list(&[], cancel)?;
-            return Ok(std::iter::from_fn(|| listing.advance().map(|found| found.map(|_| 1)).transpose())
-                .sum::<Result<u64, Halt>>()
-                .ok());
+            return Ok(self.list(&[], cancel)?.count().ok());
         }
-        let tasks: Vec<_> = count::tasks(self.n, &fixed).collect();
-        let (pool, next) = (thread_pool(threads)?, AtomicU64::new(0));
+        let pool = thread_pool(threads)?;
+        let mut count = pool.install(|| self.count_in_parallel(&setting, cancel, &progress));
+        if self.fundamental {
+            count = count.and_then(|all| count::classes(all, &mut Run::new(&setting, cancel)));
+        }
+        Ok(count.ok())
+    }
+
+    fn count_in_parallel(
+        &self,
+        setting: &Setting,
+        cancel: &Cancel,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<u64, Halt> {
+        let tasks: Vec<count::Task> = count::tasks(self.n, &setting.squares(&FIXED)).collect();
+        let next = AtomicU64::new(0);
         let work = |_| -> Result<u64, Halt> {
-            let (mut counter, mut run) = (SolutionCounter::new(self.n), Run::new(&setting, cancel));
+            let mut counter = SolutionCounter::new(self.n);
+            let mut run = Run::new(setting, cancel);
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && let Some(task) = tasks.get(index as usize)
             {
@@ -53,13 +65,7 @@ impl Puzzle<'_> {
             }
             Ok(run.nodes)
         };
-        let counts = pool.install(|| parallel::map(0..pool.current_num_threads(), work));
-        let all: Result<u64, Halt> = counts.into_iter().sum();
-        Ok(all
-            .and_then(|all| {
-                if self.fundamental { count::classes(all, &mut Run::new(&setting, cancel)) } else { Ok(all) }
-            })
-            .ok())
+        parallel::map(0..rayon::current_num_threads(), work).into_iter().sum()
     }
 
     /// The solutions in lexicographic order, with the backtracks of each of these complete searches.
@@ -92,6 +98,14 @@ pub struct Listing {
 }
 
 impl Listing {
+    fn count(mut self) -> Result<u64, Halt> {
+        let mut count = 0;
+        while self.advance()?.is_some() {
+            count += 1;
+        }
+        Ok(count)
+    }
+
     pub fn advance(&mut self) -> Result<Option<&[u32]>, Halt> {
         loop {
             let mut found = false;

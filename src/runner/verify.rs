@@ -30,7 +30,7 @@ pub struct Verdict {
 
 pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
     let entries = &job.experiment.entries;
-    let mut verdict = Verdict { checked: results.stored(), ..Verdict::default() };
+    let mut verdict = Verdict::default();
     for repeat in &results.repeats {
         let setting = &repeat.setting;
         verdict.faults.push(format!(
@@ -54,7 +54,8 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
         verify_entry(job, entry, runs, depth, is_as_saved(runs))
     };
     let verdicts: Vec<Verdict> = pool.install(|| parallel::map(entries, verify_one));
-    for Verdict { replayed, faults, .. } in verdicts {
+    for Verdict { checked, replayed, faults } in verdicts {
+        verdict.checked += checked;
         verdict.replayed += replayed;
         verdict.faults.extend(faults);
     }
@@ -62,62 +63,74 @@ pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
 }
 
 fn verify_entry(job: &Job, entry: &Entry, runs: &Runs, depth: Depth, is_as_saved: bool) -> Verdict {
-    let at = |repetition: u32, fault: &str| format!("{}, repetition {repetition}: {fault}", entry.describe());
-    let mut faults = Vec::new();
-    let mut absent = (1..=entry.repetitions).filter(|&repetition| !runs.has(repetition));
-    if let Some(first) = absent.next() {
-        let others = absent.count();
-        faults.push(at(
-            first,
-            &if others == 0 {
-                "missing".to_owned()
-            } else {
-                format!("missing, with {}", counted(others, "later run"))
-            },
-        ));
-    }
     let stride = if depth.replay_all || !is_as_saved { 1 } else { entry.repetitions.div_ceil(SAMPLE) };
     let may_replay = depth.replay_external || !entry.setting.algorithm.runs_program;
+    let mut faults = Vec::from_iter(missing_runs(entry, runs));
     let mut to_replay = Vec::new();
     for row in runs.iter() {
-        match contradiction(entry, &row) {
-            Some(fault) => faults.push(at(row.repetition, &fault)),
-            None if may_replay
-                && (row.repetition - 1) % stride == 0
-                && row.status != Status::Error
-                && !row.reached(entry.setting.timeout()) =>
-            {
-                to_replay.push(row.repetition);
-            }
-            None => {}
+        let is_repeatable = row.status != Status::Error && !row.reached(entry.setting.timeout());
+        if let Some(fault) = contradiction(entry, &row) {
+            faults.push((row.repetition, fault));
+        } else if may_replay && is_repeatable && (row.repetition - 1) % stride == 0 {
+            to_replay.push(row.repetition);
         }
     }
+
     // Stored checks are verified even if the file no longer asks for them.
     let mut counting = entry.clone();
     counting.recording.has_checks =
         entry.setting.algorithm.counts_checks && runs.iter().any(|row| row.counts[Counter::CHECKS].is_some());
-    let replay_chunk = |chunk: &[u32]| {
-        let (mut searcher, mut text) =
-            (Searcher::new(&counting, job.experiment.folder(), job.cancel), RowText::default());
-        let mut replay = |stored: Row| {
-            let mut replayed =
-                Row::new(stored.repetition, stored.seed, searcher.solve(stored.seed.into())?, &mut text);
-            // The first release took neither of these from a solver.
-            if entry.setting.algorithm.runs_program {
-                replayed.trace = if stored.trace.is_empty() { "" } else { replayed.trace };
-                let backtracks = &mut replayed.counts[Counter::BACKTRACKS];
-                *backtracks = stored.counts[Counter::BACKTRACKS].and(*backtracks);
-            }
-            // A slower machine may time out where the first did not. That proves nothing.
-            (!replayed.reached(entry.setting.timeout()))
-                .then(|| difference(&stored, &replayed).map(|fault| at(stored.repetition, &fault)))
-        };
-        chunk.iter().filter_map(|&repetition| replay(runs.get(repetition)?)).collect::<Vec<_>>()
+    let mut replayed = 0;
+    for replays in parallel::map(to_replay.chunks(CHUNK), |chunk| replay(job, &counting, runs, chunk)) {
+        replayed += replays.count;
+        faults.extend(replays.faults);
+    }
+
+    let describe =
+        |(repetition, fault): Fault| format!("{}, repetition {repetition}: {fault}", entry.describe());
+    Verdict { checked: runs.len(), replayed, faults: faults.into_iter().map(describe).collect() }
+}
+
+/// A repetition, and what is wrong with it.
+type Fault = (u32, String);
+
+fn missing_runs(entry: &Entry, runs: &Runs) -> Option<Fault> {
+    let mut absent = (1..=entry.repetitions).filter(|&repetition| !runs.has(repetition));
+    let first = absent.next()?;
+    let fault = match absent.count() {
+        0 => "missing".to_owned(),
+        others => format!("missing, with {}", counted(others, "later run")),
     };
-    let replays: Vec<Option<String>> = parallel::map(to_replay.chunks(CHUNK), replay_chunk).concat();
-    let replayed = replays.len() as u64;
-    faults.extend(replays.into_iter().flatten());
-    Verdict { checked: runs.len(), replayed, faults }
+    Some((first, fault))
+}
+
+#[derive(Default)]
+struct Replays {
+    count: u64,
+    faults: Vec<Fault>,
+}
+
+fn replay(job: &Job, entry: &Entry, runs: &Runs, repetitions: &[u32]) -> Replays {
+    let mut searcher = Searcher::new(entry, job.experiment.folder(), job.cancel);
+    let mut text = RowText::default();
+    let mut replays = Replays::default();
+    for stored in repetitions.iter().filter_map(|&repetition| runs.get(repetition)) {
+        let Some(outcome) = searcher.solve(stored.seed.into()) else { break };
+        let mut replayed = Row::new(stored.repetition, stored.seed, outcome, &mut text);
+        // A slower machine may time out where the first did not. That proves nothing.
+        if replayed.reached(entry.setting.timeout()) {
+            continue;
+        }
+        // The first release took neither of these from a solver.
+        if entry.setting.algorithm.runs_program {
+            replayed.trace = if stored.trace.is_empty() { "" } else { replayed.trace };
+            let backtracks = &mut replayed.counts[Counter::BACKTRACKS];
+            *backtracks = stored.counts[Counter::BACKTRACKS].and(*backtracks);
+        }
+        replays.count += 1;
+        replays.faults.extend(difference(&stored, &replayed).map(|fault| (stored.repetition, fault)));
+    }
+    replays
 }
 
 /// What a row says against itself or its setting.

@@ -58,19 +58,31 @@ pub fn repair(path: &Path, file: &mut FileOfRows, contents: &Contents) -> Result
                 ));
             }
         }
-        let mut cells = contents.cells(written);
-        let label = cells.shift_remove(key::LABEL.name()).unwrap_or_default();
-        if group.labels.iter().any(|found| !is_blank(found) && respelled(found) != respelled(&label)) {
+        if restore_label(group, written, contents) {
             file.loose_text = Some("a label that the experiment file does not give");
         }
-        group.labels = [label].into_iter().filter(|label| !label.is_empty()).collect();
-        // Contents that were only inferred do not know a solver's hash.
-        group.cells.retain(|column, _| !contents.columns.contains(column));
-        cells.append(&mut group.cells);
-        group.cells = cells;
-        group.is_confirmed = true;
+        restore_setting(group, written, contents);
     }
     Ok(repairs)
+}
+
+/// Returns whether that drops a label which the user typed.
+fn restore_label(group: &mut Group, written: &Written, contents: &Contents) -> bool {
+    let label = contents.cells(written).shift_remove(key::LABEL.name()).unwrap_or_default();
+    let has_other =
+        group.labels.iter().any(|found| !is_blank(found) && respelled(found) != respelled(&label));
+    group.labels = [label].into_iter().filter(|label| !label.is_empty()).collect();
+    has_other
+}
+
+fn restore_setting(group: &mut Group, written: &Written, contents: &Contents) {
+    let mut cells = contents.cells(written);
+    cells.shift_remove(key::LABEL.name());
+    // Contents that were only inferred do not know a solver's hash.
+    group.cells.retain(|column, _| !contents.columns.contains(column));
+    cells.append(&mut group.cells);
+    group.cells = cells;
+    group.is_confirmed = true;
 }
 
 /// Finds the written setting that each group of rows belongs to.

@@ -63,6 +63,14 @@ fn identity<'c>(cells: impl Iterator<Item = (&'c str, &'c str)>) -> Vec<(String,
     identity
 }
 
+fn entries_by_identity(experiment: &Experiment, keys: &[Key]) -> HashMap<Vec<(String, String)>, usize> {
+    let identify = |(index, entry): (usize, &Entry)| {
+        let cells: Vec<String> = entry.cells(keys).collect();
+        (identity(keys.iter().map(Key::name).zip(cells.iter().map(String::as_str))), index)
+    };
+    experiment.entries.iter().enumerate().map(identify).collect()
+}
+
 impl Recorded {
     pub fn load(experiment: &Experiment, folders: &Folders) -> Self {
         let saved = std::fs::read_to_string(folders.results.join(CHECKSUM)).ok();
@@ -77,25 +85,20 @@ impl Recorded {
         let names: Vec<String> = reader.headers().ok()?.iter().map(str::to_owned).collect();
         let setting_columns = names.len().checked_sub(COLUMNS.len())?;
         let keys = experiment.keys();
-        let identify = |(index, entry): (usize, &Entry)| {
-            let cells: Vec<String> = entry.cells(&keys).collect();
-            (identity(keys.iter().map(Key::name).zip(cells.iter().map(String::as_str))), index)
-        };
-        let places: HashMap<_, usize> = experiment.entries.iter().enumerate().map(identify).collect();
+        let places = entries_by_identity(experiment, &keys);
         let label_column = keys.iter().position(|key| key.role == Role::Label);
         let seeds = Seeds::new(experiment.seed);
         let mut recorded = Self { points: HashMap::default(), is_as_stored: names == header(&keys) };
         let mut line = csv::StringRecord::new();
-        let mut setting = (Vec::<String>::new(), None);
+        // The lines of a setting follow each other, so it is looked up only when its cells change.
+        let mut setting_cells: Vec<String> = Vec::new();
+        let mut entry_index: Option<usize> = None;
         while reader.read_record(&mut line).ok()? {
-            if !line.iter().take(setting_columns).eq(&setting.0) {
+            if !line.iter().take(setting_columns).eq(&setting_cells) {
                 let cells = names.iter().map(String::as_str).zip(&line).take(setting_columns);
-                setting = (
-                    line.iter().take(setting_columns).map(str::to_owned).collect(),
-                    places.get(&identity(cells)).copied(),
-                );
-                let label = setting
-                    .1
+                setting_cells = line.iter().take(setting_columns).map(str::to_owned).collect();
+                entry_index = places.get(&identity(cells)).copied();
+                let label = entry_index
                     .and_then(|index| experiment.entries[index].label.as_deref())
                     .unwrap_or_default();
                 recorded.is_as_stored &=
@@ -106,7 +109,7 @@ impl Recorded {
             let repetition: u32 = repetition.parse().ok()?;
             let point =
                 Point { steps: steps.parse().ok()?, nodes: nodes.parse().ok()?, value: value.parse().ok()? };
-            let id = setting.1.filter(|_| seed.parse() == Ok(seeds.of(repetition))).and_then(|index| {
+            let id = entry_index.filter(|_| seed.parse() == Ok(seeds.of(repetition))).and_then(|index| {
                 let entry = &experiment.entries[index];
                 let series = entry.recording.series.iter().find(|series| series.name == name)?;
                 (1..=entry.recorded_runs()).contains(&repetition).then_some((index, series.name, repetition))
