@@ -249,15 +249,16 @@ fn names_metric(field: &Field) -> bool {
     field.text().is_ok_and(|text| metric::find(&text).is_ok())
 }
 
-/// Finds the measured quantity among `x`, `y` and `value`, and checks that the other axis fits the kind.
-fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnostic> {
+/// The key among `x`, `y` and `value` that names the metric, and the metric that is shown without it. It also
+/// checks that the other axis fits the kind.
+fn metric_key(table: &Fields, kind: PlotKind) -> Result<(&'static str, &'static Metric), Diagnostic> {
     let fixed = |key: &str, only: &[&str]| match table.get(key) {
         Some(field) if !field.text().is_ok_and(|text| only.iter().any(|name| names::same(name, &text))) => {
             Err(field.blame(format!("in this kind of plot, `{key}` is always {}\nremove the key", only[0])))
         }
         _ => Ok(()),
     };
-    let (key, default) = match kind {
+    Ok(match kind {
         PlotKind::Bar | PlotKind::Line => ("y", &metric::FAILURE_RATE),
         PlotKind::Box => ("y", &metric::MEAN_NODES),
         PlotKind::Ranks => ("y", &metric::SUCCESS_RATE),
@@ -270,30 +271,38 @@ fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnost
         PlotKind::Ranking => fixed("x", &["setting"]).map(|()| ("y", &metric::SUCCESS_RATE))?,
         PlotKind::Ecdf => fixed("y", metric::SUCCESS_RATE.names).map(|()| ("x", &metric::MEAN_NODES))?,
         PlotKind::Survival => fixed("y", &["unsolved"]).map(|()| ("x", &metric::MEAN_NODES))?,
-        PlotKind::Convergence if table.get("value").is_none() => return Ok(&metric::MEAN_CONFLICTS),
         PlotKind::Convergence => ("y", &metric::MEAN_CONFLICTS),
-    };
+    })
+}
+
+fn metric_of(table: &Fields, kind: PlotKind) -> Result<&'static Metric, Diagnostic> {
+    let (key, default) = metric_key(table, kind)?;
     if let Some(field) = table.get("value").filter(|_| key != "value") {
         return Err(field.blame_key(format!(
             "`value` is for a heat map whose `y` is a parameter\nname the metric in `{key}`"
         )));
     }
-    let Some(field) = table.get(key) else { return Ok(default) };
+    // The `y` of a convergence plot names a series, and no metric.
+    let Some(field) = table.get(key).filter(|_| kind != PlotKind::Convergence) else { return Ok(default) };
     let metric = metric::find(&field.text()?).map_err(|message| field.blame(message))?;
-    match (kind, metric.quantity()) {
-        (PlotKind::Box, None) => Err(field.blame(
+    objection(kind, metric).map_or(Ok(metric), |message| Err(field.blame(message)))
+}
+
+/// Why this kind of plot cannot show the metric, if it cannot.
+fn objection(kind: PlotKind, metric: &Metric) -> Option<&'static str> {
+    let quantity = metric.quantity();
+    let is_cost = matches!(quantity, Some(Quantity::NODES | Quantity::Duration));
+    match kind {
+        PlotKind::Box if quantity.is_none() => Some(
             "a box plot needs a number for each run\nuse nodes, duration, conflicts, steps or backtracks",
-        )),
-        (PlotKind::Ecdf | PlotKind::Survival, quantity)
-            if !matches!(quantity, Some(Quantity::NODES | Quantity::Duration)) =>
-        {
-            Err(field
-                .blame("this kind of plot shows the share solved within a budget\nuse nodes or duration"))
+        ),
+        PlotKind::Ecdf | PlotKind::Survival if !is_cost => {
+            Some("this kind of plot shows the share solved within a budget\nuse nodes or duration")
         }
-        (PlotKind::Ranks, Some(quantity)) if ![Quantity::NODES, Quantity::Duration].contains(&quantity) => {
-            Err(field.blame("ranks go by success or by cost\nuse success_rate, ert, nodes or duration"))
+        PlotKind::Ranks if quantity.is_some() && !is_cost => {
+            Some("ranks go by success or by cost\nuse success_rate, ert, nodes or duration")
         }
-        _ => Ok(metric),
+        _ => None,
     }
 }
 

@@ -42,13 +42,8 @@ impl Fingerprints {
         let is_covered = |path: &PathBuf| !left_out.iter().any(|start| path.starts_with(start));
 
         // Format 1 began by hashing only these files, and a solver that has no others keeps that hash.
-        let program = self
-            .programs
-            .entry(arguments[0].clone())
-            .or_insert_with_key(|name| find_program(name, &self.folder).ok())
-            .clone();
-        let plain = program.into_iter().chain(arguments[1..].iter().map(|word| self.folder.join(word)));
-        let plain: Vec<PathBuf> = plain.filter(is_covered).collect();
+        let plain: Vec<PathBuf> =
+            self.program_and_arguments(&arguments).into_iter().filter(is_covered).collect();
         let mut files: Vec<Arc<Watched>> = plain.iter().filter_map(|path| self.file(path)).collect();
         let mut hash = Sha256::new();
         files.iter().for_each(|file| hash.update(file.hash));
@@ -69,11 +64,16 @@ impl Fingerprints {
             files.push(file);
         }
 
-        set_options_apart(setting);
-        setting.set(&FINGERPRINT, of_plain_files);
-        let narrower = setting.clone();
-        setting.set(&FINGERPRINT, text_of(hash));
-        Sources { files, narrower: Some(narrower).filter(|narrower| narrower != setting) }
+        Sources { files, narrower: stamp(setting, text_of(hash), of_plain_files) }
+    }
+
+    /// The program's path, and each whole argument as if it were a path.
+    fn program_and_arguments(&mut self, arguments: &[String]) -> Vec<PathBuf> {
+        let program = self
+            .programs
+            .entry(arguments[0].clone())
+            .or_insert_with_key(|name| find_program(name, &self.folder).ok());
+        program.iter().cloned().chain(arguments[1..].iter().map(|word| self.folder.join(word))).collect()
     }
 
     /// The files under `depends` and those that the arguments name, each with whether `depends` declares it.
@@ -94,6 +94,15 @@ impl Fingerprints {
     fn file(&mut self, path: &Path) -> Option<Arc<Watched>> {
         self.files.entry(path.to_owned()).or_insert_with(|| Watched::new(path).map(Arc::new)).clone()
     }
+}
+
+/// Gives the setting its hash. Returns the same setting with the hash of the plain files alone, if that differs.
+fn stamp(setting: &mut Setting, of_all_files: Value, of_plain_files: Value) -> Option<Setting> {
+    set_options_apart(setting);
+    let mut narrower = setting.clone();
+    narrower.set(&FINGERPRINT, of_plain_files);
+    setting.set(&FINGERPRINT, of_all_files);
+    (narrower != *setting).then_some(narrower)
 }
 
 /// The prefix keeps a spreadsheet from reading the digits as a number.

@@ -47,25 +47,7 @@ impl<'s, 'a> Slices<'s, 'a> {
         all.retain(|sample| spec.kind != PlotKind::Convergence || has_curves(sample));
         let mut samples: Pool =
             all.iter().copied().filter(|sample| spec.filter.matches(sample.entry)).collect();
-        let mut notes = Vec::new();
-        if spec.kind.is_by_budget() && spec.metric.quantity() == Some(Quantity::NODES) {
-            let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
-            notes.extend((uncounted > 0).then(|| {
-                format!("The figure leaves out {} without node counts.", counted(uncounted, "setting"))
-            }));
-        }
-        if spec.kind == PlotKind::Convergence {
-            let has_curve = |sample: &Sample| {
-                sample.rows().any(|row| !row.trace.is_empty() && row.counts.nodes().is_some())
-            };
-            let silent = samples
-                .extract_if(.., |sample| sample.entry.setting.algorithm.runs_program && !has_curve(sample));
-            let names: IndexSet<&str> = silent.map(|sample| sample.name.as_str()).collect();
-            let named = if names.len() > 3 { counted(names.len(), "setting") } else { listed(&names) };
-            notes.extend((!names.is_empty()).then(|| {
-                format!("The figure leaves out {named}, whose stored runs have no trace or no nodes.")
-            }));
-        }
+        let mut notes = Vec::from_iter(drop_those_without_data(&mut samples, spec));
         let has_x = !spec.kind.is_by_budget() && spec.kind != PlotKind::Convergence;
         let x = has_x.then(|| spec.x.clone().unwrap_or_else(|| SETTING.clone()));
         let series = spec.series.clone().or_else(|| (!has_x).then(|| default_series(&samples)).flatten());
@@ -79,32 +61,8 @@ impl<'s, 'a> Slices<'s, 'a> {
         });
         let used: Vec<&Key> = [&x, &series, &facet].into_iter().flatten().collect();
 
-        let names_algorithms = used.iter().flat_map(|factor| factor.parts()).any(Key::is_naming);
-        let stands_apart = |sample: &&Sample| {
-            sample.entry.stands_apart() && (spec.kind == PlotKind::Ranking || !names_algorithms)
-        };
-        // A single dashed line cannot stand for several baselines, so a ranking lists those like any setting.
-        let apart: Pool = samples.iter().copied().filter(stands_apart).collect();
-        let are_several = compare::by_problem(&apart, None).len() < apart.len();
-        let baselines: Pool =
-            if apart.len() == samples.len() || (are_several && spec.kind == PlotKind::Ranking) {
-                Vec::new()
-            } else {
-                samples.extract_if(.., |sample| stands_apart(&&**sample)).collect()
-            };
-        let candidates = samples.len();
-        let lacking: Vec<&&Key> = used
-            .iter()
-            .filter(|factor| samples.iter().any(|sample| factors::level(sample, factor).is_none()))
-            .collect();
-        samples.retain(|sample| used.iter().all(|factor| factors::level(sample, factor).is_some()));
-        if samples.len() < candidates {
-            notes.push(format!(
-                "The figure leaves out {} with no value for {}.",
-                counted(candidates - samples.len(), "setting"),
-                joined(lacking, " or ")
-            ));
-        }
+        let baselines = take_baselines(&mut samples, spec, &used);
+        notes.extend(drop_those_without_levels(&mut samples, &used));
         let series_levels = series
             .as_ref()
             .map(|series| keep_first(&mut samples, series, levels, MOST_SERIES, &mut notes))
@@ -185,6 +143,57 @@ impl<'s, 'a> Slices<'s, 'a> {
     pub fn samples(&self) -> impl Iterator<Item = &'s Sample<'a>> {
         self.panels.iter().flat_map(|panel| panel.samples.iter().copied())
     }
+}
+
+/// An external solver may not report what the figure needs. Returns a note if any setting is dropped.
+fn drop_those_without_data(samples: &mut Pool, spec: &PlotSpec) -> Option<String> {
+    if spec.kind.is_by_budget() && spec.metric.quantity() == Some(Quantity::NODES) {
+        let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
+        return (uncounted > 0).then(|| {
+            format!("The figure leaves out {} without node counts.", counted(uncounted, "setting"))
+        });
+    }
+    if spec.kind != PlotKind::Convergence {
+        return None;
+    }
+    let has_curve =
+        |sample: &Sample| sample.rows().any(|row| !row.trace.is_empty() && row.counts.nodes().is_some());
+    let silent =
+        samples.extract_if(.., |sample| sample.entry.setting.algorithm.runs_program && !has_curve(sample));
+    let names: IndexSet<&str> = silent.map(|sample| sample.name.as_str()).collect();
+    let named = if names.len() > 3 { counted(names.len(), "setting") } else { listed(&names) };
+    (!names.is_empty())
+        .then(|| format!("The figure leaves out {named}, whose stored runs have no trace or no nodes."))
+}
+
+/// Takes out the baselines that are drawn as dashed lines, and not like any other setting.
+fn take_baselines<'s, 'a>(samples: &mut Pool<'s, 'a>, spec: &PlotSpec, used: &[&Key]) -> Pool<'s, 'a> {
+    let is_ranking = spec.kind == PlotKind::Ranking;
+    let names_algorithms = used.iter().flat_map(|factor| factor.parts()).any(Key::is_naming);
+    let stands_apart = |sample: &Sample| sample.entry.stands_apart() && (is_ranking || !names_algorithms);
+    let apart: Pool = samples.iter().copied().filter(|sample| stands_apart(sample)).collect();
+    // A single dashed line cannot stand for several baselines, so a ranking lists those like any setting.
+    let are_several = compare::by_problem(&apart, None).len() < apart.len();
+    if apart.len() == samples.len() || (are_several && is_ranking) {
+        return Vec::new();
+    }
+    samples.retain(|sample| !stands_apart(sample));
+    apart
+}
+
+/// Drops the settings to which one of the factors does not apply, and returns a note if there are any.
+fn drop_those_without_levels(samples: &mut Pool, used: &[&Key]) -> Option<String> {
+    let lacks = |sample: &Sample, factor: &Key| factors::level(sample, factor).is_none();
+    let lacking: Vec<&&Key> =
+        used.iter().filter(|factor| samples.iter().any(|sample| lacks(sample, factor))).collect();
+    let dropped = samples.extract_if(.., |sample| used.iter().any(|factor| lacks(sample, factor))).count();
+    (dropped > 0).then(|| {
+        format!(
+            "The figure leaves out {} with no value for {}.",
+            counted(dropped, "setting"),
+            joined(lacking, " or ")
+        )
+    })
 }
 
 /// Where one factor alone tells the settings apart, it stands for them, so that they have its colours.

@@ -7,11 +7,13 @@ use super::costs::{BLANK, CostTable, Trial};
 use crate::search::{Key, Role, Value, key};
 use crate::stats;
 
+/// The settings that each level has in one combination, by their place in the table.
+type Cell = Vec<Vec<usize>>;
+
 /// The combinations of the other parameters that every level has.
 pub struct Matching {
-    /// For each combination and level, its settings. There are several only where a level varies a
-    /// parameter that the others lack.
-    cells: Vec<Vec<Vec<usize>>>,
+    /// A level has several settings in one cell only where it varies a parameter that the others lack.
+    cells: Vec<Cell>,
     /// The repetitions, from 0, that all those settings have.
     pub repetitions: Vec<u32>,
     pub scope: Scope,
@@ -43,34 +45,9 @@ impl Matching {
     }
 
     pub fn new(table: &CostTable, factor: &Key, levels: &[&[usize]]) -> Self {
-        let mut scope = Scope::default();
-        let mut matched: Vec<&[usize]> = Vec::new();
-        let mut unshared: Vec<&Key> = Vec::new();
-        let others =
-            || table.codes.iter().filter(|(key, _)| !factor.covers(key) && key.role != Role::Protocol);
-        for (key, (_, codes)) in others() {
-            // A parameter is matched only where the levels share a real value of it, not a mere blank.
-            let values: Vec<IndexSet<usize>> = levels.iter().map(|level| real_codes(codes, level)).collect();
-            if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
-                matched.push(codes);
-            } else if factor.parts().iter().any(Key::is_naming) {
-                // An algorithm or a label stands for all the parameters that come with it.
-            } else if values.iter().any(IndexSet::is_empty) {
-                unshared.push(key);
-            } else {
-                scope.confounded.push(key.clone());
-            }
-        }
-
-        let mut cells: IndexMap<Vec<usize>, Vec<Vec<usize>>> = IndexMap::new();
-        for (level, settings) in levels.iter().enumerate() {
-            for &index in *settings {
-                let combination = matched.iter().map(|codes| codes[index]).collect();
-                cells.entry(combination).or_insert_with(|| vec![Vec::new(); levels.len()])[level].push(index);
-            }
-        }
-        let mut cells: Vec<Vec<Vec<usize>>> =
-            cells.into_values().filter(|cell| cell.iter().all(|level| !level.is_empty())).collect();
+        let OtherKeys { matched, unshared, confounded } = OtherKeys::new(table, factor, levels);
+        let mut scope = Scope { confounded, ..Scope::default() };
+        let mut cells = complete_cells(&matched, levels);
         // Two algorithms differ in far more than one parameter.
         if scope.confounded.contains(&key::ALGORITHM) {
             cells.clear();
@@ -88,7 +65,8 @@ impl Matching {
             .iter()
             .map(|level| level.iter().map(|&index| table.samples[index].index).collect())
             .collect();
-        for (key, (values, codes)) in others() {
+        for key in other_keys(table, factor) {
+            let (values, codes) = &table.codes[key];
             if used.iter().any(|level| real_codes(codes, level).len() > 1) {
                 scope.averaged.push(key.clone());
             } else if unshared.contains(&key)
@@ -159,6 +137,56 @@ impl Matching {
     }
 }
 
+fn other_keys<'t>(table: &'t CostTable, factor: &Key) -> impl Iterator<Item = &'t Key> {
+    table.codes.keys().filter(|key| !factor.covers(key) && key.role != Role::Protocol)
+}
+
+/// How the keys other than the factor stand to its levels.
+#[derive(Default)]
+struct OtherKeys<'t> {
+    /// For each key of which the levels share a value, every setting's code.
+    matched: Vec<&'t [usize]>,
+    /// Some level does not have these at all.
+    unshared: Vec<&'t Key>,
+    /// Every level has these, but no value is common to all.
+    confounded: Vec<Key>,
+}
+
+impl<'t> OtherKeys<'t> {
+    fn new(table: &'t CostTable, factor: &Key, levels: &[&[usize]]) -> Self {
+        // An algorithm or a label stands for all the parameters that come with it.
+        let stands_for_the_rest = factor.parts().iter().any(Key::is_naming);
+        let mut keys = Self::default();
+        for key in other_keys(table, factor) {
+            let (_, codes) = &table.codes[key];
+            // A parameter is matched only where the levels share a real value of it, not a mere blank.
+            let values: Vec<IndexSet<usize>> = levels.iter().map(|level| real_codes(codes, level)).collect();
+            if values[0].iter().any(|code| values.iter().all(|of_level| of_level.contains(code))) {
+                keys.matched.push(codes);
+            } else if stands_for_the_rest {
+                continue;
+            } else if values.iter().any(IndexSet::is_empty) {
+                keys.unshared.push(key);
+            } else {
+                keys.confounded.push(key.clone());
+            }
+        }
+        keys
+    }
+}
+
+/// The combinations of the matched keys in which every level has a setting.
+fn complete_cells(matched: &[&[usize]], levels: &[&[usize]]) -> Vec<Cell> {
+    let mut cells: IndexMap<Vec<usize>, Cell> = IndexMap::new();
+    for (level, settings) in levels.iter().enumerate() {
+        for &index in *settings {
+            let combination = matched.iter().map(|codes| codes[index]).collect();
+            cells.entry(combination).or_insert_with(|| vec![Vec::new(); levels.len()])[level].push(index);
+        }
+    }
+    cells.into_values().filter(|cell| cell.iter().all(|level| !level.is_empty())).collect()
+}
+
 impl Trial {
     /// The figure that a sum of this many trials gives.
     pub fn value(self, basis: Basis, count: usize) -> f64 {
@@ -183,7 +211,7 @@ fn default_code(table: &CostTable, key: &Key, settings: &[usize]) -> Option<usiz
 
 /// Only steepest ascent has sideways moves, and what they gain is not the variant's doing. So a parameter
 /// that some levels lack is held at its default, if the grid has that. Returns whether this left anything out.
-fn hold_at_default(table: &CostTable, key: &Key, cells: &mut [Vec<Vec<usize>>]) -> bool {
+fn hold_at_default(table: &CostTable, key: &Key, cells: &mut [Cell]) -> bool {
     let codes = &table.codes[key].1;
     let Some(default) = default_code(table, key, &cells.concat().concat()) else { return false };
     let mut has_left_out = false;

@@ -131,18 +131,7 @@ fn panel_marks(
     notes: &mut Vec<String>,
 ) -> (Axis, Vec<Mark>) {
     let factor = slices.x.as_ref().unwrap_or(&SETTING);
-    let mut levels: Vec<Value> = slices.levels_of(&panel.samples, factor);
-    if spec.kind == PlotKind::Line && levels.iter().all(|level| level.number().is_some()) {
-        // A line must run from left to right, whatever order the user prefers elsewhere.
-        levels = factors::by(&panel.samples, factor).into_keys().collect();
-    }
-    let numbers: Option<Vec<f64>> = levels.iter().map(Value::number).collect();
-    let numbers = numbers.filter(|numbers| spec.kind == PlotKind::Line && !numbers.is_empty());
-    let note = format!("The figure shows the first {MOST_CATEGORIES} values of {factor}.");
-    if numbers.is_none() && levels.len() > MOST_CATEGORIES {
-        levels.truncate(MOST_CATEGORIES);
-        notes.extend((!notes.contains(&note)).then_some(note));
-    }
+    let (levels, numbers) = x_levels(spec, slices, panel, factor, notes);
     let series = slices.series_of(panel);
     let pools: Vec<_> = series.iter().map(|(_, pool)| factors::by(pool, factor)).collect();
     // Series that never meet at a level need not make room for each other.
@@ -178,16 +167,7 @@ fn panel_marks(
                 bar(spot, spec.metric, pen, levels.len() * count as usize <= MOST_LABELLED_BARS, &mut marks)
             }),
         }
-        let references = spots
-            .iter()
-            .filter(|_| spec.kind != PlotKind::Box)
-            .filter_map(|spot| Some((spot, published(spot.pool, spec.metric)?)));
-        let beside = if spec.kind == PlotKind::Bar { 0.27 } else { 0.0 };
-        published_marks.extend(references.map(|(spot, value)| Mark::Marker {
-            at: (spot.x + beside * spot.width, value),
-            pen: Pen::PUBLISHED,
-            hollow: false,
-        }));
+        published_marks.extend(spots.iter().filter_map(|spot| published_mark(spot, spec)));
     }
     let baseline = panel.baseline.and_then(|baseline| baseline.summary.value(spec.metric));
     marks.extend(
@@ -197,6 +177,38 @@ fn panel_marks(
     let place = if spec.kind == PlotKind::Line { 0 } else { marks.len() };
     marks.splice(place..place, published_marks);
     (axis, marks)
+}
+
+/// The levels along the x axis, and their numbers if they are placed by those.
+fn x_levels(
+    spec: &PlotSpec,
+    slices: &Slices,
+    panel: &Slice,
+    factor: &Key,
+    notes: &mut Vec<String>,
+) -> (Vec<Value>, Option<Vec<f64>>) {
+    if spec.kind == PlotKind::Line {
+        // A line must run from left to right, whatever order the user prefers elsewhere.
+        let ascending: Vec<Value> = factors::by(&panel.samples, factor).into_keys().collect();
+        let numbers: Option<Vec<f64>> = ascending.iter().map(Value::number).collect();
+        if numbers.is_some() && !ascending.is_empty() {
+            return (ascending, numbers);
+        }
+    }
+    let mut levels = slices.levels_of(&panel.samples, factor);
+    if levels.len() > MOST_CATEGORIES {
+        levels.truncate(MOST_CATEGORIES);
+        let note = format!("The figure shows the first {MOST_CATEGORIES} values of {factor}.");
+        notes.extend((!notes.contains(&note)).then_some(note));
+    }
+    (levels, None)
+}
+
+fn published_mark(spot: &Spot, spec: &PlotSpec) -> Option<Mark> {
+    let value = published(spot.pool, spec.metric).filter(|_| spec.kind != PlotKind::Box)?;
+    // On a bar it stands beside the whisker.
+    let beside = if spec.kind == PlotKind::Bar { 0.27 } else { 0.0 };
+    Some(Mark::Marker { at: (spot.x + beside * spot.width, value), pen: Pen::PUBLISHED, hollow: false })
 }
 
 fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numbers: Option<&[f64]>) -> Axis {
