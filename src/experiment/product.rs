@@ -207,35 +207,34 @@ impl Product<'_> {
             plan.repetitions = plan.repetitions.max(wanted.repetitions);
             plan.recording.join(&self.recording);
             entries.recorded_series += plan.recorded_series();
-            if entries.recorded_series > limits::RECORDED_SERIES {
-                let span =
-                    self.fields.get(RECORD).map_or(self.fields.span.clone(), |field| field.value.span());
-                let most = grouped(limits::RECORDED_SERIES);
-                return Err(Diagnostic::new(
-                    span,
-                    format!(
-                        "the runs would record more than {most} series in all\nrecord only the first few runs, as with record_runs = 100"
-                    ),
-                ));
-            }
             plan.trace |= wanted.trace;
             plan.is_baseline |= wanted.is_baseline;
             plan.is_contender |= wanted.is_contender;
             plan.has_given_limit |= wanted.has_given_limit;
             plan.label = plan.label.take().or_else(|| wanted.label.clone());
-            if entries.runs > limits::RUNS {
-                let span = self
-                    .fields
-                    .get("repetitions")
-                    .map_or(self.fields.span.clone(), |field| field.value.span());
-                let message = format!(
-                    "the experiment has more than {} runs\nlower `repetitions`, or split it",
-                    grouped(limits::RUNS)
-                );
-                return Err(Diagnostic::new(span, message));
-            }
+            self.check_totals(entries)?;
             added.settings += 1;
         }
         Ok(added)
+    }
+
+    fn check_totals(&self, entries: &Entries) -> Result<(), Diagnostic> {
+        let refuse = |key: &str, message: String| {
+            let span = self.fields.get(key).map_or(self.fields.span.clone(), |field| field.value.span());
+            Err(Diagnostic::new(span, message))
+        };
+        if entries.recorded_series > limits::RECORDED_SERIES {
+            let most = grouped(limits::RECORDED_SERIES);
+            let remedy = "record only the first few runs, as with record_runs = 100";
+            return refuse(RECORD, format!("the runs would record more than {most} series in all\n{remedy}"));
+        }
+        if entries.runs > limits::RUNS {
+            let most = grouped(limits::RUNS);
+            return refuse(
+                "repetitions",
+                format!("the experiment has more than {most} runs\nlower `repetitions`, or split it"),
+            );
+        }
+        Ok(())
     }
 }

@@ -105,69 +105,71 @@ pub fn make(spec: &TableSpec, study: &Study) -> (Table, Records) {
     let all_factors: Vec<Key> =
         spec.rows.iter().chain(spec.columns.iter().flat_map(Key::parts)).cloned().collect();
     let grid = Grid::new(spec, &chosen(study, &spec.filter, &all_factors), levels);
-    let mut table =
-        Table { name: spec.name.clone(), key_columns: spec.rows.len(), is_users: true, ..Table::default() };
-    let mut records = Records { columns: spec.rows.iter().map(Key::to_string).collect(), rows: Vec::new() };
-    table.columns.extend(spec.rows.iter().map(|factor| Column {
-        group: None,
-        title: levels.title(factor),
-        is_numeric: false,
-    }));
-    for row in &grid.rows {
-        let name = |(factor, level): (&Key, &Option<Value>)| {
-            level
-                .as_ref()
-                .map_or(Cell::default(), |level| Cell::new(levels.name(factor, level), level.number()))
-        };
-        table.rows.push(spec.rows.iter().zip(row).map(name).collect());
-        records.rows.push(row.iter().map(|level| json!(level.as_ref().map(Value::to_string))).collect());
-    }
-
-    let mut remarks = Vec::new();
     let mut best: HashMap<&str, HashSet<Place>> = HashMap::new();
+    let mut remarks = Vec::new();
     let joint = Key::joint(all_factors);
     for metric in &spec.metrics {
         let mut obstacles = IndexSet::new();
         best.insert(metric.name(), grid.best(&joint, metric, &mut obstacles));
-        remarks.extend(
-            obstacles
-                .into_iter()
-                .map(|obstacle| format!("{} has no bold, because {}.", metric.title, cause(obstacle))),
-        );
+        let remark = |obstacle| format!("{} has no bold, because {}.", metric.title, cause(obstacle));
+        remarks.extend(obstacles.into_iter().map(remark));
     }
+
+    let (mut table, mut records) = row_headings(spec, &grid, levels);
     for (column, level) in grid.columns.iter().enumerate() {
-        let heading =
-            spec.columns.as_ref().zip(level.as_ref()).map(|(factor, level)| levels.heading(factor, level));
+        let level = spec.columns.as_ref().zip(level.as_ref());
+        let heading = level.map(|(factor, level)| levels.heading(factor, level));
+        let suffix = level.map(|(factor, level)| format!(" ({factor} = {level})")).unwrap_or_default();
         for &metric in &spec.metrics {
+            let estimate_in = |row: usize| analysis::estimate(grid.pools.get(&(row, column))?, metric);
+            let estimates: Vec<Option<Estimate>> = (0..grid.rows.len()).map(estimate_in).collect();
             table.columns.push(match heading.clone() {
                 Some(title) if spec.metrics.len() == 1 => Column { group: None, title, is_numeric: true },
                 group => Column { group, title: short_title(metric), is_numeric: true },
             });
-            let of_column = spec
-                .columns
-                .as_ref()
-                .zip(level.as_ref())
-                .map(|(factor, level)| format!(" ({factor} = {level})"))
-                .unwrap_or_default();
-            let parts: &[&str] = if spec.has_intervals { &["", "_low", "_high"] } else { &[""] };
-            records.columns.extend(parts.iter().map(|part| format!("{}{part}{of_column}", metric.name())));
-            for row in 0..grid.rows.len() {
-                let estimate =
-                    grid.pools.get(&(row, column)).and_then(|pool| analysis::estimate(pool, metric));
-                table.rows[row].push(cell(
-                    estimate,
-                    metric,
-                    spec.has_intervals,
-                    best[metric.name()].contains(&(row, column)),
-                ));
-                let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
-                let figures = [estimate.map(|estimate| estimate.value), low, high];
-                records.rows[row].extend(figures.into_iter().take(parts.len()).map(number));
+            for (row, &estimate) in estimates.iter().enumerate() {
+                let is_best = best[metric.name()].contains(&(row, column));
+                table.rows[row].push(cell(estimate, metric, spec.has_intervals, is_best));
             }
+            add_records(&mut records, [metric.name(), &suffix], &estimates, spec.has_intervals);
         }
     }
     table.caption = caption(spec, &grid, &table, remarks, levels);
     (table, records)
+}
+
+/// Both forms of the table, with only the columns that name the rows.
+fn row_headings(spec: &TableSpec, grid: &Grid, levels: &Levels) -> (Table, Records) {
+    let mut table =
+        Table { name: spec.name.clone(), key_columns: spec.rows.len(), is_users: true, ..Table::default() };
+    let mut records = Records { columns: spec.rows.iter().map(Key::to_string).collect(), rows: Vec::new() };
+    let column = |factor: &Key| Column { group: None, title: levels.title(factor), is_numeric: false };
+    table.columns.extend(spec.rows.iter().map(column));
+    let name = |(factor, level): (&Key, &Option<Value>)| match level {
+        Some(level) => Cell::new(levels.name(factor, level), level.number()),
+        None => Cell::default(),
+    };
+    for row in &grid.rows {
+        table.rows.push(spec.rows.iter().zip(row).map(name).collect());
+        records.rows.push(row.iter().map(|level| json!(level.as_ref().map(Value::to_string))).collect());
+    }
+    (table, records)
+}
+
+/// Adds a column of figures, and one for each end of their intervals if those are wanted.
+fn add_records(
+    records: &mut Records,
+    [name, suffix]: [&str; 2],
+    estimates: &[Option<Estimate>],
+    has_intervals: bool,
+) {
+    let parts: &[&str] = if has_intervals { &["", "_low", "_high"] } else { &[""] };
+    records.columns.extend(parts.iter().map(|part| format!("{name}{part}{suffix}")));
+    for (row, estimate) in records.rows.iter_mut().zip(estimates) {
+        let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
+        let figures = [estimate.map(|estimate| estimate.value), low, high];
+        row.extend(figures.into_iter().take(parts.len()).map(number));
+    }
 }
 
 fn short_title(metric: &Metric) -> String {
