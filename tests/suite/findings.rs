@@ -185,7 +185,7 @@ fn a_larger_budget_is_advised_only_where_a_solution_exists() {
 
 #[test]
 fn identical_runs_are_separated_by_a_wide_gap_in_time_but_not_by_a_narrow_one() {
-    for (slower, verdict) in [("104.000", "not separated"), ("200.000", "ahead")] {
+    for (slower, verdict) in [("104.000", "do not separate"), ("200.000", "put global clearly ahead")] {
         let lab = Lab::with(
             "n = 8\nrepetitions = 40\n[[grid]]\nalgorithm = 'beam'\nheuristic = ['global', 'local']",
         );
@@ -196,8 +196,6 @@ fn identical_runs_are_separated_by_a_wide_gap_in_time_but_not_by_a_narrow_one() 
         }
         lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
         std::fs::remove_file(lab.path("results/e/manifest.toml")).unwrap();
-        let pair =
-            parse_csv(&lab.ok("compare e.toml --by heuristic --metric duration --format csv")).remove(0);
-        assert!(pair["verdict"].replace('_', " ").contains(verdict), "{pair:?}");
+        assert_has(&lab.ok("compare e.toml --by heuristic --metric duration"), &[verdict]);
     }
 }

@@ -266,5 +266,5 @@ fn a_pooled_mean_of_nothing_but_zeros_is_marked_as_rough() {
          [[table]]\nname = 't'\nrows = 'algorithm'\nvalue = 'conflicts'\nintervals = true",
     );
     lab.ok("run e.toml");
-    assert_has(&lab.read("results/e/tables/t.md"), &["0 [0, 0]†"]);
+    assert_has(&lab.read("results/e/tables/t.md"), &[r"0 \[0, 0\]†"]);
 }

@@ -91,7 +91,7 @@ fn merged_cells_headings_and_powers_are_read_as_a_person_would() {
 
 #[test]
 fn a_speed_is_not_taken_for_a_count() {
-    let (row, notes) = beside_width_16("'t'", "width,Nodes/s,Avg. nodes\n8,900000,1111\n16,800000,2222\n");
-    assert_has(&row, &["2,222"]);
+    let (_, notes) = beside_width_16("'t'", "width,Nodes/s,Avg. nodes\n8,900000,1111\n16,800000,2222\n");
+    assert_has(&notes, &["“Avg. nodes” as mean_nodes"]);
     assert!(!notes.contains("“Nodes/s” as"), "{notes}");
 }
