@@ -73,6 +73,12 @@ impl Crossover {
     }
 }
 
+/// A gene of arithmetic crossover. The rounding of this very sum decides a near tie.
+#[inline(always)]
+pub fn weighted_mean(a: Gene, b: Gene, alpha: f64) -> Gene {
+    (alpha * f64::from(a) + (1.0 - alpha) * f64::from(b) + 0.5) as Gene
+}
+
 /// Crosses one couple at a time, on a board of any size.
 pub struct Crosser {
     crossover: Crossover,
@@ -142,7 +148,7 @@ impl Crosser {
             Crossover::Arithmetic => {
                 let alpha = self.cut.alpha();
                 for (gene, &other) in child.iter_mut().zip(b) {
-                    *gene = (alpha * f64::from(*gene) + (1.0 - alpha) * f64::from(other) + 0.5) as Gene;
+                    *gene = weighted_mean(*gene, other, alpha);
                 }
             }
             Crossover::Uniform => {
@@ -237,5 +243,30 @@ impl Crosser {
         self.index(a, start..end);
         let donors = b[end..].iter().chain(&b[..end]).filter(|&&gene| self.use_up(gene).is_none());
         (end..a.len()).chain(0..start).zip(donors).for_each(|(row, &gene)| child[row] = gene);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Random draws almost never come this near to a tie.
+    #[test]
+    fn the_tuned_mean_rounds_near_ties_as_the_plain_one_does() {
+        let a: small::Board = std::array::from_fn(|row| row as Gene);
+        let mut crosser = Crosser::new(Crossover::Arithmetic, small::ROWS);
+        for distance in 1..small::ROWS as Gene {
+            for (half_steps, offset) in (1..2 * distance)
+                .step_by(2)
+                .flat_map(|odd| [-4e-6, -1e-9, 0.0, 1e-9, 4e-6].map(|offset| (odd, offset)))
+            {
+                let alpha = f64::from(half_steps) / f64::from(2 * distance) + offset;
+                let b = a.map(|gene| (gene + distance) % small::ROWS as Gene);
+                let mut child = a;
+                crosser.cut.bits = alpha.to_bits();
+                crosser.cross(&a, &b, &mut child);
+                assert_eq!(child, std::array::from_fn(|row| weighted_mean(a[row], b[row], alpha)), "{alpha}");
+            }
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::search::Rng;
 /// The most children in a batch.
 pub const BATCH: usize = 128;
 
+/// The steps of the mutations, each with its child. A scramble has up to one for each row.
+type Changes = [(u16, Change); BATCH * ROWS];
+
 pub struct Draws {
     /// For each child, the place of its first parent. Its sibling's is its second.
     parents: [usize; BATCH],
@@ -17,8 +20,7 @@ pub struct Draws {
     /// Each couple that is crossed, by its number in the batch.
     crossings: [(usize, Cut); BATCH / 2],
     crossed: usize,
-    /// The steps of the mutations, each with its child. A scramble has up to one for each row.
-    changes: Box<[(u16, Change); BATCH * ROWS]>,
+    changes: Box<Changes>,
     changed: usize,
 }
 
@@ -102,17 +104,31 @@ impl Draws {
                 self.crossings[crossed % (BATCH / 2)] = (couple, recipe.crossover.draw(recipe.n, &mut rng));
                 crossed += 1;
             }
-            for child in [2 * couple, 2 * couple + 1] {
-                if child < count && rng.beats(recipe.mutation_odds) {
-                    recipe.mutation.draw(recipe.n, &mut rng, |change| {
-                        self.changes[changed % (BATCH * ROWS)] = (child as u16, change);
-                        changed += 1;
-                    });
-                }
+            if rng.beats(recipe.mutation_odds) {
+                changed = draw_mutation(recipe, 2 * couple, &mut rng, &mut self.changes, changed);
+            }
+            if 2 * couple + 1 < count && rng.beats(recipe.mutation_odds) {
+                changed = draw_mutation(recipe, 2 * couple + 1, &mut rng, &mut self.changes, changed);
             }
         }
         self.crossed = crossed;
         self.changed = changed;
         *shared_rng = rng;
     }
+}
+
+/// Writes a mutation's steps after the first `len` changes, and returns how many there are now.
+#[inline(always)]
+fn draw_mutation(
+    recipe: Recipe,
+    child: usize,
+    rng: &mut Rng,
+    changes: &mut Changes,
+    mut len: usize,
+) -> usize {
+    recipe.mutation.draw(recipe.n, rng, |change| {
+        changes[len % changes.len()] = (child as u16, change);
+        len += 1;
+    });
+    len
 }

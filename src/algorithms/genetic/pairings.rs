@@ -9,6 +9,7 @@ use crate::queens::pairs;
 pub const HALF: usize = ROWS / 2;
 
 /// A partner for each row.
+#[repr(align(128))]
 struct Pairing {
     /// Where the partner lies within its half.
     partners: [u8; ROWS],

@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::{i16x32, prelude::*, u16x32};
 
 use super::bytes::{ByteBoards, ByteVector};
-use super::crossover::{Crossover, Cut};
+use super::crossover::{Crossover, Cut, weighted_mean};
 use super::population::Gene;
 
 pub const ROWS: usize = 32;
@@ -100,7 +100,7 @@ pub fn cross<S: Simd, V: ByteVector<S>>(
     match crossover {
         Crossover::SinglePoint => bytes.within(bytes.rows(), 0..cut.segment().end).select(a, b),
         Crossover::Uniform => bytes.blend(b, a, cut.coins()),
-        Crossover::Arithmetic => average(a, b, cut.alpha()),
+        Crossover::Arithmetic => average(bytes, a, b, cut.alpha()),
         Crossover::Pmx => pmx(bytes, a, b, cut.segment()),
         Crossover::Cycle => cycle(bytes, a, b),
         Crossover::Order => refill(bytes.n, a, b, cut.segment(), cut.segment().end),
@@ -108,17 +108,26 @@ pub fn cross<S: Simd, V: ByteVector<S>>(
     }
 }
 
-/// Arithmetic crossover.
+/// Arithmetic crossover, which moves each gene of `b` a share `alpha` of the way to that of `a`.
 #[inline(always)]
-fn average<S: Simd, V: ByteVector<S>>(a: V, b: V, alpha: f64) -> V {
-    /// Adding this leaves a whole number in the lowest bits. A cast would not become vector code.
-    const UNITS: f64 = (1u64 << 52) as f64;
-    let mut child = a;
-    for row in 0..V::LEN {
-        let mean = alpha * f64::from(a[row]) + (1.0 - alpha) * f64::from(b[row]);
-        child[row] = ((mean + 0.5).floor() + UNITS).to_bits() as u8;
+fn average<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, alpha: f64) -> V {
+    const FRACTION_BITS: u32 = 24;
+    const ONE: u32 = 1 << FRACTION_BITS;
+    /// This is more than the fixed-point product can be off by.
+    const ERROR: u32 = 2 * ROWS as u32;
+    let share = (alpha * f64::from(ONE)) as u32;
+    let mut steps = [0; ROWS];
+    let mut is_near_tie = false;
+    for distance in 0..V::LEN {
+        let step = share * distance as u32 + ONE / 2;
+        steps[distance] = (step >> FRACTION_BITS) as u8;
+        is_near_tie |= (step + ERROR) % ONE < 2 * ERROR;
     }
-    child
+    if is_near_tie {
+        return V::from_fn(bytes.simd, |row| weighted_mean(a[row].into(), b[row].into(), alpha) as u8);
+    }
+    let step = bytes.vector(&steps).swizzle_dyn(a.max(b) - a.min(b));
+    a.simd_gt(b).select(b + step, b - step)
 }
 
 /// Partially mapped crossover. The child takes the segment from `a`, and the rest from `b`. A gene of `b`
@@ -158,38 +167,70 @@ fn pmx<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, segment: 
 /// The child takes whole cycles from `a` and `b` in turn.
 #[inline(always)]
 fn cycle<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V) -> V {
-    let n = bytes.n;
-    let mut successors_of = [0u32; ROWS];
-    for (successors, &gene) in successors_of.iter_mut().zip(b.as_slice()).take(n) {
-        *successors = holders_of(gene, a) as u32;
+    let successors = successors(bytes.n, a, b);
+    let mut walk = CycleWalk::new(bytes.n);
+    for _ in 0..bytes.n {
+        walk.step(&successors);
+    }
+    bytes.blend(a, b, walk.from_a.into())
+}
+
+/// Both children of cycle crossover. Each step waits for the one before, so two walks take little longer than one.
+#[inline(always)]
+pub fn both_cycles<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V) -> [V; 2] {
+    let successors = [successors(bytes.n, a, b), successors(bytes.n, b, a)];
+    let mut first = CycleWalk::new(bytes.n);
+    let mut second = CycleWalk::new(bytes.n);
+    for _ in 0..bytes.n {
+        first.step(&successors[0]);
+        second.step(&successors[1]);
+    }
+    [bytes.blend(a, b, first.from_a.into()), bytes.blend(b, a, second.from_a.into())]
+}
+
+/// For each position, the set of those where `a` holds the gene that `b` has there.
+#[inline(always)]
+fn successors<S: Simd, V: ByteVector<S>>(n: usize, a: V, b: V) -> [u32; ROWS] {
+    let mut successors = [0; ROWS];
+    for (holders, &gene) in successors.iter_mut().zip(b.as_slice()).take(n) {
+        *holders = holders_of(gene, a) as u32;
+    }
+    successors
+}
+
+/// Visits each position once. All its fields are sets of positions.
+struct CycleWalk {
+    unvisited: u32,
+    from_a: u32,
+    /// All positions while the cycle comes from `a`, and otherwise none.
+    takes_a: u32,
+    cycle_start: u32,
+    here: u32,
+}
+
+impl CycleWalk {
+    #[inline(always)]
+    fn new(n: usize) -> Self {
+        Self { unvisited: mask_of(0..n) as u32, from_a: 0, takes_a: u32::MAX, cycle_start: 1, here: 1 }
     }
 
-    let mut unvisited = mask_of(0..n) as u32;
-    let mut from_a = 0;
-    let mut takes_a = true;
-    // These two are sets of one position each, and both begin at position 0.
-    let mut cycle_start = 1u32;
-    let mut here = 1u32;
-    // Each step visits one position. The end of a cycle cannot be predicted, so no branch depends on it.
-    for _ in 0..n {
-        unvisited ^= here;
-        // Multiplying by 0 or 1 adds the position only if this cycle comes from `a`.
-        from_a |= here * u32::from(takes_a);
+    /// The end of a cycle cannot be predicted, so no branch depends on it.
+    #[inline(always)]
+    fn step(&mut self, successors: &[u32; ROWS]) {
+        self.unvisited ^= self.here;
+        self.from_a |= self.here & self.takes_a;
 
-        let successors = successors_of[here.trailing_zeros() as usize % ROWS];
-        let unvisited_successors = successors & unvisited;
-        let is_closed = successors & cycle_start != 0;
-        let is_dead_end = unvisited_successors == 0;
-        let cycle_ends = is_closed | is_dead_end;
+        let successors = successors[self.here.trailing_zeros() as usize % ROWS];
+        let is_closed = successors & self.cycle_start != 0;
+        let onward = select_unpredictable(is_closed, 0, successors & self.unvisited);
+        let cycle_ends = onward == 0;
 
-        let choices = select_unpredictable(cycle_ends, unvisited, unvisited_successors);
+        let choices = select_unpredictable(cycle_ends, self.unvisited, onward);
         // This is `only_lowest` in 32 bits.
-        here = choices & choices.wrapping_neg();
-        cycle_start = select_unpredictable(cycle_ends, here, cycle_start);
-        // The exclusive or changes parent when a cycle ends.
-        takes_a ^= cycle_ends;
+        self.here = choices & choices.wrapping_neg();
+        self.cycle_start = select_unpredictable(cycle_ends, self.here, self.cycle_start);
+        self.takes_a = select_unpredictable(cycle_ends, !self.takes_a, self.takes_a);
     }
-    bytes.blend(a, b, from_a.into())
 }
 
 /// Order crossover, and cut-and-crossfill. The child takes the segment from `a`. It is then filled from the

@@ -152,6 +152,7 @@ impl Stages {
                     let from_first = permutations::odd_cycles(bytes, a, b);
                     [from_first.select(a, b), from_first.select(b, a)]
                 }
+                Crossover::Cycle => small::both_cycles(bytes, a, b),
                 _ => [
                     small::cross(bytes, self.crossover, cut, a, b),
                     small::cross(bytes, self.crossover, cut, b, a),
