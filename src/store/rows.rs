@@ -126,7 +126,7 @@ impl TryFrom<Rows> for Runs {
         let mut unpacker = Unpacker::new(&rows.packed, 0);
         for _ in 0..rows.len {
             let offset = unpacker.offset;
-            runs.place(unpacker.row().repetition, offset);
+            runs.place(unpacker.repetition(), offset);
         }
         if runs.len < rows.len {
             return Err(rows);
