@@ -6,6 +6,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::bytes::{ByteBoards, ByteVector};
+use super::small::mask_of;
 
 /// For each row, the row in which `a` holds the gene that `b` has there. The padding leads to itself.
 #[inline(always)]
@@ -17,9 +18,24 @@ fn links<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V) -> V {
     bytes.within(bytes.rows(), 0..bytes.n).select(row_of_gene.swizzle_dyn(b), bytes.rows())
 }
 
+/// Both children of partially mapped crossover.
+#[inline(always)]
+pub fn pmx<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, segment: Range<usize>) -> [V; 2] {
+    // Once a population has converged, the parents often differ on only one side of the cuts.
+    let differing = a.simd_ne(b).to_bitmask();
+    let inside = differing & mask_of(segment.clone());
+    if inside == 0 {
+        [b, a]
+    } else if inside == differing {
+        [a, b]
+    } else {
+        [pmx_child(bytes, a, b, segment.clone()), pmx_child(bytes, b, a, segment)]
+    }
+}
+
 /// Outside the segment, each row follows its links for as long as they lead into the segment.
 #[inline(always)]
-pub fn pmx<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, segment: Range<usize>) -> V {
+fn pmx_child<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, segment: Range<usize>) -> V {
     let links = links(bytes, a, b);
     let mut ends = bytes.within(links, segment.clone()).select(links, bytes.rows());
     for _ in 0..V::LEN.ilog2() {

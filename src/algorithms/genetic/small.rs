@@ -51,7 +51,7 @@ pub fn conflicts<S: Simd>(simd: S, board: &Board, n: usize) -> u32 {
 
 /// The set of the positions in a range. The difference of two powers of two has just the bits between them.
 #[inline(always)]
-fn mask_of(positions: Range<usize>) -> u64 {
+pub fn mask_of(positions: Range<usize>) -> u64 {
     (1 << positions.end) - (1 << positions.start)
 }
 
@@ -118,9 +118,9 @@ fn average<S: Simd, V: ByteVector<S>>(bytes: ByteBoards<S, V>, a: V, b: V, alpha
     let share = (alpha * f64::from(ONE)) as u32;
     let mut steps = [0; ROWS];
     let mut is_near_tie = false;
-    for distance in 0..V::LEN {
+    for (distance, whole_step) in steps[..V::LEN].iter_mut().enumerate() {
         let step = share * distance as u32 + ONE / 2;
-        steps[distance] = (step >> FRACTION_BITS) as u8;
+        *whole_step = (step >> FRACTION_BITS) as u8;
         is_near_tie |= (step + ERROR) % ONE < 2 * ERROR;
     }
     if is_near_tie {

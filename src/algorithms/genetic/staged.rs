@@ -3,6 +3,8 @@
 //! Unless children are repaired, or an operator is the user's, no draw depends on a child. The draws can
 //! then all be made first, and each later stage is a short loop without surprises.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Level, prelude::*, u8x16, u8x32};
 
 use super::breeder::Breeder;
@@ -81,7 +83,7 @@ impl Stages {
         }
     }
 
-    /// A longer board is scored only if it differs from its first parent.
+    /// A longer board is scored only if it differs from both its parents.
     #[inline(always)]
     fn breed_long<S: Simd>(&self, simd: S, parents: &Population, children: &mut Population) {
         let bytes = ByteBoards::<S, u8x32<S>>::new(simd, self.n);
@@ -92,10 +94,13 @@ impl Stages {
         let (boards, conflicts) = children.grow(batch.len());
         let known = parents.conflicts();
         let mut unscored = Shortlist::new();
-        for (child, (&genes, &parent)) in batch.iter().zip(self.draws.parents()).enumerate() {
+        let places = self.draws.parents();
+        for (child, &genes) in batch.iter().enumerate() {
             bytes.widen(genes, &mut boards[child]);
-            conflicts[child] = known[parent];
-            unscored.push_if(child, differ(genes, originals[child]));
+            // A child's second parent is the first one of its sibling.
+            let like = select_unpredictable(differ(genes, originals[child]), child ^ 1, child);
+            conflicts[child] = known[places[like]];
+            unscored.push_if(child, differ(genes, originals[like % BATCH]));
         }
         for child in unscored.places() {
             conflicts[child] = self.pairings.conflicts_of_one(batch[child]);
@@ -144,10 +149,7 @@ impl Stages {
             let (couple, cut) = crossings[crossing];
             let [a, b] = couples[couple];
             couples[couple] = match self.crossover {
-                Crossover::Pmx if self.has_only_permutations => [
-                    permutations::pmx(bytes, a, b, cut.segment()),
-                    permutations::pmx(bytes, b, a, cut.segment()),
-                ],
+                Crossover::Pmx if self.has_only_permutations => permutations::pmx(bytes, a, b, cut.segment()),
                 Crossover::Cycle if self.has_only_permutations => {
                     let from_first = permutations::odd_cycles(bytes, a, b);
                     [from_first.select(a, b), from_first.select(b, a)]
