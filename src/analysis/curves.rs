@@ -11,12 +11,14 @@ const POINTS: usize = 400;
 /// The share of all runs that is solved within each cost, up to the highest cost of any run.
 /// Failures stay in the denominator.
 pub fn solved_by(samples: &[&Sample], cost: Quantity) -> Vec<(f64, f64)> {
-    let mut costs = super::values(samples, cost);
+    let mut costs = Vec::new();
+    let mut highest: Option<f64> = None;
+    for row in shared_rows(samples) {
+        costs.extend(row.counted(cost));
+        highest = highest.into_iter().chain(row.get(cost)).reduce(f64::max);
+    }
+    let Some(end) = highest else { return Vec::new() };
     costs.sort_unstable_by(f64::total_cmp);
-
-    let Some(end) = shared_rows(samples).filter_map(|row| row.get(cost)).reduce(f64::max) else {
-        return Vec::new();
-    };
     let runs = shared_repetitions(samples).count() * samples.len();
     let at = |budget: f64| (budget, costs.partition_point(|&cost| cost <= budget) as f64 / runs as f64);
     // The slowest runs are all kept, because they are the tail that a survival curve is about.

@@ -15,16 +15,17 @@ pub mod restarts;
 mod summary;
 pub mod tuned;
 
+use std::sync::OnceLock;
+
 pub use self::budget::check_budget;
 use self::budget::within;
 pub use self::notes::about_study;
 pub use self::pooled::{estimate, failure_rate, values};
 pub use self::summary::Summary;
-use crate::search::Role;
-use crate::support::parallel;
-
 use crate::experiment::{Entry, Experiment};
-use crate::store::{Recorded, Results, Row, Runs};
+use crate::search::Role;
+use crate::store::{Digest, Recorded, Results, Row, Runs};
+use crate::support::parallel;
 
 /// A setting with its runs.
 pub struct Sample<'a> {
@@ -36,9 +37,9 @@ pub struct Sample<'a> {
     pub name: String,
     /// Tells it from the other settings of the same problem.
     pub short_name: String,
-
     runs: &'a Runs,
     recorded: &'a Recorded,
+    checksum: OnceLock<Option<u64>>,
     /// Its runs read as they would have with this `max_nodes`.
     pub budget: Option<u64>,
 }
@@ -61,7 +62,17 @@ impl<'a> Study<'a> {
         let samples = parallel::map(named, |(index, ((entry, name), short_name))| {
             let runs = results.runs(&entry.setting);
             let summary = Summary::of(runs.iter().map(|row| within(row, budget)), &entry.setting);
-            Sample { entry, index, summary, name, short_name, runs, recorded: &results.recorded, budget }
+            Sample {
+                entry,
+                index,
+                summary,
+                name,
+                short_name,
+                runs,
+                recorded: &results.recorded,
+                checksum: OnceLock::new(),
+                budget,
+            }
         });
         Self { experiment, results, samples }
     }
@@ -91,6 +102,21 @@ impl<'a> Sample<'a> {
     /// The row as it is stored, whatever the budget.
     pub fn stored_row(&self, repetition: u32) -> Option<Row<'a>> {
         self.runs.get(repetition)
+    }
+
+    /// Settings with the same checksum have the same stored rows, durations aside. It is `None` if some row
+    /// tells too little for that.
+    pub fn checksum(&self) -> Option<u64> {
+        *self.checksum.get_or_init(|| {
+            let mut digest = Digest::default();
+            for row in self.runs.iter() {
+                if !row.tells_runs_apart() {
+                    return None;
+                }
+                digest.add(&row);
+            }
+            Some(digest.checksum)
+        })
     }
 
     /// Whether every seed is sure to give the same row, durations aside.

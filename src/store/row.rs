@@ -118,6 +118,12 @@ impl<'a> Row<'a> {
         self.own_cells().find(|(name, _)| *name == column).map(|(_, cell)| cell)
     }
 
+    /// A bare status, such as a timeout without a board, is too little to call two runs the same.
+    pub fn tells_runs_apart(&self) -> bool {
+        let counts = self.counts.0.iter().flatten().count();
+        counts > 1 || (counts == 1 && !self.board.is_empty())
+    }
+
     /// The cells that a replay gives again.
     pub fn repeatable(&self) -> (Status, Counts, &'a str) {
         (self.status, self.counts, self.board)

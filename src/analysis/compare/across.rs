@@ -39,6 +39,9 @@ pub fn across_sizes(samples: &[&Sample], criterion: Criterion, by: Option<&Key>)
     let mut rankings = Vec::new();
     for (problem, mut rivals) in by_problem(samples, Some(&key::N)) {
         rivals.retain(|sample| by.is_some() || !sample.entry.stands_apart());
+        if factors::by(&rivals, &key::N).len() < 2 {
+            continue;
+        }
         let mut keys = factors::varied(&rivals);
         keys.retain(|key| key.role != Role::Problem);
         if keys.len() > 1 {
@@ -57,17 +60,21 @@ pub fn telling_criterion(samples: &[&Sample], wanted: Criterion) -> Criterion {
     if wanted == Criterion::Success && all_solved { Criterion::Ert } else { wanted }
 }
 
+/// One run has no expected cost, so its own cost ranks it.
+fn criterion_of_one_run(criterion: Criterion, samples: &[&Sample]) -> Criterion {
+    match criterion {
+        Criterion::Ert if cost_unit(samples) == Quantity::NODES => Criterion::Nodes,
+        Criterion::Ert => Criterion::Duration,
+        other => other,
+    }
+}
+
 impl SizeRanking {
     fn new(problem: &Problem, samples: &[&Sample], key: &Key, criterion: Criterion) -> Option<Self> {
         let mut holders = samples.to_vec();
         holders.retain(|sample| factors::level(sample, key).is_some() && !sample.summary.only_crashed());
-        // One run has no expected cost, so its own cost ranks it.
-        let criterion = match criterion {
-            Criterion::Ert if cost_unit(&holders) == Quantity::NODES => Criterion::Nodes,
-            Criterion::Ert => Criterion::Duration,
-            other => other,
-        };
-        let mut table = factor::table_for(&holders, key, criterion);
+        let (holders, basis) = factor::holders(&holders, key, criterion_of_one_run(criterion, &holders));
+        let table = CostTable::new(holders, basis);
         let all_sizes: IndexSet<usize> = table.samples.iter().map(|sample| sample.entry.setting.n).collect();
         let mut sizes: Vec<(usize, Vec<f64>)> =
             all_sizes.iter().filter_map(|&n| Some((n, mean_ranks(&table, key, Some(n))?))).collect();
@@ -95,7 +102,8 @@ impl SizeRanking {
             Some((other, level.clone()))
         };
         let only_with = factors::varied(&table.samples).into_iter().filter_map(lone_level).collect();
-        table = CostTable::new(kept, table.basis);
+        // From here on, only those settings count.
+        let table = CostTable::new(kept, table.basis);
         let ranks = mean_ranks(&table, key, None)?;
         let mut factor = Factor::study(&table, key, |_| 0)?;
         factor.order.arrange_by(|&a, &b| denoised(ranks[a]).total_cmp(&denoised(ranks[b])));

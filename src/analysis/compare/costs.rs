@@ -72,6 +72,12 @@ impl<'s, 'a> CostTable<'s, 'a> {
         }
     }
 
+    /// Whether this is the table of just these settings, in this order, on this basis.
+    pub fn is_of(&self, samples: &[&Sample], basis: Basis) -> bool {
+        self.basis == basis
+            && self.samples.iter().map(|own| own.index).eq(samples.iter().map(|sample| sample.index))
+    }
+
     pub fn everyone(&self) -> Vec<usize> {
         (0..self.samples.len()).collect()
     }

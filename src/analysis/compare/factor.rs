@@ -36,14 +36,18 @@ pub struct Factor {
     pub power: Option<Power>,
 }
 
-/// The table for the settings that have this factor.
-pub fn table_for<'s, 'a>(samples: &[&'s Sample<'a>], key: &Key, criterion: Criterion) -> CostTable<'s, 'a> {
+/// The settings that have this factor and can be measured, and the basis on which they are.
+pub fn holders<'s, 'a>(
+    samples: &[&'s Sample<'a>],
+    key: &Key,
+    criterion: Criterion,
+) -> (Vec<&'s Sample<'a>>, Basis) {
     let mut holders: Vec<&Sample> =
         samples.iter().copied().filter(|sample| factors::level(sample, key).is_some()).collect();
     holders.retain(|sample| !sample.summary.only_crashed());
     let basis = criterion.basis(&holders);
     holders.retain(|sample| basis.can_measure(sample));
-    CostTable::new(holders, basis)
+    (holders, basis)
 }
 
 impl Factor {

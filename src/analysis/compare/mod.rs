@@ -125,8 +125,13 @@ impl<'s, 'a> Comparison<'s, 'a> {
             comparison.describe_factors(&contenders, &mut studied);
         }
         for (place, &criterion) in criteria.iter().enumerate().take(1 + usize::from(request.studies_both)) {
+            // Most factors apply to the same settings, so their table is read from the rows only once.
+            let mut last_table: Option<CostTable> = None;
             for key in &studied {
-                comparison.study(&contenders, key, criterion, if place == 0 { &varied } else { &[] });
+                let (holders, basis) = factor::holders(&contenders, key, criterion);
+                last_table.take_if(|table| !table.is_of(&holders, basis));
+                let table = last_table.get_or_insert_with(|| CostTable::new(holders, basis));
+                comparison.study(table, key, criterion, if place == 0 { &varied } else { &[] });
             }
         }
         let of_factors = comparison.factors.iter().map(|factor| factor.basis);
@@ -155,14 +160,14 @@ impl<'s, 'a> Comparison<'s, 'a> {
     }
 
     /// Studies one factor, and how it interacts with these `others`.
-    fn study(&mut self, contenders: &[&Sample], key: &Key, criterion: Criterion, others: &[Key]) {
+    fn study(&mut self, table: &CostTable, key: &Key, criterion: Criterion, others: &[Key]) {
         let ranking = self.rankings.iter().find(|ranking| ranking.basis.criterion() == criterion);
         let ranked = ranking.into_iter().flat_map(|ranking| &ranking.places);
         let places: HashMap<usize, usize> = ranked.map(|place| place.sample.index).zip(0..).collect();
-        let table = factor::table_for(contenders, key, criterion);
+
         let place_of = |sample: &Sample| places.get(&sample.index).copied().unwrap_or(places.len());
-        if let Some(factor) = Factor::study(&table, key, place_of) {
-            self.interactions.extend(interactions::find(&table, &factor, others));
+        if let Some(factor) = Factor::study(table, key, place_of) {
+            self.interactions.extend(interactions::find(table, &factor, others));
             self.factors.push(factor);
         }
     }

@@ -6,8 +6,8 @@ use super::matching::{Matching, Scope};
 use super::{Basis, share_an_algorithm};
 use crate::analysis::Sample;
 use crate::experiment::metric::Quantity;
-use crate::search::Counts;
 use crate::stats::{ALPHA, Estimate};
+use crate::store::Row;
 
 /// With fewer seeds than this, even complete agreement happens by chance over 5% of the time.
 pub const FEWEST_SEEDS: usize = 6;
@@ -205,15 +205,22 @@ pub fn trials_of(table: &CostTable, matching: &Matching) -> Vec<[Trial; 2]> {
 /// It goes by the stored rows, because runs that a budget has cut all look alike.
 fn are_identical(table: &CostTable, matching: &Matching) -> bool {
     matching.combinations().all(|settings| {
-        matching.repetitions.iter().all(|repetition| {
-            let row =
-                |index: usize| table.samples[index].stored_row(repetition + 1).map(|row| row.repeatable());
-            let first = row(settings[0]);
-            // A bare status, such as two timeouts without a board, is too little to call two runs the same.
-            let says_enough = first.is_some_and(|(_, counts, board)| {
-                counts != Counts::default() && (!board.is_empty() || counts.0.iter().flatten().count() > 1)
-            });
-            says_enough && settings[1..].iter().all(|&index| row(index) == first)
-        })
+        let (first, others) = (table.samples[settings[0]], &settings[1..]);
+        let agree_at = |repetition: &u32| {
+            let Some(row) = first.stored_row(repetition + 1).filter(Row::tells_runs_apart) else {
+                return false;
+            };
+            let row_of = |index: usize| table.samples[index].stored_row(repetition + 1);
+            others
+                .iter()
+                .all(|&index| row_of(index).is_some_and(|other| other.repeatable() == row.repeatable()))
+        };
+        // Reading every row again for each pair would take most of the time of a large report.
+        let agree_throughout = || {
+            first.checksum().is_some()
+                && others.iter().all(|&index| table.samples[index].checksum() == first.checksum())
+        };
+        agree_at(&matching.repetitions[0])
+            && (agree_throughout() || matching.repetitions.iter().all(agree_at))
     })
 }
