@@ -106,7 +106,7 @@ pub fn recorded(samples: &[&Sample], series: Series, along_steps: bool) -> Vec<(
     grid_between(start, end).into_iter().filter_map(mean_at).collect()
 }
 
-/// The share of the recorded runs that had ended half-way along their curve.
+/// The share of the recorded runs that ended within half the length of the longest.
 pub fn ended_half_way(samples: &[&Sample], series: Series, along_steps: bool) -> f64 {
     let last_points = tracks_by_seed(samples, series).into_iter().flatten().filter_map(|track| track.last());
     let ends: Vec<u64> =

@@ -145,7 +145,7 @@ impl<'s, 'a> Slices<'s, 'a> {
     }
 }
 
-/// An external solver may not report what the figure needs. Returns a note if any setting is dropped.
+/// A search may not report what the figure needs. Returns a note if any setting is dropped.
 fn drop_those_without_data(samples: &mut Pool, spec: &PlotSpec) -> Option<String> {
     if spec.kind.is_by_budget() && spec.metric.quantity() == Some(Quantity::NODES) {
         let uncounted = samples.extract_if(.., |sample| sample.summary.uncounted > 0).count();
@@ -155,6 +155,12 @@ fn drop_those_without_data(samples: &mut Pool, spec: &PlotSpec) -> Option<String
     }
     if spec.kind != PlotKind::Convergence {
         return None;
+    }
+    if spec.is_along_steps {
+        let stepless = samples.extract_if(.., |sample| sample.entry.setting.algorithm.step.is_none());
+        let names: IndexSet<&str> = stepless.map(|sample| sample.entry.setting.algorithm.name).collect();
+        return (!names.is_empty())
+            .then(|| format!("The figure leaves out what counts no steps: {}.", listed(&names)));
     }
     let has_curve =
         |sample: &Sample| sample.rows().any(|row| !row.trace.is_empty() && row.counts.nodes().is_some());

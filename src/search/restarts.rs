@@ -1,6 +1,7 @@
 //! Restarting any random search after a number of nodes.
 
 use super::{Conclusion, Ending, Goal, Kind, Mistake, Parameter, Run, Search, Setting, Status, choices};
+use crate::queens::has_solution;
 
 choices! {
     enum Schedule { Fixed = "fixed", Luby = "luby" }
@@ -81,9 +82,11 @@ impl Restarting {
                 _ => run.poll()?,
             }
         }
-        Ok(Conclusion::failed(
-            "It made 100,000 attempts, which is the most that a run may have. A larger restart_after may help.",
-        ))
+        Ok(Conclusion::failed(if has_solution(run.n) {
+            "It made 100,000 attempts, which is the most that a run may have. A larger restart_after may help."
+        } else {
+            "It made 100,000 attempts, which is the most that a run may have. This board has no solution."
+        }))
     }
 }
 

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
 use crate::experiment::Entry;
-use crate::search::{Counter, FIXED, Film, Outcome, Status};
+use crate::search::{Counter, Film, Outcome, Status};
 use crate::support::numbers::{counted, grouped};
 use crate::support::page::shell;
 
@@ -16,7 +16,7 @@ pub fn page(entry: &Entry, outcome: &Outcome, film: &Film, command: &str) -> Str
     let title = entry.describe();
     let frames = film.frames();
     let fixed: Vec<[u32; 2]> =
-        entry.setting.squares(&FIXED).iter().map(|square| [square.row, square.column]).collect();
+        entry.setting.problem().fixed.iter().map(|square| [square.row, square.column]).collect();
     let facts = json!({
         "n": entry.setting.n,
         "states": film.shown(),
@@ -111,7 +111,7 @@ fn terms(entry: &Entry) -> Markup {
                     }
                 }
             }
-            p { "The command " code { "algorithms " (algorithm.name) } " explains each parameter." }
+            p { "The title shows which choices this run made, and " code { "nqbench algorithms " (algorithm.name) } " explains each of them." }
         }
     }
 }

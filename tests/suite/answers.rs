@@ -99,11 +99,12 @@ fn wrong_answers_fail_and_doubtful_ones_are_errors() {
 
 #[test]
 fn finding_nothing_is_right_only_where_there_is_no_solution() {
-    for printed in ["No solution exists", "None", "s UNSATISFIABLE"] {
+    for printed in ["No solution exists", "None", "s UNSATISFIABLE", "Cannot place the queens"] {
         for (n, status) in [(1, "failed"), (2, "no_solution"), (3, "no_solution"), (4, "failed")] {
             assert_eq!(judged(n, "", printed)["status"], status, "{n} {printed}");
         }
     }
+    assert_eq!(judged(1, "", "Queen 1 -> (0, 0)")["status"], "solved");
     assert_eq!(judged(3, "", "[0, 2, 1]")["status"], "failed");
 }
 

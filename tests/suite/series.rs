@@ -79,3 +79,13 @@ fn an_edited_file_of_series_is_made_anew() {
     lab.run("0");
     assert_eq!(lab.read(SERIES), whole);
 }
+
+#[test]
+fn a_search_without_steps_is_left_out_of_a_figure_along_steps() {
+    let lab = Lab::with(
+        "n = 6\nrepetitions = 5\n[[grid]]\nalgorithm = ['min_conflicts', 'random_sampling']\nrecord = ['current_conflicts']\n\
+         [[plot]]\nname = 'p'\nkind = 'convergence'\nx = 'steps'\ny = 'current_conflicts'\nseries = 'algorithm'",
+    );
+    lab.ok("run e.toml");
+    assert_has(&lab.read("plots/e/p.svg"), &["counts no steps", "A step of min_conflicts"]);
+}

@@ -37,8 +37,8 @@ pub static BEAM: Algorithm = Algorithm {
              and does not refill their places. It fails if a level is empty. After the first level, all the \
              candidates of a level are counted as nodes, even if an early one is a solution.\n\n\
              The `heuristic` says how a candidate is scored. `local` always gives twice the score of \
-             `global`, so those two give the same runs. `moved` looks only at the queen that was moved, and \
-             gives a board that no move led to its number of conflicts.",
+             `global`, so those two give the same runs. `moved` counts only the attacks on the queen that \
+             was moved. A random board has no such queen, so it is scored by its conflicts.",
     max_n: moves::MAX_N,
     parameters: &[WIDTH, HEURISTIC, TIES, START, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],

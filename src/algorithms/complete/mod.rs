@@ -80,7 +80,7 @@ pub static BACKJUMPING: Algorithm = Algorithm {
     about: "Backtracking that skips the queens which have no part in a dead end",
     method: "When a row has no square left to try, each of its attacked squares *blames* the earliest queen \
              that attacks it. Moving a queen that is not blamed cannot help, so the search can jump back \
-             over her.\n\n\
+             over her. The queens that a row blames are its *conflict set*.\n\n\
              With `jump = \"gaschnig\"`, a row in which every square is attacked jumps back to the latest \
              queen that it blames. Any other row goes back by one, as in backtracking. With `jump = \
              \"conflict\"`, every row jumps back to the latest queen that it blames, and passes the rest of \
@@ -116,7 +116,7 @@ pub static MAC: Algorithm = Algorithm {
     about: "Forward checking that maintains full arc consistency",
     method: "After forward checking, the search removes each square whose queen would attack all the \
              remaining squares of some other unfilled row. One removal can lead to more, so it repeats this \
-             until nothing changes.",
+             until nothing changes. That state is called *arc consistency*.",
     ..COMPLETE
 };
 

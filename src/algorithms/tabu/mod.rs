@@ -39,7 +39,7 @@ pub static TABU: Algorithm = Algorithm {
     about: "Tabu search: move on from dead ends, and remember them",
     method: "The search starts from a random board. It keeps a *tabu list* of things that it must not \
              return to, and `strategy` says what those are. Ties are broken at random, and the search fails \
-             if no candidate is left. The heuristics are those of `beam`.\n\n\
+             if no candidate is left. By default, a candidate's score is its number of conflicts.\n\n\
              With `moves`, which is the textbook's form, the search makes the best move that changes the \
              board. The queen may not go back to her old square for `tenure` steps, unless that would give \
              fewer conflicts than any board so far.\n\n\
@@ -49,8 +49,9 @@ pub static TABU: Algorithm = Algorithm {
              With `frontier`, the list is the same, but the search keeps every unlisted candidate that it \
              has generated, and takes the best of them all. If that one scores lower than the current \
              board, it becomes the current board. Otherwise it goes on the list as a dead end, and the \
-             search takes further candidates and goes on from the last of them. It takes one further \
-             candidate at the first dead end, two at the second, and so on.",
+             search jumps elsewhere. At the first dead end it goes on from the next best candidate. At the \
+             second it throws that one away and goes on from the one after it, at the third it throws two \
+             away, and so on.",
     max_n: moves::MAX_N,
     parameters: &[TABU_SIZE, HEURISTIC, STRATEGY, TENURE, RESTART_AFTER, RESTART_SCHEDULE],
     series: &[Series::CURRENT_CONFLICTS],

@@ -29,6 +29,7 @@ pub struct SizeRanking {
     /// What all the ranked settings have, where others were left out for lack of a partner at each level.
     pub only_with: Vec<(Key, Value)>,
     pub unmatched: usize,
+    pub leaves_out_baseline: bool,
     /// The pairs that are clearly in one order at some size, and in the other at another. It is `None`
     /// if there are too many levels or sizes to look.
     pub flips: Option<Vec<Interaction>>,
@@ -38,7 +39,7 @@ pub struct SizeRanking {
 pub fn across_sizes(samples: &[&Sample], criterion: Criterion, by: Option<&Key>) -> Vec<SizeRanking> {
     let mut rankings = Vec::new();
     for (problem, mut rivals) in by_problem(samples, Some(&key::N)) {
-        rivals.retain(|sample| by.is_some() || !sample.entry.stands_apart());
+        let baselines = rivals.extract_if(.., |sample| by.is_none() && sample.entry.stands_apart()).count();
         if factors::by(&rivals, &key::N).len() < 2 {
             continue;
         }
@@ -48,7 +49,9 @@ pub fn across_sizes(samples: &[&Sample], criterion: Criterion, by: Option<&Key>)
             keys.insert(0, key::SETTING.clone());
         }
         for key in by.map_or(&keys[..], std::slice::from_ref) {
-            rankings.extend(SizeRanking::new(&problem, &rivals, key, criterion));
+            let ranking = SizeRanking::new(&problem, &rivals, key, criterion);
+            rankings
+                .extend(ranking.map(|ranking| SizeRanking { leaves_out_baseline: baselines > 0, ..ranking }));
         }
     }
     rankings
@@ -115,6 +118,7 @@ impl SizeRanking {
             left_out: all_sizes.into_iter().filter(|&n| !is_shared(n)).collect(),
             only_with,
             unmatched,
+            leaves_out_baseline: false,
             factor,
             ranks,
             sizes,

@@ -150,7 +150,8 @@ fn queens(numbers: &[Number], period: usize, n: usize) -> Option<Found> {
     let inner = numbers[period - 1].gap;
     let gaps = || numbers[1..].iter().take(period).map(|number| number.gap);
     let is_named = inner.joins_square || gaps().any(|gap| gap.has_hint);
-    let is_grouped = numbers.get(period).map_or(is_named, |next| next.gap != inner);
+    let is_grouped =
+        numbers.get(period).map_or(is_named || numbers[period - 2].gap.has_bracket, |next| next.gap != inner);
     let is_on_one_line = gaps().take(period - 1).all(|gap| !gap.breaks_line);
     let splits_square = gaps().any(|gap| gap.joins_square) && !inner.joins_square;
     let is_about_queens = is_named || gaps().all(|gap| !gap.has_words);

@@ -6,7 +6,7 @@ use crate::support::names::joined;
 use crate::support::sheet;
 
 /// How solvers say that they found nothing, in their last few lines.
-const NOTHING_FOUND: [&str; 24] = [
+const NOTHING_FOUND: [&str; 27] = [
     "no solution",
     "no solutions",
     "no valid",
@@ -19,6 +19,9 @@ const NOTHING_FOUND: [&str; 24] = [
     "infeasible",
     "impossible",
     "not possible",
+    "cannot place",
+    "can t place",
+    "could not place",
     "not find a",
     "couldn t find a",
     "failed to find a",

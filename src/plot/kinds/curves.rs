@@ -116,7 +116,11 @@ fn series_notes(series: Series, along_steps: bool, slices: &Slices) -> Vec<Strin
         notes.extend(algorithms.into_iter().filter_map(meaning));
     }
     if ended > 0.0 {
-        notes.push(format!("Half-way along a curve, up to {}% of its runs have ended.", percent(ended)));
+        let unit = if along_steps { "steps" } else { "nodes" };
+        notes.push(format!(
+            "Up to {}% of a curve's runs end within half the {unit} of its longest run.",
+            percent(ended)
+        ));
     }
     if pools.iter().flatten().any(|sample| sample.summary.errors > 0) {
         notes.push("Runs that ended in an error are left out.".to_owned());

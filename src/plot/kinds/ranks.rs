@@ -84,7 +84,7 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     let seeds = if ranking.is_exact() {
         String::new()
     } else {
-        format!(", on each of {}", counted(ranking.factor.seeds, "seed"))
+        format!(", seed by seed over {}", counted(ranking.factor.seeds, "seed"))
     };
     let mut notes = vec![format!("Runs are ranked {rule}, at n = {sizes}{seeds}."), bars.to_owned()];
     notes.extend(
@@ -120,7 +120,7 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     }
     if !ranking.left_out.is_empty() {
         notes.push(format!(
-            "The figure leaves out n = {}, which not all have.",
+            "The figure leaves out n = {}, where one only crashed or lacks matching runs.",
             listed(ranking.left_out.iter().copied().map(grouped))
         ));
     }

@@ -106,6 +106,9 @@ fn paragraph(ranking: &SizeRanking) -> String {
             name(ranking, next)
         ),
     }];
+    if ranking.leaves_out_baseline && factor.key.is_naming() {
+        sentences.push("The baseline is not among them.".to_owned());
+    }
     sentences.extend(factor::conditions(&without_n(ranking)));
     if ranking.unmatched > 0 {
         let kept = listed(ranking.only_with.iter().map(|(key, value)| words::level_in_full(key, value)));
@@ -126,7 +129,9 @@ fn paragraph(ranking: &SizeRanking) -> String {
     sentences.extend(changes(ranking));
     if !ranking.left_out.is_empty() {
         let sizes = listed(ranking.left_out.iter().copied().map(grouped));
-        sentences.push(format!("This leaves out n = {sizes}, where not all of them have like runs."));
+        sentences.push(format!(
+            "This leaves out n = {sizes}, where one of them only crashed, or lacks runs to match the others'."
+        ));
     }
     sentences.join(" ")
 }
@@ -156,7 +161,7 @@ fn changes(ranking: &SizeRanking) -> Vec<String> {
         _ => format!("is shared by {} at n = {}", names(ranking, leaders), listed(sizes)),
     };
     sentences.push(match sizes_of.len() {
-        1 => "The first place is the same at every size.".to_owned(),
+        1 => "The first place is the same at each of these sizes.".to_owned(),
         ..=MOST_NAMED => {
             format!("The first place {}.", sizes_of.iter().map(place).collect::<Vec<_>>().join("; it "))
         }
