@@ -57,7 +57,7 @@ fn every_vector_path_counts_the_listed_solutions_that_hold_fixed_queens() {
     }
 }
 
-/// From n = 19 on, the vector paths first fill the outer columns.
+/// From n = 19 to 21, the vector paths first fill the outer columns.
 #[test]
 fn boards_wider_than_a_lane_are_counted_as_they_are_listed() {
     let lab = Lab::new();

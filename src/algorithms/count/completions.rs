@@ -5,27 +5,42 @@
 use fearless_simd::Level;
 
 use super::Task;
-use super::sweeps::{Ahead, BATCH, LOOKAHEAD, Stack, sweep_scalars, sweep_vectors};
+use super::sweeps::{Ahead, BATCH, LOOKAHEAD, Stack, sweep_halves, sweep_scalars, sweep_vectors};
 use super::windows::Window;
 use crate::search::{Halt, Run};
 use crate::support::simd::{self, dispatch};
+
+/// Each column that is filled beforehand repeats some work. Past this n, that costs more than narrow masks save.
+const LARGEST_NARROWED: usize = 21;
+
+#[derive(PartialEq)]
+enum Sweep {
+    Scalars,
+    Halves,
+    Vectors,
+}
 
 pub struct SolutionCounter {
     n: usize,
     stacks: Vec<Stack>,
     level: Level,
-    has_vectors: bool,
+    sweep: Sweep,
 }
 
 impl SolutionCounter {
     pub fn new(n: usize) -> Self {
         let level = simd::level();
-        Self { n, stacks: vec![Stack::EMPTY; n], level, has_vectors: simd::has_wide_vectors(level) }
+        let sweep = match n {
+            _ if !simd::has_wide_vectors(level) => Sweep::Scalars,
+            ..=LARGEST_NARROWED => Sweep::Halves,
+            _ => Sweep::Vectors,
+        };
+        Self { n, stacks: vec![Stack::EMPTY; n], level, sweep }
     }
 
     /// Adds the task's solutions to the run's nodes.
     pub fn count(&mut self, task: &Task, run: &mut Run) -> Result<(), Halt> {
-        let width = if self.has_vectors { u16::BITS } else { u32::BITS };
+        let width = if self.sweep == Sweep::Halves { u16::BITS } else { u32::BITS };
         let mut window = Window::inside_border(self.n, &task.queens);
         window.narrow(width as usize, &mut |window| self.complete(&window.free_rows(), task.weight, run))
     }
@@ -71,10 +86,10 @@ impl SolutionCounter {
         let [parents, children, ..] = &mut self.stacks[depth..] else {
             unreachable!("the last depth is never swept")
         };
-        if self.has_vectors {
-            dispatch!(self.level, simd => sweep_vectors(simd, parents, children, ahead));
-        } else {
-            sweep_scalars(parents, children, ahead);
+        match self.sweep {
+            Sweep::Scalars => sweep_scalars(parents, children, ahead),
+            Sweep::Halves => dispatch!(self.level, simd => sweep_halves(simd, parents, children, ahead)),
+            Sweep::Vectors => dispatch!(self.level, simd => sweep_vectors(simd, parents, children, ahead)),
         }
     }
 }

@@ -28,20 +28,44 @@ pub struct Ahead {
     pub allowed: u32,
 }
 
-/// Sweeps boards whose masks have 16 bits. Packing the live lanes is the
-/// costly step, so two fields share a lane: `columns` holds `rising` in its high half, and `untried` holds `falling`.
 #[inline(always)]
 pub fn sweep_vectors<S: Simd>(simd: S, parents: &mut Stack, children: &mut Stack, ahead: [Ahead; LOOKAHEAD]) {
-    let lanes = S::u16s::LEN;
+    let lanes = S::u32s::LEN;
     let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
     // Lanes past the end have nothing to try, so they stay dead.
     parents.untried[end..end + lanes].fill(0);
     let (mut kept, mut born) = (start, children.len);
     for index in (start..end).step_by(lanes) {
-        let board @ [columns, rising, untried, falling] = parents.load(simd, index);
+        let board @ [columns, rising, falling, untried] = parents.load(simd, index);
         let rest = untried & (untried - 1);
         let queen = untried ^ rest;
-        kept += parents.store::<S>(kept, [board[0], board[1], rest, board[3]], rest);
+        kept += parents.store::<S>(kept, [board[0], board[1], board[2], rest], !rest.simd_eq(0));
+
+        let (columns, rising, falling) = (columns | queen, rising | queen, falling | queen);
+        let mut fewest = untried;
+        for Ahead { distance, allowed } in ahead {
+            fewest = fewest.min(!(columns | rising >> distance | falling << distance) & allowed);
+        }
+        let (rising, falling) = (rising >> ahead[0].distance, falling << ahead[0].distance);
+        let untried = !(columns | rising | falling) & ahead[0].allowed;
+        born += children.store::<S>(born, [columns, rising, falling, untried], !fewest.simd_eq(0));
+    }
+    (parents.len, children.len) = (kept, born);
+}
+
+/// The same sweep for masks of 16 bits, on twice as many boards at a time. Packing the live lanes is the
+/// costly step, so two fields share a lane: `columns` holds `rising` in its high half, and `untried` holds `falling`.
+#[inline(always)]
+pub fn sweep_halves<S: Simd>(simd: S, parents: &mut Stack, children: &mut Stack, ahead: [Ahead; LOOKAHEAD]) {
+    let lanes = S::u16s::LEN;
+    let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
+    parents.untried[end..end + lanes].fill(0);
+    let (mut kept, mut born) = (start, children.len);
+    for index in (start..end).step_by(lanes) {
+        let board @ [columns, rising, untried, falling] = parents.load_halves(simd, index);
+        let rest = untried & (untried - 1);
+        let queen = untried ^ rest;
+        kept += parents.store_halves::<S>(kept, [board[0], board[1], rest, board[3]], rest);
 
         let (columns, rising, falling) = (columns | queen, rising | queen, falling | queen);
         let mut fewest = untried;
@@ -50,7 +74,7 @@ pub fn sweep_vectors<S: Simd>(simd: S, parents: &mut Stack, children: &mut Stack
         }
         let (rising, falling) = (rising >> ahead[0].distance, falling << ahead[0].distance);
         let untried = !(columns | rising | falling) & ahead[0].allowed as u16;
-        born += children.store::<S>(born, [columns, rising, untried, falling], fewest);
+        born += children.store_halves::<S>(born, [columns, rising, untried, falling], fewest);
     }
     (parents.len, children.len) = (kept, born);
 }
@@ -62,7 +86,7 @@ fn transpose<S: Simd>(first: S::u32s, second: S::u32s) -> [S::u32s; 2] {
     [(first & 0xffff) | (second << 16), (first >> 16) | (second & 0xffff_0000)]
 }
 
-/// The same sweep with masks of 32 bits, for processors that cannot pack a vector's lanes quickly.
+/// The same sweep, for processors that cannot pack a vector's lanes quickly.
 pub fn sweep_scalars(parents: &mut Stack, children: &mut Stack, ahead: [Ahead; LOOKAHEAD]) {
     let start = parents.len.saturating_sub(BATCH);
     let (mut kept, mut born) = (start, children.len);
@@ -98,7 +122,7 @@ impl Stack {
 
     /// The columns, rising diagonals, untried squares and falling diagonals of two vectors of boards.
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, index: usize) -> [S::u16s; 4] {
+    fn load_halves<S: Simd>(&self, simd: S, index: usize) -> [S::u16s; 4] {
         let lanes = S::u32s::LEN;
         let (left, right) = self.columns[index % CAPACITY..][..2 * lanes].split_at(lanes);
         let [columns, rising] =
@@ -111,7 +135,7 @@ impl Stack {
 
     /// Stores the boards for which `live` is not zero side by side from `index`, and returns how many they are.
     #[inline(always)]
-    fn store<S: Simd>(&mut self, index: usize, boards: [S::u16s; 4], live: S::u16s) -> usize {
+    fn store_halves<S: Simd>(&mut self, index: usize, boards: [S::u16s; 4], live: S::u16s) -> usize {
         let columns = transpose::<S>(boards[0].bitcast(), boards[1].bitcast());
         let untried = transpose::<S>(boards[2].bitcast(), boards[3].bitcast());
         let live: S::u32s = live.bitcast();
@@ -134,5 +158,25 @@ impl Stack {
     #[inline(always)]
     fn put(&mut self, index: usize, board: [u32; 4]) {
         self.fields().into_iter().zip(board).for_each(|(field, value)| field[index % CAPACITY] = value);
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, index: usize) -> [S::u32s; 4] {
+        let lanes = index % CAPACITY..index % CAPACITY + S::u32s::LEN;
+        [
+            S::u32s::from_slice(simd, &self.columns[lanes.clone()]),
+            S::u32s::from_slice(simd, &self.rising[lanes.clone()]),
+            S::u32s::from_slice(simd, &self.falling[lanes.clone()]),
+            S::u32s::from_slice(simd, &self.untried[lanes]),
+        ]
+    }
+
+    /// Stores the chosen lanes side by side from `index`, and returns how many they are.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, index: usize, boards: [S::u32s; 4], chosen: S::mask32s) -> usize {
+        for (field, values) in self.fields().into_iter().zip(boards) {
+            values.compress(chosen).store_slice(&mut field[index % CAPACITY..][..S::u32s::LEN]);
+        }
+        chosen.to_bitmask().count_ones() as usize
     }
 }
