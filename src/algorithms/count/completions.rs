@@ -10,7 +10,7 @@ use super::windows::Window;
 use crate::search::{Halt, Run};
 use crate::support::simd::{self, dispatch};
 
-/// Each column that is filled beforehand repeats some work. Past this n, that costs more than narrow masks save.
+/// Each column that is filled beforehand repeats some work. Past this n, that costs as much as narrow masks save, or more.
 const LARGEST_NARROWED: usize = 21;
 
 #[derive(PartialEq)]

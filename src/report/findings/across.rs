@@ -107,7 +107,7 @@ fn paragraph(ranking: &SizeRanking) -> String {
         ),
     }];
     if ranking.leaves_out_baseline && factor.key.is_naming() {
-        sentences.push("The baseline is not among them.".to_owned());
+        sentences.push("The baseline takes no part in this ranking.".to_owned());
     }
     sentences.extend(factor::conditions(&without_n(ranking)));
     if ranking.unmatched > 0 {
