@@ -111,7 +111,7 @@ fn terms(entry: &Entry) -> Markup {
                     }
                 }
             }
-            p { "The title shows which choices this run made, and " code { "nqbench algorithms " (algorithm.name) } " explains each of them." }
+            p { "The title lists the parameters that differ from their defaults, and " code { "nqbench algorithms " (algorithm.name) } " explains them all." }
         }
     }
 }
