@@ -14,6 +14,14 @@ fn solutions(lab: &Lab, arguments: &str) -> Vec<Vec<usize>> {
         .collect()
 }
 
+/// The queens of some rows, counted from 1, as `--fixed` takes them.
+fn queens_of_a_solution(lab: &Lab, n: usize, is_kept: impl Fn(usize) -> bool) -> String {
+    let solved: serde_json::Value =
+        serde_json::from_str(&lab.ok(&format!("solve swap_repair -n {n} --seed 1 --format json"))).unwrap();
+    let queens = solved["board"].as_str().unwrap().split(' ').zip(1..).filter(|(_, row)| is_kept(*row));
+    queens.map(|(column, row)| format!("{row}:{} ", column.parse::<u32>().unwrap() + 1)).collect()
+}
+
 #[test]
 fn every_vector_path_counts_as_the_oeis_does() {
     let lab = Lab::new();
@@ -62,12 +70,7 @@ fn every_vector_path_counts_the_listed_solutions_that_hold_fixed_queens() {
 fn boards_wider_than_a_lane_are_counted_as_they_are_listed() {
     let lab = Lab::new();
     for n in 18..=22 {
-        let solved: serde_json::Value =
-            serde_json::from_str(&lab.ok(&format!("solve swap_repair -n {n} --seed 1 --format json")))
-                .unwrap();
-        let queens = solved["board"].as_str().unwrap().split(' ').zip(1..).skip(3).take(n - 14);
-        let fixed: String =
-            queens.map(|(column, row)| format!("{row}:{} ", column.parse::<u32>().unwrap() + 1)).collect();
+        let fixed = queens_of_a_solution(&lab, n, |row| (4..n - 10).contains(&row));
         let listed = solutions(&lab, &format!("{n} --fixed '{fixed}'")).len();
         assert!(listed > 10);
         for path in lab.vector_paths() {
@@ -83,11 +86,7 @@ fn boards_wider_than_a_lane_are_counted_as_they_are_listed() {
 #[test]
 fn the_widest_board_uses_every_bit() {
     let lab = Lab::new();
-    let solved: serde_json::Value =
-        serde_json::from_str(&lab.ok("solve swap_repair -n 32 --seed 1 --format json")).unwrap();
-    let queens = solved["board"].as_str().unwrap().split(' ').zip(1..).filter(|(_, row)| row % 2 == 0);
-    let fixed: String =
-        queens.map(|(column, row)| format!("{row}:{} ", column.parse::<u32>().unwrap() + 1)).collect();
+    let fixed = queens_of_a_solution(&lab, 32, |row| row % 2 == 0);
     let listed = solutions(&lab, &format!("32 --fixed '{fixed}'")).len();
     assert!(listed > 0);
     lab.vector_paths().iter().for_each(|path| {

@@ -1,5 +1,6 @@
 //! Against the real Slurm that `.ci/with-slurm` starts.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::support::{Lab, SMALL, assert_has, eventually, timeless};
@@ -63,21 +64,25 @@ fn eight_shards_outlive_a_cancel_and_a_requeue() {
     assert_has(&lab.ends(0, &format!("submit e.toml --shards 8 {out}")).stderr, &["Nothing to submit"]);
 }
 
+/// Writes shell scripts into the lab's `bin`, and returns a PATH that finds them first.
+fn stand_ins(lab: &Lab, programs: [(&str, &str); 2]) -> String {
+    for (name, script) in programs {
+        lab.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap())
+}
+
 /// This stand-in does each job at once.
 #[test]
 fn waiting_for_a_tuned_experiment_keeps_its_rows() {
-    use std::os::unix::fs::PermissionsExt;
-
     let lab = Lab::with(
         "n = 8\nrepetitions = 10\n[[grid]]\nalgorithm = 'tabu'\n[[grid]]\nalgorithm = 'beam'\nmax_nodes = 5000\ntune_runs = 200\ntune = { width = [2, 4, 8] }",
     );
     let at_once = "cat > job; for task in 0 1; do SLURM_ARRAY_TASK_ID=$task sh job > log 2>&1; done; echo 7";
-    for (name, script) in [("bin/sbatch", at_once), ("bin/squeue", "")] {
-        lab.write(name, format!("#!/bin/sh\n{script}\n"));
-        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
-    }
+    let path = stand_ins(&lab, [("bin/sbatch", at_once), ("bin/squeue", "")]);
     let mut command = lab.command("submit e.toml --shards 2 --wait");
-    command.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
+    command.env("PATH", path);
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(lab.rows("results/e/runs.csv").len(), 20);
@@ -86,8 +91,6 @@ fn waiting_for_a_tuned_experiment_keeps_its_rows() {
 /// Stand-ins for a site with two clusters, whose `squeue` obeys filters and fails its second call.
 #[test]
 fn filters_a_failed_call_and_several_clusters_mislead_nothing() {
-    use std::os::unix::fs::PermissionsExt;
-
     let lab = Lab::with(SMALL);
     let programs = [
         ("bin/sbatch", "cat > /dev/null; echo \"$*\" >> submitted; echo '7;east'"),
@@ -96,13 +99,10 @@ fn filters_a_failed_call_and_several_clusters_mislead_nothing() {
             "echo >> asked; test -n \"$SQUEUE_USERS\" && exit\ncase $(($(wc -l < asked))) in 2) echo busy >&2; exit 1;; 1|3) echo RUNNING;; esac",
         ),
     ];
-    for (name, script) in programs {
-        lab.write(name, format!("#!/bin/sh\n{script}\n"));
-        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
-    }
+    let path = stand_ins(&lab, programs);
     let submit = |options: &str| {
         let mut command = lab.command(&format!("submit e.toml --shards 2 {options} -- --clusters=east,west"));
-        command.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
+        command.env("PATH", &path);
         String::from_utf8(command.env("SQUEUE_USERS", "someone").output().unwrap().stderr).unwrap()
     };
     assert_has(&submit("--wait"), &["busy; nqbench will keep asking", "2 of 2 shards have ended"]);
