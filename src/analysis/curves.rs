@@ -15,7 +15,9 @@ pub fn solved_by(samples: &[&Sample], cost: Quantity) -> Vec<(f64, f64)> {
     let mut highest: Option<f64> = None;
     for row in shared_rows(samples) {
         costs.extend(row.counted(cost));
-        highest = highest.into_iter().chain(row.get(cost)).reduce(f64::max);
+        if let Some(spent) = row.get(cost) {
+            highest = Some(highest.map_or(spent, |so_far| so_far.max(spent)));
+        }
     }
     let Some(end) = highest else { return Vec::new() };
     costs.sort_unstable_by(f64::total_cmp);

@@ -19,7 +19,7 @@ use crate::experiment::columns;
 use crate::search::{Counts, key};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::files;
-use crate::support::names::{self};
+use crate::support::names;
 use crate::support::sheet::{self, Sheet};
 
 #[derive(Default)]

@@ -63,7 +63,6 @@ pub fn find<'s, 'a>(
     let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
     let is_rare = |sample: &&Sample| {
         let summary = &sample.summary;
-
         let needs_more_budget = none_solved && has_solution(sample.entry.setting.n);
         (summary.successes() > 0 || needs_more_budget)
             && !summary.only_crashed()

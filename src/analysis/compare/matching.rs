@@ -56,9 +56,7 @@ impl Matching {
         scope.unmatched = levels.iter().map(|level| level.len()).sum::<usize>() - partnered;
         let restricted: Vec<&Key> =
             unshared.iter().copied().filter(|key| hold_at_default(table, key, &mut cells)).collect();
-        let used: Vec<Vec<usize>> = (0..levels.len())
-            .map(|level| cells.iter().flat_map(|cell| cell[level].clone()).collect())
-            .collect();
+        let used: Vec<Vec<usize>> = (0..levels.len()).map(|level| settings_at(&cells, level)).collect();
         let all_used = used.concat();
 
         scope.settings = used
@@ -90,7 +88,7 @@ impl Matching {
 
     /// The same for one level.
     pub fn settings_of(&self, level: usize) -> Vec<usize> {
-        self.cells.iter().flat_map(|cell| cell[level].iter().copied()).collect()
+        settings_at(&self.cells, level)
     }
 
     pub fn combinations(&self) -> impl Iterator<Item = Vec<usize>> {
@@ -135,6 +133,10 @@ impl Matching {
         });
         totals.into_iter().map(|total| total.value(table.basis, self.repetitions.len())).collect()
     }
+}
+
+fn settings_at(cells: &[Cell], level: usize) -> Vec<usize> {
+    cells.iter().flat_map(|cell| cell[level].iter().copied()).collect()
 }
 
 fn other_keys<'t>(table: &'t CostTable, factor: &Key) -> impl Iterator<Item = &'t Key> {

@@ -67,17 +67,22 @@ pub struct Pair {
 /// gap between such settings is put down to the machine.
 fn are_close_in_time(table: &CostTable, matching: &Matching) -> bool {
     const WIDEST_NOISE: f64 = 1.1;
-    let [a, b] = [0, 1].map(|side| {
-        let settings = matching.settings_of(side);
-        let rows = settings.iter().flat_map(|&index| {
-            matching
-                .repetitions
-                .iter()
-                .filter_map(move |repetition| table.samples[index].stored_row(repetition + 1))
-        });
-        rows.filter_map(|row| row.get(Quantity::Duration)).sum::<f64>() / settings.len() as f64
-    });
+    let a = time_of_side(table, matching, 0);
+    let b = time_of_side(table, matching, 1);
     a.max(b) <= WIDEST_NOISE * a.min(b)
+}
+
+/// The time of all the shared seeds, as a mean over one side's settings.
+fn time_of_side(table: &CostTable, matching: &Matching, side: usize) -> f64 {
+    let settings = matching.settings_of(side);
+    let mut total = 0.0;
+    for &index in &settings {
+        for repetition in &matching.repetitions {
+            let row = table.samples[index].stored_row(repetition + 1);
+            total += row.and_then(|row| row.get(Quantity::Duration)).unwrap_or(0.0);
+        }
+    }
+    total / settings.len() as f64
 }
 
 impl Pair {
