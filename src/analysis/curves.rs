@@ -1,7 +1,7 @@
 //! Progress against the budget, over the runs of one or more settings.
 
 use super::pooled::{shared_repetitions, shared_runs};
-use super::{Sample, tunings};
+use super::{Sample, groups};
 use crate::experiment::{Along, PlotSpec};
 use crate::search::series::Point;
 use crate::search::{Counter, Measure, Over};
@@ -102,11 +102,9 @@ pub fn convergence(samples: &[&Sample], spec: &PlotSpec) -> Vec<(f64, Estimate)>
         }
         _ => grid_between(start, end),
     };
-    let groups = tunings::groups(samples);
-    let mut heights = vec![
-        Heights { by_tuning: vec![(0.0, 0.0); groups.unwrap_or(0)], ..Heights::default() };
-        places.len()
-    ];
+    let groups = groups::count(samples);
+    let mut heights =
+        vec![Heights { by_group: vec![(0.0, 0.0); groups.unwrap_or(0)], ..Heights::default() }; places.len()];
     for (repetition, tracks) in tracks_by_seed(samples, spec) {
         for (heights, &x) in heights.iter_mut().zip(&places) {
             let sum: f64 = tracks.iter().map(|track| track.value_at(x, spec.recorded.is_some())).sum();
@@ -138,25 +136,25 @@ pub fn convergence(samples: &[&Sample], spec: &PlotSpec) -> Vec<(f64, Estimate)>
 struct Heights {
     moments: Moments,
     /// Their sum and their number for each tuning, if there are several.
-    by_tuning: Vec<(f64, f64)>,
+    by_group: Vec<(f64, f64)>,
 }
 
 impl Heights {
     fn add(&mut self, repetition: u32, height: f64) {
         self.moments.add(height);
-        if let Some(place) = (repetition as usize - 1).checked_rem(self.by_tuning.len()) {
-            self.by_tuning[place].0 += height;
-            self.by_tuning[place].1 += 1.0;
+        if let Some(place) = (repetition as usize - 1).checked_rem(self.by_group.len()) {
+            self.by_group[place].0 += height;
+            self.by_group[place].1 += 1.0;
         }
     }
 
     fn mean(mut self) -> Option<Estimate> {
         let over_runs = self.moments.mean()?;
-        if self.by_tuning.is_empty() {
+        if self.by_group.is_empty() {
             return Some(over_runs);
         }
-        self.by_tuning.retain(|&(_, runs)| runs > 0.0);
-        Some(tunings::widened(over_runs, stats::ratio(&self.by_tuning), self.by_tuning.len()))
+        self.by_group.retain(|&(_, runs)| runs > 0.0);
+        Some(groups::widened(over_runs, stats::ratio(&self.by_group), self.by_group.len()))
     }
 }
 

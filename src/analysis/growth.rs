@@ -3,7 +3,7 @@
 use super::pooled::{estimate, shared_runs};
 use super::runs_counted::{MOST_LEFT_OUT, left_out_share};
 use super::sample::Sample;
-use super::{intervals, tunings};
+use super::{groups, intervals};
 use crate::experiment::Model;
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::Rng;
@@ -116,9 +116,9 @@ impl Fit {
         let mut resampled = resample(repetitions as usize);
         let mut slope =
             intervals::marked(slope_from(&resampled, seeds), is_rough || seeds < intervals::FEWEST_RUNS);
-        if let Some(groups) = tunings::groups(&used) {
+        if let Some(groups) = groups::count(&used) {
             resampled = resample(groups);
-            slope = tunings::widened(slope, Some(slope_from(&resampled, groups)), groups);
+            slope = groups::widened(slope, Some(slope_from(&resampled, groups)), groups);
         }
         if used.iter().any(|sample| sample.is_dependent()) {
             slope = Estimate::exact(line.slope);

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod curves;
 mod dealt;
 pub mod factors;
+pub mod groups;
 pub mod growth;
 mod independence;
 mod intervals;
@@ -18,7 +19,6 @@ mod sample;
 mod solvable;
 mod summary;
 pub mod tuned;
-pub mod tunings;
 
 pub use self::budget::{Budget, check_budget};
 pub use self::independence::by_solver;

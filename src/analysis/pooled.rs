@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::sample::{Observation, Sample};
 use super::summary::Statistics;
-use super::{Solvability, compare, intervals, tunings};
+use super::{Solvability, compare, groups, intervals};
 use crate::experiment::metric::{Counted, Metric, Statistic};
 use crate::search::Measure;
 use crate::stats::{self, Description, Estimate, LogRatio};
@@ -74,12 +74,12 @@ pub(super) fn for_true_units(over_runs: Estimate, samples: &[&Sample], metric: M
     if samples.iter().any(|sample| sample.is_dependent()) {
         return Estimate::exact(over_runs.value);
     }
-    let Some(groups) = tunings::groups(samples).filter(|_| over_runs.interval.is_some()) else {
+    let Some(groups) = groups::count(samples).filter(|_| over_runs.interval.is_some()) else {
         return over_runs;
     };
     let units = units_in_groups(samples, metric, groups);
     let has_files = samples.iter().any(|sample| sample.entry.file.is_some());
-    let over_tunings = match metric {
+    let over_groups = match metric {
         Metric::FailureRate | Metric::SuccessRate if has_files => pooled_rate(&units),
         // Tunings that all agree have no spread to go by, and then the runs decide.
         Metric::FailureRate | Metric::SuccessRate if units.len() > 1 => {
@@ -89,7 +89,7 @@ pub(super) fn for_true_units(over_runs: Estimate, samples: &[&Sample], metric: M
         Metric::Ert(_) if has_files => intervals::expected_cost_over_files(&units),
         _ => intervals::pooled_mean(units.iter().copied(), ceiling(samples, metric)),
     };
-    let widened = tunings::widened(over_runs, over_tunings, units.len());
+    let widened = groups::widened(over_runs, over_groups, units.len());
     // Rare failures come from a few poor winners. Unless two tunings show them, nothing says how poor those are.
     let with_some = units.iter().filter(|(count, _)| *count > 0.0).count();
     let without_all = units.iter().filter(|(count, runs)| count < runs).count();

@@ -1,6 +1,6 @@
 //! Whether our runs give the published figures again, within the sampling error of both sides.
 
-use super::{MOST_LEFT_OUT, Sample, Study, pooled, tunings};
+use super::{MOST_LEFT_OUT, Sample, Study, groups, pooled};
 use crate::experiment::Published;
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::{Counter, Unit};
@@ -106,9 +106,7 @@ fn p_value(sample: &Sample, metric: Metric, theirs: f64, published: &Published) 
         }
         Metric::SolvableRate => Some(of_share(sample.solvability.solvable, sample.solvability.decided())),
         // These two tests take each run as a unit.
-        Metric::FailureRate | Metric::Of(Statistic::Median, ..) if tunings::groups(&[sample]).is_some() => {
-            None
-        }
+        Metric::FailureRate | Metric::Of(Statistic::Median, ..) if groups::count(&[sample]).is_some() => None,
         Metric::FailureRate => Some(of_share(summary.failures, summary.runs)),
         Metric::Of(Statistic::Median, ..) => {
             let values = pooled::values(&[sample], metric);
@@ -119,7 +117,7 @@ fn p_value(sample: &Sample, metric: Metric, theirs: f64, published: &Published) 
             (count > 1.0).then(|| stats::t_tail(excess / (both_errors * count.sqrt() / 2.0), count))
         }
         _ => {
-            let groups = tunings::groups(&[sample]).unwrap_or(sample.last_repetition() as usize);
+            let groups = groups::count(&[sample]).unwrap_or(sample.last_repetition() as usize);
             let ours = LogRatio::of(pooled::units_in_groups(&[sample], metric, groups).iter().copied())
                 .filter(|ours| ours.units > 1.0)?;
             if ours.value == theirs {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Sample, Study, compare, intervals, tunings};
+use super::{Sample, Study, compare, groups, intervals};
 use crate::experiment::Entry;
 use crate::experiment::tune::{Dimension, PENALTY, Tuning, Winner};
 use crate::rows::Row;
@@ -101,7 +101,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
             let most = if objective.is_none() { penalty } else { f64::INFINITY };
             let over_tunings = intervals::pooled_mean(by_tuning.iter().copied(), ceiling);
             let over_tunings = over_tunings.map(|found| found.map(|cost| cost.min(most)));
-            fresh = fresh.map(|over_runs| tunings::widened(over_runs, over_tunings, by_tuning.len()));
+            fresh = fresh.map(|over_runs| groups::widened(over_runs, over_tunings, by_tuning.len()));
             p = p.max(compare::test_of_mean(&paired_repetitions, &savings, parts.len()));
         }
         let mean_of = |side: usize| {
@@ -211,7 +211,7 @@ pub fn note(samples: &[&Sample]) -> Option<String> {
         count if count == samples.len() => "Each setting has its own tuned parameters",
         _ => "Some settings have tuned parameters",
     };
-    if tunings::any_is_tuned_once(&tuned) {
+    if groups::any_is_tuned_once(&tuned) {
         return Some(format!("{subject}. {}.", capitalised(TUNED_ONCE)));
     }
     let with_runs = |sample: &&Sample| sample.runs.parts_with_runs() as u64;

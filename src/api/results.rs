@@ -196,7 +196,7 @@ impl Experiment {
                     a: factor.levels[a].value.to_string(),
                     b: factor.levels[b].value.to_string(),
                     seeds: pair.seeds,
-                    tunings: if pair.scope.is_tuned_once { Some(1) } else { pair.tunings },
+                    tunings: if pair.scope.is_tuned_once { Some(1) } else { pair.groups },
                     effect: pair.reported_effect().value,
                     interval: pair.reported_effect().interval,
                     p_holm: pair.p_holm,

@@ -215,10 +215,10 @@ fn statistics(comparisons: &[Comparison]) -> String {
         let files = if has_files { ", or the file where there is a set of instance files" } else { "" };
         sentences.push(format!("Each problem was analysed apart, with the seed as the unit{files}."));
     }
-    if tested.iter().any(|pair| pair.tunings.is_some() && pair.scope.has_files) {
+    if tested.iter().any(|pair| pair.groups.is_some() && pair.scope.has_files) {
         sentences.push("Where files were run several times, each test was made run by run and as a paired t test over the files, and the larger p-value was taken.".to_owned());
     }
-    if tested.iter().any(|pair| pair.tunings.is_some() && !pair.scope.has_files) {
+    if tested.iter().any(|pair| pair.groups.is_some() && !pair.scope.has_files) {
         sentences.push("Where cells have several tunings, each test was also made as a paired t test with the tuning as the unit, and the larger p-value was taken.".to_owned());
     }
     let (independent, paired): (Vec<&Pair>, Vec<&Pair>) =

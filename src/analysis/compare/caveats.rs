@@ -5,7 +5,7 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::{Basis, Ranking, Verdict, count_alike, share_a_program, share_an_algorithm};
-use crate::analysis::{Sample, factors, share_without_value, tunings};
+use crate::analysis::{Sample, factors, groups, share_without_value};
 use crate::experiment::metric::{Metric, Statistic};
 use crate::queens::has_solution;
 use crate::search::{Counter, MAX_NODES, Measure, Over, TIMEOUT, Unit, Value};
@@ -67,13 +67,13 @@ pub enum Caveat<'s, 'a> {
     /// These settings solve, but hardly ever.
     RarelySolved(Vec<&'s Sample<'a>>),
     FewSeeds(u64),
-    Tuning(TuningDoubt),
+    Groups(GroupDoubt),
     /// The largest share of a setting's runs that was solved before the first step.
     SolvedAtStart(f64),
 }
 
 /// Why the tests may not allow well for the tuner's luck.
-pub enum TuningDoubt {
+pub enum GroupDoubt {
     Once,
     /// The tests have only this many units.
     Few(usize),
@@ -82,15 +82,15 @@ pub enum TuningDoubt {
     Unequal(usize),
 }
 
-pub fn about_tunings(samples: &[&Sample]) -> Vec<TuningDoubt> {
-    let mut doubts = Vec::from_iter(tunings::any_is_tuned_once(samples).then_some(TuningDoubt::Once));
-    let Some(groups) = tunings::groups(samples) else { return doubts };
+pub fn about_groups(samples: &[&Sample]) -> Vec<GroupDoubt> {
+    let mut doubts = Vec::from_iter(groups::any_is_tuned_once(samples).then_some(GroupDoubt::Once));
+    let Some(groups) = groups::count(samples) else { return doubts };
     if samples.iter().any(|sample| sample.entry.file.is_some()) {
-        doubts.extend((groups < tunings::FEWEST_FOR_AN_INTERVAL).then_some(TuningDoubt::FewFiles(groups)));
+        doubts.extend((groups < groups::FEWEST_FOR_AN_INTERVAL).then_some(GroupDoubt::FewFiles(groups)));
     } else if samples.iter().any(|sample| sample.parts.len() > groups) {
-        doubts.push(TuningDoubt::Unequal(groups));
-    } else if groups < tunings::FEWEST_FOR_AN_INTERVAL {
-        doubts.push(TuningDoubt::Few(groups));
+        doubts.push(GroupDoubt::Unequal(groups));
+    } else if groups < groups::FEWEST_FOR_AN_INTERVAL {
+        doubts.push(GroupDoubt::Few(groups));
     }
     doubts
 }
@@ -109,7 +109,7 @@ pub fn find<'s, 'a>(
     if caveats.is_empty() {
         caveats.extend(unequal_effort(samples));
     }
-    caveats.extend(about_tunings(samples).into_iter().map(Caveat::Tuning));
+    caveats.extend(about_groups(samples).into_iter().map(Caveat::Groups));
     let mut measures: Vec<Measure> = Vec::new();
     for measure in bases.iter().filter_map(|basis| basis.measure()) {
         if !measures.contains(&measure) {
@@ -152,7 +152,7 @@ pub fn find<'s, 'a>(
         let is_set = |sample: &&Sample| sample.entry.file.is_some() && sample.parts.len() as u64 == seeds;
         let are_files = seeds > 1 && samples.iter().any(is_set);
         caveats.push(if are_files {
-            Caveat::Tuning(TuningDoubt::FewFiles(seeds as usize))
+            Caveat::Groups(GroupDoubt::FewFiles(seeds as usize))
         } else {
             Caveat::FewSeeds(seeds)
         });

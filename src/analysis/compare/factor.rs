@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::costs::{CostTable, denoised};
 use super::family::Family;
 use super::matching::{Matching, Scope};
-use super::over_tunings::Sum;
+use super::over_groups::Sum;
 use super::{Basis, Pair, Power};
 use crate::analysis::{Sample, factors};
 use crate::search::{Key, Value};
@@ -132,7 +132,7 @@ fn friedman(table: &CostTable, common: &Matching) -> Option<f64> {
         return None;
     }
     let mean_scores = |sums: Vec<Sum>| sums.iter().map(|sum| sum.total.score / sum.count).collect();
-    let by_level: Vec<Vec<f64>> = match common.by_tuning(table) {
+    let by_level: Vec<Vec<f64>> = match common.by_group(table) {
         Some(levels) => levels.into_iter().map(mean_scores).collect(),
         None => common
             .trials(table)

@@ -3,8 +3,8 @@
 use super::costs::CostTable;
 use super::family::judge_together;
 use super::matching::Matching;
-use super::{Basis, Factor, Pair, Verdict, evidence, over_tunings};
-use crate::analysis::tunings;
+use super::{Basis, Factor, Pair, Verdict, evidence, over_groups};
+use crate::analysis::groups;
 use crate::search::{Key, Value};
 use crate::stats::{self, ALPHA};
 use crate::support::order::Arrange;
@@ -110,7 +110,7 @@ impl Split {
         let mut here: Vec<(u32, f64)> = leads(lone).into_iter().collect();
         here.arrange_by_key(|(repetition, _)| *repetition);
         let settings = self.parts.iter().flat_map(|(_, sides, _)| sides.concat());
-        let groups = tunings::groups(&Vec::from_iter(settings.map(|index| table.samples[index])));
+        let groups = groups::count(&Vec::from_iter(settings.map(|index| table.samples[index])));
         let direction = self.parts[lone].2.effect.value.signum();
         (0..self.parts.len()).filter(|&part| part != lone).all(|part| {
             let there = leads(part);
@@ -119,7 +119,7 @@ impl Split {
             };
             let (repetitions, gaps): (Vec<u32>, Vec<f64>) = here.iter().filter_map(gap_of).unzip();
             let p = stats::sign_flip_test(&gaps)
-                .max(groups.map_or(0.0, |groups| over_tunings::test_of_mean(&repetitions, &gaps, groups)));
+                .max(groups.map_or(0.0, |groups| over_groups::test_of_mean(&repetitions, &gaps, groups)));
             gaps.iter().sum::<f64>() > 0.0 && p * (family as f64) < ALPHA
         })
     }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use indexmap::{IndexMap, IndexSet};
 
 use super::costs::{BLANK, CostTable, Trial};
-use super::over_tunings::Sum;
+use super::over_groups::Sum;
 use super::{Basis, independent, wins};
-use crate::analysis::{Sample, tunings};
+use crate::analysis::{Sample, groups};
 use crate::search::{Key, Role, Value, key};
 
 /// The settings that each level has in one combination, by their place in the table.
@@ -38,7 +38,7 @@ pub struct Scope {
     /// Whether the levels share no seeds, so that all their runs count and none has a partner.
     pub is_independent: bool,
     /// Where cells have several tunings, the groups that those divide the repetitions into.
-    pub tuning_groups: Option<usize>,
+    pub groups: Option<usize>,
     pub is_tuned_once: bool,
     /// Whether the settings are run on sets of instance files.
     pub has_files: bool,
@@ -50,8 +50,8 @@ impl Scope {
         let samples: Vec<&Sample> = settings.iter().map(|&index| table.samples[index]).collect();
         Self {
             is_independent: table.are_independent(settings),
-            tuning_groups: tunings::groups(&samples),
-            is_tuned_once: tunings::any_is_tuned_once(&samples),
+            groups: groups::count(&samples),
+            is_tuned_once: groups::any_is_tuned_once(&samples),
             has_files: samples.iter().any(|sample| sample.entry.file.is_some() && sample.parts.len() > 1),
             ..self
         }
@@ -59,7 +59,7 @@ impl Scope {
 
     /// What gives one pair of runs.
     pub fn unit(&self) -> &'static str {
-        match (self.has_files, self.tuning_groups) {
+        match (self.has_files, self.groups) {
             (false, _) => "seed",
             (true, None) => "file",
             (true, Some(_)) => "run",
@@ -164,8 +164,8 @@ impl Matching {
     }
 
     /// Each level's sums for the tunings that have runs, if there are several.
-    pub fn by_tuning(&self, table: &CostTable) -> Option<Vec<Vec<Sum>>> {
-        let groups = self.scope.tuning_groups?;
+    pub fn by_group(&self, table: &CostTable) -> Option<Vec<Vec<Sum>>> {
+        let groups = self.scope.groups?;
         let with_repetitions: Vec<Vec<(u32, Trial)>> = if self.scope.is_independent {
             independent::trials(table, &self.cells)
                 .into_iter()

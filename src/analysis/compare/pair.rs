@@ -3,8 +3,8 @@
 use super::costs::{CostTable, Trial};
 use super::evidence::{self, Evidence, MakeUp};
 use super::matching::{Matching, Scope};
-use super::{Basis, independent, over_tunings, share_an_algorithm};
-use crate::analysis::{Sample, tunings};
+use super::{Basis, independent, over_groups, share_an_algorithm};
+use crate::analysis::{Sample, groups};
 use crate::rows::Row;
 use crate::stats::{self, ALPHA, Estimate};
 
@@ -47,8 +47,8 @@ pub struct Pair {
     /// How many units each side has, and the smaller of the two. They differ only for independent samples.
     pub runs: [usize; 2],
     pub seeds: usize,
-    /// How many tunings its test has as units, where cells have several.
-    pub tunings: Option<usize>,
+    /// How many tunings or files its test has as units, where each has several runs.
+    pub groups: Option<usize>,
     /// The figures of a and b, from the very runs that the test used.
     pub values: [f64; 2],
     /// It is zero if neither is ahead, and positive in favour of a.
@@ -134,9 +134,9 @@ impl Pair {
             Basis::Cost(_) => evidence::of_costs(trials, totals),
             _ => evidence::of_scores(trials, table, make_up, is_identical && basis.is_repeatable()),
         };
-        let by_tuning = matching.by_tuning(table);
-        let Evidence { mut effect, test, p, test_side, favouring } = match &by_tuning {
-            Some(sums) => over_tunings::allow_for(sums, table, &matching, over_seeds),
+        let by_group = matching.by_group(table);
+        let Evidence { mut effect, test, p, test_side, favouring } = match &by_group {
+            Some(sums) => over_groups::allow_for(sums, table, &matching, over_seeds),
             None => over_seeds,
         };
         let is_exact = table.are_certain(&settings);
@@ -155,7 +155,7 @@ impl Pair {
             verdict: Verdict::NotSeparated,
             runs,
             seeds,
-            tunings: by_tuning.map(|sums| sums[0].len()),
+            groups: by_group.map(|sums| sums[0].len()),
             values: [0, 1].map(|side| table.figure(totals[side], trials[side].len())),
             effect,
             test: if is_exact { "none (deterministic)" } else { test },
@@ -182,7 +182,7 @@ impl Pair {
             None if self.effect.value == 0.0 => Verdict::NotSeparated,
             None => side,
             _ if self.is_significant() && self.interval_agrees() && !self.is_same_work => side,
-            _ if least_p * family as f64 >= ALPHA || self.has_too_few_tunings() => Verdict::TooFewSeeds,
+            _ if least_p * family as f64 >= ALPHA || self.has_too_few_groups() => Verdict::TooFewSeeds,
             _ => Verdict::NotSeparated,
         };
     }
@@ -198,13 +198,13 @@ impl Pair {
         self.is_same_work && self.is_significant()
     }
 
-    fn has_too_few_tunings(&self) -> bool {
-        let fewest = if self.scope.has_files { FEWEST_SEEDS } else { tunings::FEWEST_FOR_A_VERDICT };
-        self.tunings.is_some_and(|count| count < fewest)
+    fn has_too_few_groups(&self) -> bool {
+        let fewest = if self.scope.has_files { FEWEST_SEEDS } else { groups::FEWEST_FOR_A_VERDICT };
+        self.groups.is_some_and(|count| count < fewest)
     }
 
     fn is_significant(&self) -> bool {
-        self.seeds >= FEWEST_SEEDS && !self.has_too_few_tunings() && self.p_holm.is_some_and(|p| p < ALPHA)
+        self.seeds >= FEWEST_SEEDS && !self.has_too_few_groups() && self.p_holm.is_some_and(|p| p < ALPHA)
     }
 
     /// Whether the interval excludes zero on the side that the test favours.
@@ -245,7 +245,7 @@ fn differing_runs(table: &CostTable, matching: &Matching) -> Option<(usize, usiz
     for settings in matching.combinations() {
         let [a, b] = <[usize; 2]>::try_from(settings).ok()?.map(|index| table.samples[index]);
         if a.entry.setting != b.entry.setting
-            || matching.scope.tuning_groups.is_some()
+            || matching.scope.groups.is_some()
             || a.entry.is_foreign()
             || matching.scope.is_independent
         {

@@ -6,7 +6,7 @@
 
 use super::costs::CostTable;
 use super::{Basis, Pair};
-use crate::analysis::tunings;
+use crate::analysis::groups;
 use crate::experiment::metric::Metric;
 use crate::stats::{self, ALPHA, LogRatio};
 
@@ -22,7 +22,7 @@ const LARGEST_LOG_RATIO: f64 = 7.0;
 pub struct Power {
     pub basis: Basis,
     pub seeds: u64,
-    pub tunings: Option<Tunings>,
+    pub groups: Option<Groups>,
     pub has_files: bool,
     /// Whether the leader's runs are too few to show how much they vary.
     pub is_rough: bool,
@@ -32,7 +32,7 @@ pub struct Power {
 }
 
 /// The units of the tests, where cells have several tunings.
-pub struct Tunings {
+pub struct Groups {
     pub count: u64,
     /// The variance of one tuning's effect, as the leader's pairs show it.
     variance: f64,
@@ -63,13 +63,13 @@ impl Power {
         if settings.iter().all(|&index| !table.basis.can_lead(table.samples[index])) {
             return None;
         }
-        let most_observed = |is_over_tunings: bool| {
-            let pairs = tested.iter().filter(|pair| pair.tunings.is_some() == is_over_tunings);
+        let most_observed = |is_over_groups: bool| {
+            let pairs = tested.iter().filter(|pair| pair.groups.is_some() == is_over_groups);
             pairs.filter_map(|pair| variance_of(pair)).reduce(f64::max)
         };
-        let tunings = tested.iter().filter_map(|pair| pair.tunings).min();
-        let tunings = tunings
-            .map(|count| Tunings { count: count as u64, variance: most_observed(true).unwrap_or(0.0) });
+        let groups = tested.iter().filter_map(|pair| pair.groups).min();
+        let groups =
+            groups.map(|count| Groups { count: count as u64, variance: most_observed(true).unwrap_or(0.0) });
         let mut is_rough = false;
         let luck = match table.basis {
             // A measure may have any spread, and no rule is known to hold for them all.
@@ -97,7 +97,7 @@ impl Power {
         Some(Self {
             basis: table.basis,
             seeds: weakest.seeds as u64,
-            tunings,
+            groups,
             has_files: weakest.scope.has_files,
             is_rough,
             tests,
@@ -107,7 +107,7 @@ impl Power {
 
     /// How many units the tests have. They are tunings where there are several, and otherwise seeds.
     fn units(&self) -> u64 {
-        self.tunings.as_ref().map_or(self.seeds, |tunings| tunings.count)
+        self.groups.as_ref().map_or(self.seeds, |groups| groups.count)
     }
 
     /// The smallest difference that the seeds would find: a share, or the logarithm of a ratio of costs.
@@ -153,12 +153,12 @@ impl Power {
     /// Further tunings are taken to have as many seeds each as these have.
     fn finds(&self, difference: f64, units: u64) -> bool {
         let level = ALPHA / self.tests as f64;
-        let Some(Tunings { count, variance }) = self.tunings else {
+        let Some(Groups { count, variance }) = self.groups else {
             return self.seeds_find(difference, units as f64, level);
         };
         // However often they are run, so few files could all agree by chance.
-        let files_are_too_few = self.has_files && tunings::p_when_all_agree(units as usize) >= level;
-        if units < tunings::FEWEST_FOR_A_VERDICT as u64 || files_are_too_few {
+        let files_are_too_few = self.has_files && groups::p_when_all_agree(units as usize) >= level;
+        if units < groups::FEWEST_FOR_A_VERDICT as u64 || files_are_too_few {
             return false;
         }
         let units = units as f64;
@@ -255,7 +255,7 @@ fn luck_in_solving(table: &CostTable, settings: &[usize]) -> Luck {
 /// The variance of one unit's effect, as the pair's interval shows it.
 fn variance_of(pair: &Pair) -> Option<f64> {
     let (low, high) = pair.effect.interval?;
-    let units = pair.tunings.unwrap_or(pair.seeds) as f64;
+    let units = pair.groups.unwrap_or(pair.seeds) as f64;
     let error = (high - low) / 2.0 / stats::t_critical(ALPHA, units);
     Some(error.powi(2) * units).filter(|variance| variance.is_finite())
 }

@@ -66,7 +66,7 @@ fn heading(ranking: &SizeRanking) -> String {
             String::new()
         } else {
             let scope = &ranking.factor.scope;
-            let tunings = scope.tuning_groups.map(|count| format!(" in {}", counted(count, scope.group())));
+            let tunings = scope.groups.map(|count| format!(" in {}", counted(count, scope.group())));
             let each = if scope.has_files { " at each" } else { "" };
             format!(
                 ", with {}{}{each}",

@@ -1,9 +1,9 @@
 //! Caveats in words. Each is a clause that follows "note:".
 
 use super::words::{setting, settings};
-use crate::analysis::compare::{Caveat, FEWEST_SEEDS, TuningDoubt, given_budget, languages};
+use crate::analysis::compare::{Caveat, FEWEST_SEEDS, GroupDoubt, given_budget, languages};
+use crate::analysis::groups::FEWEST_FOR_A_VERDICT;
 use crate::analysis::tuned::TUNED_ONCE;
-use crate::analysis::tunings::FEWEST_FOR_A_VERDICT;
 use crate::search::{Measure, Value};
 use crate::support::names::listed;
 use crate::support::numbers::{counted, grouped, percent};
@@ -54,15 +54,15 @@ pub fn clause(caveat: &Caveat) -> String {
             let reach = if *seeds < FEWEST_SEEDS as u64 { "no test can find a difference" } else { "only large differences can show" };
             format!("with only {} for a setting, {reach}; raise `repetitions`", counted(*seeds, "seed"))
         }
-        Caveat::Tuning(doubt) => about_tuning(doubt),
+        Caveat::Groups(doubt) => about_groups(doubt),
         Caveat::SolvedAtStart(share) => format!("up to {}% of a setting's runs were solved at the start, before the search made a step; a larger n tests more", percent(*share)),
     }
 }
 
-pub fn about_tuning(doubt: &TuningDoubt) -> String {
+pub fn about_groups(doubt: &GroupDoubt) -> String {
     match *doubt {
-        TuningDoubt::Once => TUNED_ONCE.to_owned(),
-        TuningDoubt::Few(count) => {
+        GroupDoubt::Once => TUNED_ONCE.to_owned(),
+        GroupDoubt::Few(count) => {
             let reach = if count < FEWEST_FOR_A_VERDICT {
                 "no test can find a difference"
             } else {
@@ -70,12 +70,12 @@ pub fn about_tuning(doubt: &TuningDoubt) -> String {
             };
             format!("with only {count} tunings, {reach}; raise `tunings`")
         }
-        TuningDoubt::FewFiles(count) => {
+        GroupDoubt::FewFiles(count) => {
             format!(
                 "each file counts once in a test, so with only {count} files, at most large differences can show; add files"
             )
         }
-        TuningDoubt::Unequal(count) => format!(
+        GroupDoubt::Unequal(count) => format!(
             "the cells have different numbers of tunings, so a test between them may have only {}; give them all the same `tunings`",
             counted(count, "unit")
         ),

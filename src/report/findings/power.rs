@@ -68,7 +68,7 @@ pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String>
     let most_tunings = *limits::TUNINGS.end() as u64;
     let needs_too_many = |(_, power): &NamedPower| {
         let needed = detect.and_then(|points| power.units_for(points));
-        power.tunings.is_some() && !power.has_files && needed.is_some_and(|count| count > most_tunings)
+        power.groups.is_some() && !power.has_files && needed.is_some_and(|count| count > most_tunings)
     };
     if subjects.iter().any(needs_too_many) {
         sentences.push(format!(
@@ -82,7 +82,7 @@ pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String>
 }
 
 fn unit(power: &Power) -> &'static str {
-    match (power.has_files, &power.tunings) {
+    match (power.has_files, &power.groups) {
         (true, _) => "file",
         (false, Some(_)) => "tuning",
         (false, None) => "seed",
@@ -116,7 +116,7 @@ fn gap(basis: Basis, points: f64) -> String {
 pub fn json(subjects: &[NamedPower], detect: Option<f64>) -> Json {
     let record = |(subject, power): &NamedPower| {
         let needed = detect.and_then(|points| power.units_for(points));
-        let tunings = power.tunings.as_ref().map(|tunings| tunings.count);
+        let tunings = power.groups.as_ref().map(|tunings| tunings.count);
         json!({
             "between": subject,
             "seeds": power.seeds,

@@ -161,7 +161,7 @@ pub fn pair(pair: Option<&Pair>) -> Json {
         "verdict": verdict,
         "settings": pair.scope.settings,
         "seeds": pair.seeds,
-        "tunings": pair.tunings,
+        "tunings": pair.groups,
         "tuned_once": pair.scope.is_tuned_once,
         "paired": !pair.scope.is_independent,
         "runs": pair.runs,

@@ -2,7 +2,7 @@
 
 use super::words::{self, figure, title};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor, Pair, Place, Ranking, TwoWay, Verdict};
-use crate::analysis::tunings;
+use crate::analysis::groups;
 use crate::experiment::metric::Metric;
 use crate::report::document::{Cell, Table, TableOf};
 use crate::report::summary::{ROUGH_KEY, measured, with_interval};
@@ -39,7 +39,7 @@ impl Tables<'_, '_, '_> {
     }
 
     fn verdict_key(&self) -> String {
-        VERDICT_KEY.to_owned() + &words::tuned_once(tunings::any_is_tuned_once(&self.comparison.samples))
+        VERDICT_KEY.to_owned() + &words::tuned_once(groups::any_is_tuned_once(&self.comparison.samples))
     }
 
     /// The tables of the leading question have the plain names.
@@ -249,7 +249,7 @@ impl Tables<'_, '_, '_> {
             .keys_so_far()
             .column(if has_files { "Runs" } else { "Seeds" }, |(.., pair)| of_pair(*pair, &seeds))
             .column(if has_files { "Files" } else { "Tunings" }, |(.., pair)| {
-                Cell::number(pair.and_then(|pair| pair.tunings).map(|count| count as f64), rounded)
+                Cell::number(pair.and_then(|pair| pair.groups).map(|count| count as f64), rounded)
             })
             .column(effect, |(.., pair)| of_pair(*pair, &effect_cell))
             .column("Test", |(.., pair)| of_pair(*pair, &|pair| Cell::text(pair.test)))

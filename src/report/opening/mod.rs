@@ -16,7 +16,7 @@ use super::findings::{self, words};
 use crate::analysis::answer::{AgainstBaseline, Answer, Subject};
 use crate::analysis::compare::{Basis, Comparison, languages, share_a_program};
 use crate::analysis::tuned::TUNED_ONCE;
-use crate::analysis::{Sample, tunings};
+use crate::analysis::{Sample, groups};
 use crate::experiment::Levels;
 use crate::queens::has_solution;
 use crate::search::Name;
@@ -181,7 +181,7 @@ fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
                 measure.what_gives_it()
             ));
         }
-        if working.len() > 1 && tunings::any_is_tuned_once(&working) {
+        if working.len() > 1 && groups::any_is_tuned_once(&working) {
             clauses.push(TUNED_ONCE.to_owned());
         }
         let has_proofs = working.iter().any(|sample| sample.summary.proofs > 0);

@@ -82,7 +82,7 @@ fn text_of(spec: &NumberSpec, study: &Study, remarks: &mut Vec<Remark>) -> Resul
             remarks.push(Remark::Warning(format!("leaves out runs without {}", measure.what_gives_it())));
         }
     }
-    if by.is_some() && analysis::tunings::any_is_tuned_once(&samples) {
+    if by.is_some() && analysis::groups::any_is_tuned_once(&samples) {
         remarks.push(Remark::Warning(
             "compares only the values that one tuning chose (`tunings` is 1)".to_owned(),
         ));

@@ -12,7 +12,7 @@ pub const FEWEST_FOR_AN_INTERVAL: usize = 8;
 
 /// Into how many groups the repetitions can be dealt, so that each tuning lies within one. That is the number of tunings,
 /// if all the cells have the same. `None` if no cell has several.
-pub fn groups(samples: &[&Sample]) -> Option<usize> {
+pub fn count(samples: &[&Sample]) -> Option<usize> {
     // A file that is run once is one unit already. One that is run more often is a group, as a tuning is.
     let has_groups = |sample: &&&Sample| sample.entry.file.is_none() || sample.entry.repetitions > 1;
     let counts =
@@ -29,9 +29,9 @@ pub fn any_is_tuned_once(samples: &[&Sample]) -> bool {
     samples.iter().any(|sample| sample.entry.tuning.is_some() && sample.parts.len() == 1)
 }
 
-/// `over_tunings` is the same figure, with this many groups as its units.
-pub fn widened(over_runs: Estimate, over_tunings: Option<Estimate>, groups: usize) -> Estimate {
-    let both = over_runs.interval.zip(over_tunings.and_then(|found| found.interval));
+/// `over_groups` is the same figure, with this many groups as its units.
+pub fn widened(over_runs: Estimate, over_groups: Option<Estimate>, groups: usize) -> Estimate {
+    let both = over_runs.interval.zip(over_groups.and_then(|found| found.interval));
     let interval =
         both.map(|((low, high), (other_low, other_high))| (low.min(other_low), high.max(other_high)));
     let is_rough = interval.is_some() && (over_runs.is_rough || groups < FEWEST_FOR_AN_INTERVAL);

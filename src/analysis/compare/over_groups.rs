@@ -4,7 +4,7 @@ use super::Basis;
 use super::costs::{CostTable, Trial};
 use super::evidence::{self, Evidence};
 use super::matching::Matching;
-use crate::analysis::tunings;
+use crate::analysis::groups;
 use crate::stats::{self, Estimate};
 
 const TEST: &str = "t over tunings";
@@ -50,12 +50,7 @@ pub fn allow_for(
             Basis::Cost(_) => Estimate::exact(over_seeds.effect.value),
             _ => evidence::within_reach(over_seeds.effect, table, Some(units)),
         };
-        return Evidence {
-            effect,
-            test,
-            p: over_seeds.p.max(tunings::p_when_all_agree(units)),
-            ..over_seeds
-        };
+        return Evidence { effect, test, p: over_seeds.p.max(groups::p_when_all_agree(units)), ..over_seeds };
     }
     let estimate = stats::with_error(value, error, units as f64);
     let estimate = match table.basis {
@@ -63,12 +58,12 @@ pub fn allow_for(
         Basis::Cost(_) => over_seeds.effect,
         _ => evidence::within_reach(estimate, table, None),
     };
-    let effect = tunings::widened(over_seeds.effect, Some(estimate), units);
+    let effect = groups::widened(over_seeds.effect, Some(estimate), units);
     let mut p = stats::t_tail(value / error, units as f64);
     if has_files && !is_ratio {
         let mean = |sum: &Sum| sum.total.score / sum.count;
         let untied = sums[0].iter().zip(&sums[1]).filter(|(a, b)| mean(a) != mean(b)).count();
-        p = p.max(tunings::p_when_all_agree(untied));
+        p = p.max(groups::p_when_all_agree(untied));
     }
     if p >= over_seeds.p {
         Evidence { effect, test, p, ..over_seeds }
@@ -84,7 +79,7 @@ pub fn test_of_mean(repetitions: &[u32], values: &[f64], groups: usize) -> f64 {
         by_group[repetition as usize % groups].push(value);
     }
     let means: Vec<f64> = by_group.iter().filter_map(|values| Some(stats::mean(values)?.value)).collect();
-    if means.len() < tunings::FEWEST_FOR_A_VERDICT { 1.0 } else { stats::t_test(&means).unwrap_or(0.0) }
+    if means.len() < groups::FEWEST_FOR_A_VERDICT { 1.0 } else { stats::t_test(&means).unwrap_or(0.0) }
 }
 
 /// A side's figure, and how far each tuning moves it.
