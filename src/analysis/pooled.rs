@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::groups::SamplingUnit;
 use super::sample::{Observation, Sample};
 use super::summary::Statistics;
 use super::{Solvability, compare, groups, intervals};
@@ -66,36 +67,36 @@ pub fn estimate(samples: &[&Sample], metric: Metric) -> Option<Estimate> {
     Some(if is_certain { Estimate::exact(found.value) } else { for_true_units(found, samples, metric) })
 }
 
-/// Runs are not always the independent units. Dependent ones give no interval, and several tunings a wider one.
+/// Runs are not always the independent units. Dependent ones give no interval, and groups a wider one.
 pub(super) fn for_true_units(over_runs: Estimate, samples: &[&Sample], metric: Metric) -> Estimate {
-    if metric == Metric::SolvableRate {
+    if metric == Metric::SolvableRate || over_runs.interval.is_none() {
         return over_runs;
     }
     if samples.iter().any(|sample| sample.is_dependent()) {
         return Estimate::exact(over_runs.value);
     }
-    let Some(groups) = groups::count(samples).filter(|_| over_runs.interval.is_some()) else {
-        return over_runs;
-    };
+    let Some(groups) = groups::count(samples) else { return over_runs };
     let units = units_in_groups(samples, metric, groups);
-    let has_files = samples.iter().any(|sample| sample.entry.file.is_some());
-    let over_groups = match metric {
-        Metric::FailureRate | Metric::SuccessRate if has_files => pooled_rate(&units),
-        // Tunings that all agree have no spread to go by, and then the runs decide.
-        Metric::FailureRate | Metric::SuccessRate if units.len() > 1 => {
-            rate_by_spread(&units).or(Some(over_runs))
-        }
-        Metric::FailureRate | Metric::SuccessRate => None,
-        Metric::Ert(_) if has_files => intervals::expected_cost_over_files(&units),
+    let is_rate = matches!(metric, Metric::FailureRate | Metric::SuccessRate);
+    let over_groups = match (SamplingUnit::of(samples), metric) {
+        (SamplingUnit::Tuning, _) if is_rate => return rate_over_tunings(over_runs, &units),
+        (SamplingUnit::File, _) if is_rate => pooled_rate(&units),
+        (SamplingUnit::File, Metric::Ert(_)) => intervals::expected_cost_over_files(&units),
         _ => intervals::pooled_mean(units.iter().copied(), ceiling(samples, metric)),
     };
-    let widened = groups::widened(over_runs, over_groups, units.len());
+    groups::widened(over_runs, over_groups, units.len())
+}
+
+fn rate_over_tunings(over_runs: Estimate, units: &[(f64, f64)]) -> Estimate {
+    if units.len() < 2 {
+        return Estimate::exact(over_runs.value);
+    }
+    // Tunings that all agree have no spread to go by, and then the runs decide.
+    let widened = groups::widened(over_runs, rate_by_spread(units).or(Some(over_runs)), units.len());
     // Rare failures come from a few poor winners. Unless two tunings show them, nothing says how poor those are.
     let with_some = units.iter().filter(|(count, _)| *count > 0.0).count();
     let without_all = units.iter().filter(|(count, runs)| count < runs).count();
-    let is_rate = matches!(metric, Metric::FailureRate | Metric::SuccessRate);
-    let is_rare = is_rate && !has_files && with_some.min(without_all) < 2 && widened.interval.is_some();
-    Estimate { is_rough: widened.is_rough || is_rare, ..widened }
+    intervals::marked(widened, widened.is_rough || with_some.min(without_all) < 2)
 }
 
 fn ceiling(samples: &[&Sample], metric: Metric) -> Option<f64> {

@@ -109,7 +109,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
             stats::mean(&costs).map(|mean| mean.value)
         };
         // The defaults' seeds are shared out among the tunings, and may leave one too few for any verdict.
-        let fewest_pairs = if sample.parts.len() > 1 { compare::FEWEST_SEEDS } else { 1 };
+        let fewest_pairs = if sample.parts.len() > 1 { groups::FEWEST_SEEDS } else { 1 };
         Some(Self {
             sample,
             entries,

@@ -184,7 +184,7 @@ impl Args {
         by: Option<&Key>,
         mut notes: Vec<String>,
     ) -> Exit {
-        notes.extend(compare::about_groups(samples).iter().map(findings::about_groups));
+        notes.extend(compare::about_groups(samples).iter().map(findings::clause));
         notes.extend(
             self.budget.iter().map(|budget| format!("every run is read as if it were cut at {budget} nodes")),
         );

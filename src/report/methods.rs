@@ -6,7 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::document::{Block, Cell, Document, Table};
 use super::summary;
-use crate::analysis::compare::{Basis, Comparison, Criterion, Pair, SizeRanking, TESTS_OVER_GROUPS};
+use crate::analysis::compare::{Basis, Comparison, Criterion, Pair, SizeRanking};
+use crate::analysis::groups::SamplingUnit;
 use crate::analysis::{Sample, Study, factors};
 use crate::experiment::{Entry, Experiment, Seeds, keys_of};
 use crate::external::{COMMAND, usage, uses_repetition};
@@ -211,14 +212,14 @@ fn statistics(comparisons: &[Comparison]) -> String {
     let pairs = of_settings.chain(factors().flat_map(|factor| factor.family.pairs().map(|(.., pair)| pair)));
     let tested: Vec<&Pair> = pairs.filter(|pair| pair.p.is_some()).collect();
     if !tested.is_empty() {
-        let has_files = tested.iter().any(|pair| pair.scope.has_files);
+        let has_files = tested.iter().any(|pair| pair.scope.unit == SamplingUnit::File);
         let files = if has_files { ", or the file where there is a set of instance files" } else { "" };
         sentences.push(format!("Each problem was analysed apart, with the seed as the unit{files}."));
     }
-    if tested.iter().any(|pair| pair.groups.is_some() && pair.scope.has_files) {
+    if tested.iter().any(|pair| pair.groups.is_some() && pair.scope.unit == SamplingUnit::File) {
         sentences.push("Where files were run several times, each test was made run by run and as a paired t test over the files, and the larger p-value was taken.".to_owned());
     }
-    if tested.iter().any(|pair| pair.groups.is_some() && !pair.scope.has_files) {
+    if tested.iter().any(|pair| pair.groups.is_some() && pair.scope.unit == SamplingUnit::Tuning) {
         sentences.push("Where cells have several tunings, each test was also made as a paired t test with the tuning as the unit, and the larger p-value was taken.".to_owned());
     }
     let (independent, paired): (Vec<&Pair>, Vec<&Pair>) =
@@ -230,7 +231,7 @@ fn statistics(comparisons: &[Comparison]) -> String {
         );
     }
     let mut tests_by_subject: IndexMap<String, IndexSet<&str>> = IndexMap::new();
-    for pair in tested.iter().filter(|pair| !TESTS_OVER_GROUPS.contains(&pair.test)) {
+    for pair in tested.iter().filter(|pair| pair.test != pair.scope.unit.test_name()) {
         let subject = match pair.basis {
             Basis::Solved => "Shares of solved runs".to_owned(),
             Basis::Mean(measure) => format!("Means of the {}, failed runs included,", measure.words),

@@ -5,7 +5,8 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::{Basis, Ranking, Verdict, count_alike, share_a_program, share_an_algorithm};
-use crate::analysis::{Sample, factors, groups, share_without_value};
+use crate::analysis::groups::{self, SamplingUnit};
+use crate::analysis::{Sample, factors, share_without_value};
 use crate::experiment::metric::{Metric, Statistic};
 use crate::queens::has_solution;
 use crate::search::{Counter, MAX_NODES, Measure, Over, TIMEOUT, Unit, Value};
@@ -66,33 +67,25 @@ pub enum Caveat<'s, 'a> {
     CloseTimes,
     /// These settings solve, but hardly ever.
     RarelySolved(Vec<&'s Sample<'a>>),
-    FewSeeds(u64),
-    Groups(GroupDoubt),
+    /// The tests have only this many units.
+    FewUnits(SamplingUnit, usize),
+    TunedOnce,
+    /// The cells have unlike numbers of tunings, which leave this many units.
+    UnequalTunings(usize),
     /// The largest share of a setting's runs that was solved before the first step.
     SolvedAtStart(f64),
 }
 
-/// Why the tests may not allow well for the tuner's luck.
-pub enum GroupDoubt {
-    Once,
-    /// The tests have only this many units.
-    Few(usize),
-    FewFiles(usize),
-    /// The cells have unlike numbers of tunings, which leave this many units.
-    Unequal(usize),
-}
-
-pub fn about_groups(samples: &[&Sample]) -> Vec<GroupDoubt> {
-    let mut doubts = Vec::from_iter(groups::any_is_tuned_once(samples).then_some(GroupDoubt::Once));
-    let Some(groups) = groups::count(samples) else { return doubts };
-    if samples.iter().any(|sample| sample.entry.file.is_some()) {
-        doubts.extend((groups < groups::FEWEST_FOR_AN_INTERVAL).then_some(GroupDoubt::FewFiles(groups)));
-    } else if samples.iter().any(|sample| sample.parts.len() > groups) {
-        doubts.push(GroupDoubt::Unequal(groups));
+/// Why the tests may not allow well for the luck of the tuner, or of the files.
+pub fn about_groups<'s, 'a>(samples: &[&Sample]) -> Vec<Caveat<'s, 'a>> {
+    let mut caveats = Vec::from_iter(groups::any_is_tuned_once(samples).then_some(Caveat::TunedOnce));
+    let Some(groups) = groups::count(samples) else { return caveats };
+    if samples.iter().any(|sample| sample.entry.tuning.is_some() && sample.parts.len() > groups) {
+        caveats.push(Caveat::UnequalTunings(groups));
     } else if groups < groups::FEWEST_FOR_AN_INTERVAL {
-        doubts.push(GroupDoubt::Few(groups));
+        caveats.push(Caveat::FewUnits(SamplingUnit::of(samples), groups));
     }
-    doubts
+    caveats
 }
 
 pub fn find<'s, 'a>(
@@ -109,7 +102,7 @@ pub fn find<'s, 'a>(
     if caveats.is_empty() {
         caveats.extend(unequal_effort(samples));
     }
-    caveats.extend(about_groups(samples).into_iter().map(Caveat::Groups));
+    caveats.extend(about_groups(samples));
     let mut measures: Vec<Measure> = Vec::new();
     for measure in bases.iter().filter_map(|basis| basis.measure()) {
         if !measures.contains(&measure) {
@@ -150,12 +143,9 @@ pub fn find<'s, 'a>(
         && let Some(seeds @ ..FEW_SEEDS) = sampled.map(|sample| sample.summary.runs).min()
     {
         let is_set = |sample: &&Sample| sample.entry.file.is_some() && sample.parts.len() as u64 == seeds;
-        let are_files = seeds > 1 && samples.iter().any(is_set);
-        caveats.push(if are_files {
-            Caveat::Groups(GroupDoubt::FewFiles(seeds as usize))
-        } else {
-            Caveat::FewSeeds(seeds)
-        });
+        let unit =
+            if seeds > 1 && samples.iter().any(is_set) { SamplingUnit::File } else { SamplingUnit::Seed };
+        caveats.push(Caveat::FewUnits(unit, seeds as usize));
     }
     let at_start = |sample: &&Sample| sample.summary.solved_at_start as f64 / sample.summary.runs as f64;
     let most_at_start = samples.iter().map(at_start).fold(0.0, f64::max);

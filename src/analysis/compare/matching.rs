@@ -7,7 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::costs::{BLANK, CostTable, Trial};
 use super::over_groups::Sum;
 use super::{Basis, independent, wins};
-use crate::analysis::{Sample, groups};
+use crate::analysis::Sample;
+use crate::analysis::groups::{self, SamplingUnit};
 use crate::search::{Key, Role, Value, key};
 
 /// The settings that each level has in one combination, by their place in the table.
@@ -37,11 +38,10 @@ pub struct Scope {
     pub confounded: Vec<Key>,
     /// Whether the levels share no seeds, so that all their runs count and none has a partner.
     pub is_independent: bool,
-    /// Where cells have several tunings, the groups that those divide the repetitions into.
+    pub unit: SamplingUnit,
+    /// How many groups the repetitions fall into, where a unit has several.
     pub groups: Option<usize>,
     pub is_tuned_once: bool,
-    /// Whether the settings are run on sets of instance files.
-    pub has_files: bool,
 }
 
 impl Scope {
@@ -52,23 +52,18 @@ impl Scope {
             is_independent: table.are_independent(settings),
             groups: groups::count(&samples),
             is_tuned_once: groups::any_is_tuned_once(&samples),
-            has_files: samples.iter().any(|sample| sample.entry.file.is_some() && sample.parts.len() > 1),
+            unit: SamplingUnit::of(&samples),
             ..self
         }
     }
 
     /// What gives one pair of runs.
-    pub fn unit(&self) -> &'static str {
-        match (self.has_files, self.groups) {
-            (false, _) => "seed",
-            (true, None) => "file",
-            (true, Some(_)) => "run",
+    pub fn paired_by(&self) -> &'static str {
+        match (self.unit, self.groups) {
+            (SamplingUnit::File, None) => "file",
+            (SamplingUnit::File, Some(_)) => "run",
+            _ => "seed",
         }
-    }
-
-    /// What makes a group of such pairs.
-    pub fn group(&self) -> &'static str {
-        if self.has_files { "file" } else { "tuning" }
     }
 }
 
@@ -163,7 +158,7 @@ impl Matching {
         sums.into_iter().map(|sums| sums.into_iter().map(mean).collect()).collect()
     }
 
-    /// Each level's sums for the tunings that have runs, if there are several.
+    /// Each level's sums for the groups that have runs, if there are several.
     pub fn by_group(&self, table: &CostTable) -> Option<Vec<Vec<Sum>>> {
         let groups = self.scope.groups?;
         let with_repetitions: Vec<Vec<(u32, Trial)>> = if self.scope.is_independent {
@@ -185,7 +180,7 @@ impl Matching {
                 sum.count += 1.0;
             }
         }
-        // A tuning without runs is no unit.
+        // A group without runs is no unit.
         let is_used = |&group: &usize| levels.iter().any(|sums| sums[group].count > 0.0);
         let used: Vec<usize> = (0..groups).filter(is_used).collect();
         Some(levels.iter().map(|sums| used.iter().map(|&group| sums[group]).collect()).collect())

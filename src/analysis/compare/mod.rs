@@ -33,14 +33,14 @@ pub use self::across::{Across, SizeRanking, across_sizes};
 pub use self::basis::{
     Basis, cost_unit, count_alike, ranked_by_cost, share_a_program, share_an_algorithm, sort_by_success,
 };
-pub use self::caveats::{Caveat, GroupDoubt, about_groups, about_units, given_budget, languages};
+pub use self::caveats::{Caveat, about_groups, about_units, given_budget, languages};
 use self::costs::CostTable;
 pub use self::factor::Factor;
 pub use self::family::{Family, MOST_LEVELS_PAIRED};
 pub use self::interactions::{Interaction, Pattern};
 pub use self::matching::Scope;
-pub use self::over_groups::{TESTS as TESTS_OVER_GROUPS, test_of_mean};
-pub use self::pair::{FEWEST_SEEDS, Pair, Verdict};
+pub use self::over_groups::test_of_mean;
+pub use self::pair::{Pair, Verdict};
 pub use self::pools::{Contest, Obstacle, is_thin};
 pub use self::power::Power;
 pub use self::ranking::{Place, Ranking};

@@ -4,21 +4,17 @@ use super::Basis;
 use super::costs::{CostTable, Trial};
 use super::evidence::{self, Evidence};
 use super::matching::Matching;
-use crate::analysis::groups;
+use crate::analysis::groups::{self, SamplingUnit};
 use crate::stats::{self, Estimate};
 
-const TEST: &str = "t over tunings";
-const TEST_OVER_FILES: &str = "t over files";
-pub const TESTS: [&str; 2] = [TEST, TEST_OVER_FILES];
-
-/// The sum of one level's trials in one tuning, and their number.
+/// The sum of one level's trials in one group, and their number.
 #[derive(Clone, Copy, Default)]
 pub struct Sum {
     pub total: Trial,
     pub count: f64,
 }
 
-/// Raises the p-value of a test over seeds, and widens its interval, as far as the tunings differ. `sums` are those
+/// Raises the p-value of a test over seeds, and widens its interval, as far as the groups differ. `sums` are those
 /// of the two sides.
 pub fn allow_for(
     sums: &[Vec<Sum>],
@@ -27,11 +23,12 @@ pub fn allow_for(
     over_seeds: Evidence,
 ) -> Evidence {
     let units = sums[0].len();
-    let test = if matching.scope.has_files { TEST_OVER_FILES } else { TEST };
+    let unit = matching.scope.unit;
+    let test = unit.test_name();
     if units < 2 {
         return Evidence { effect: Estimate::exact(over_seeds.effect.value), test, p: 1.0, ..over_seeds };
     }
-    // Where one side has no solution, the costs have no ratio. The tunings must then agree on who solves.
+    // Where one side has no solution, the costs have no ratio. The groups must then agree on who solves.
     let is_ratio = matches!(table.basis, Basis::Cost(_)) && over_seeds.effect.value.is_finite();
     let [(a, of_a), (b, of_b)] =
         [&sums[0], &sums[1]].map(|side| if is_ratio { cheapness(side) } else { mean_score(side) });
@@ -41,16 +38,17 @@ pub fn allow_for(
     // Paired shares of wins mirror each other, and independent ones do not.
     let error = (squares * units as f64 / (units - 1) as f64).sqrt()
         * if matching.scope.is_independent { 1.0 } else { share };
-    let has_files = matching.scope.has_files;
+
     if error.is_nan() || error < 1e-12 {
-        if !has_files {
+        // Tunings that all agree have no spread to go by, and then the runs decide.
+        if unit == SamplingUnit::Tuning {
             return over_seeds;
         }
         let effect = match table.basis {
             Basis::Cost(_) => Estimate::exact(over_seeds.effect.value),
             _ => evidence::within_reach(over_seeds.effect, table, Some(units)),
         };
-        return Evidence { effect, test, p: over_seeds.p.max(groups::p_when_all_agree(units)), ..over_seeds };
+        return Evidence { effect, test, p: over_seeds.p.max(unit.least_p(units)), ..over_seeds };
     }
     let estimate = stats::with_error(value, error, units as f64);
     let estimate = match table.basis {
@@ -60,10 +58,10 @@ pub fn allow_for(
     };
     let effect = groups::widened(over_seeds.effect, Some(estimate), units);
     let mut p = stats::t_tail(value / error, units as f64);
-    if has_files && !is_ratio {
+    if !is_ratio {
         let mean = |sum: &Sum| sum.total.score / sum.count;
         let untied = sums[0].iter().zip(&sums[1]).filter(|(a, b)| mean(a) != mean(b)).count();
-        p = p.max(groups::p_when_all_agree(untied));
+        p = p.max(unit.least_p(untied));
     }
     if p >= over_seeds.p {
         Evidence { effect, test, p, ..over_seeds }
@@ -79,10 +77,10 @@ pub fn test_of_mean(repetitions: &[u32], values: &[f64], groups: usize) -> f64 {
         by_group[repetition as usize % groups].push(value);
     }
     let means: Vec<f64> = by_group.iter().filter_map(|values| Some(stats::mean(values)?.value)).collect();
-    if means.len() < groups::FEWEST_FOR_A_VERDICT { 1.0 } else { stats::t_test(&means).unwrap_or(0.0) }
+    if means.len() < groups::FEWEST_TUNINGS { 1.0 } else { stats::t_test(&means).unwrap_or(0.0) }
 }
 
-/// A side's figure, and how far each tuning moves it.
+/// A side's figure, and how far each group moves it.
 type Moved = (f64, Vec<f64>);
 
 fn mean_score(sums: &[Sum]) -> Moved {

@@ -4,12 +4,10 @@ use super::costs::{CostTable, Trial};
 use super::evidence::{self, Evidence, MakeUp};
 use super::matching::{Matching, Scope};
 use super::{Basis, independent, over_groups, share_an_algorithm};
-use crate::analysis::{Sample, groups};
+use crate::analysis::Sample;
+use crate::analysis::groups::FEWEST_SEEDS;
 use crate::rows::Row;
 use crate::stats::{self, ALPHA, Estimate};
-
-/// With fewer seeds than this, even complete agreement happens by chance over 5% of the time.
-pub const FEWEST_SEEDS: usize = 6;
 
 /// How a stands to b.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -199,8 +197,7 @@ impl Pair {
     }
 
     fn has_too_few_groups(&self) -> bool {
-        let fewest = if self.scope.has_files { FEWEST_SEEDS } else { groups::FEWEST_FOR_A_VERDICT };
-        self.groups.is_some_and(|count| count < fewest)
+        self.groups.is_some_and(|count| count < self.scope.unit.fewest_for_a_verdict())
     }
 
     fn is_significant(&self) -> bool {

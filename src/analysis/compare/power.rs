@@ -6,7 +6,7 @@
 
 use super::costs::CostTable;
 use super::{Basis, Pair};
-use crate::analysis::groups;
+use crate::analysis::groups::{FEWEST_TUNINGS, SamplingUnit};
 use crate::experiment::metric::Metric;
 use crate::stats::{self, ALPHA, LogRatio};
 
@@ -23,7 +23,7 @@ pub struct Power {
     pub basis: Basis,
     pub seeds: u64,
     pub groups: Option<Groups>,
-    pub has_files: bool,
+    pub unit: SamplingUnit,
     /// Whether the leader's runs are too few to show how much they vary.
     pub is_rough: bool,
     /// The number of tests that the p-values are adjusted for.
@@ -31,10 +31,10 @@ pub struct Power {
     luck: Luck,
 }
 
-/// The units of the tests, where cells have several tunings.
+/// The units of the tests, where each has several runs.
 pub struct Groups {
     pub count: u64,
-    /// The variance of one tuning's effect, as the leader's pairs show it.
+    /// The variance of one group's effect, as the leader's pairs show it.
     variance: f64,
 }
 
@@ -98,14 +98,14 @@ impl Power {
             basis: table.basis,
             seeds: weakest.seeds as u64,
             groups,
-            has_files: weakest.scope.has_files,
+            unit: tested.iter().map(|pair| pair.scope.unit).max()?,
             is_rough,
             tests,
             luck,
         })
     }
 
-    /// How many units the tests have. They are tunings where there are several, and otherwise seeds.
+    /// How many units the tests have. They are groups where there are several, and otherwise seeds.
     fn units(&self) -> u64 {
         self.groups.as_ref().map_or(self.seeds, |groups| groups.count)
     }
@@ -150,15 +150,13 @@ impl Power {
         }
     }
 
-    /// Further tunings are taken to have as many seeds each as these have.
+    /// Further groups are taken to have as many seeds each as these have.
     fn finds(&self, difference: f64, units: u64) -> bool {
         let level = ALPHA / self.tests as f64;
         let Some(Groups { count, variance }) = self.groups else {
             return self.seeds_find(difference, units as f64, level);
         };
-        // However often they are run, so few files could all agree by chance.
-        let files_are_too_few = self.has_files && groups::p_when_all_agree(units as usize) >= level;
-        if units < groups::FEWEST_FOR_A_VERDICT as u64 || files_are_too_few {
+        if units < FEWEST_TUNINGS as u64 || self.unit.least_p(units as usize) >= level {
             return false;
         }
         let units = units as f64;

@@ -83,7 +83,7 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     let seeds = if !ranking.is_by_seed() {
         String::new()
     } else {
-        let unit = ranking.factor.scope.unit();
+        let unit = ranking.factor.scope.paired_by();
         format!(", {unit} by {unit} over {}", counted(ranking.factor.seeds, unit))
     };
     let mut notes =

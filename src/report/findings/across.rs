@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::words::{self, MOST_NAMED};
 use super::{factor, power, records};
 use crate::analysis::compare::{Scope, SizeRanking, Verdict};
+use crate::analysis::groups::SamplingUnit;
 use crate::report::document::{Block, Cell, Document, Table, TableOf};
 use crate::report::records::{Records, cell, number};
 use crate::search::Value;
@@ -66,11 +67,11 @@ fn heading(ranking: &SizeRanking) -> String {
             String::new()
         } else {
             let scope = &ranking.factor.scope;
-            let tunings = scope.groups.map(|count| format!(" in {}", counted(count, scope.group())));
-            let each = if scope.has_files { " at each" } else { "" };
+            let tunings = scope.groups.map(|count| format!(" in {}", counted(count, scope.unit.noun())));
+            let each = if scope.unit == SamplingUnit::File { " at each" } else { "" };
             format!(
                 ", with {}{}{each}",
-                counted(ranking.factor.seeds, scope.unit()),
+                counted(ranking.factor.seeds, scope.paired_by()),
                 tunings.unwrap_or_default()
             )
         }
@@ -99,8 +100,11 @@ fn paragraph(ranking: &SizeRanking) -> String {
     let (&leader, others) = factor.order.split_first().expect("a factor has levels");
     let leaders = SizeRanking::leaders(&ranking.ranks);
     let rank = |level: usize| rank_text(ranking.ranks[level], &ranking.ranks);
-    let seeds =
-        if ranking.is_by_seed() { format!(" and on each {}", factor.scope.unit()) } else { String::new() };
+    let seeds = if ranking.is_by_seed() {
+        format!(" and on each {}", factor.scope.paired_by())
+    } else {
+        String::new()
+    };
     let size = ranking.over.short();
     let opening = format!("Ranked by {}, at each {size}{seeds},", ranking.rule());
     let all = format!("the {} {}", grouped(factor.levels.len()), words::plural_noun(&factor.key));

@@ -1,8 +1,8 @@
 //! Caveats in words. Each is a clause that follows "note:".
 
 use super::words::{setting, settings};
-use crate::analysis::compare::{Caveat, FEWEST_SEEDS, GroupDoubt, given_budget, languages};
-use crate::analysis::groups::FEWEST_FOR_A_VERDICT;
+use crate::analysis::compare::{Caveat, given_budget, languages};
+use crate::analysis::groups::SamplingUnit;
 use crate::analysis::tuned::TUNED_ONCE;
 use crate::search::{Measure, Value};
 use crate::support::names::listed;
@@ -50,34 +50,25 @@ pub fn clause(caveat: &Caveat) -> String {
         Caveat::LackingValues(measure, lacking) => format!("a few runs of {} are left out, because they lack {}", settings(lacking.iter().copied()), measure.what_gives_it()),
         Caveat::CloseTimes => "the state of the machine can make even identical programs differ by a few percent in time; repeat a close result with `nqbench run --fresh`".to_owned(),
         Caveat::RarelySolved(rare) => format!("{} solved under 5% of their runs; a larger budget may tell them apart", settings(rare.iter().copied())),
-        Caveat::FewSeeds(seeds) => {
-            let reach = if *seeds < FEWEST_SEEDS as u64 { "no test can find a difference" } else { "only large differences can show" };
-            format!("with only {} for a setting, {reach}; raise `repetitions`", counted(*seeds, "seed"))
-        }
-        Caveat::Groups(doubt) => about_groups(doubt),
+        Caveat::FewUnits(unit, count) => few_units(*unit, *count),
+        Caveat::TunedOnce => TUNED_ONCE.to_owned(),
+        Caveat::UnequalTunings(count) => format!("the cells have different numbers of tunings, so a test between them may have only {}; give them all the same `tunings`", counted(*count, "unit")),
         Caveat::SolvedAtStart(share) => format!("up to {}% of a setting's runs were solved at the start, before the search made a step; a larger n tests more", percent(*share)),
     }
 }
 
-pub fn about_groups(doubt: &GroupDoubt) -> String {
-    match *doubt {
-        GroupDoubt::Once => TUNED_ONCE.to_owned(),
-        GroupDoubt::Few(count) => {
-            let reach = if count < FEWEST_FOR_A_VERDICT {
-                "no test can find a difference"
-            } else {
-                "only large differences can show"
-            };
-            format!("with only {count} tunings, {reach}; raise `tunings`")
+fn few_units(unit: SamplingUnit, count: usize) -> String {
+    let units = counted(count, unit.noun());
+    let reach = if count < unit.fewest_for_a_verdict() {
+        "no test can find a difference"
+    } else {
+        "only large differences can show"
+    };
+    match unit {
+        SamplingUnit::Seed => format!("with only {units} for a setting, {reach}; raise `repetitions`"),
+        SamplingUnit::Tuning => format!("with only {units}, {reach}; raise `tunings`"),
+        SamplingUnit::File => {
+            format!("each file counts once in a test, so with only {units}, {reach}; add files")
         }
-        GroupDoubt::FewFiles(count) => {
-            format!(
-                "each file counts once in a test, so with only {count} files, at most large differences can show; add files"
-            )
-        }
-        GroupDoubt::Unequal(count) => format!(
-            "the cells have different numbers of tunings, so a test between them may have only {}; give them all the same `tunings`",
-            counted(count, "unit")
-        ),
     }
 }

@@ -40,7 +40,7 @@ pub fn paragraph(factor: &Factor, comparison: &Comparison) -> String {
         sentences.push(figures(factor, [leader, other], pair, is_next_best));
         sentences.extend(conditions(&pair.scope));
         if !pair.scope.is_independent && compared.iter().any(|(_, other)| other.seeds != pair.seeds) {
-            sentences.push(format!("These two share {}.", counted(pair.seeds, pair.scope.unit())));
+            sentences.push(format!("These two share {}.", counted(pair.seeds, pair.scope.paired_by())));
         }
         if pair.values[1].is_infinite() && pair.verdict == Verdict::NotSeparated {
             sentences.push(
@@ -199,7 +199,7 @@ fn contested(names: [String; 2], pair: &Pair) -> Option<String> {
     };
     let mut seeds = String::new();
     if !pair.scope.is_independent {
-        let better = counted(pair.favouring[favoured], pair.scope.unit());
+        let better = counted(pair.favouring[favoured], pair.scope.paired_by());
         seeds =
             format!(", which did better on {better} and worse on {}", grouped(pair.favouring[1 - favoured]));
     }

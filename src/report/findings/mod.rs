@@ -13,7 +13,7 @@ use std::mem::discriminant;
 
 use indexmap::IndexMap;
 
-pub use self::caveats::{about_groups, clause};
+pub use self::caveats::clause;
 pub use self::records::{json, pair as pair_json, records};
 use self::tables::Tables;
 pub use self::tables::ratio;

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::words;
 use crate::analysis::compare::{Basis, Comparison, Factor, Power};
+use crate::analysis::groups::SamplingUnit;
 use crate::experiment::limits;
 use crate::support::names::listed;
 use crate::support::numbers::{counted, rounded};
@@ -28,7 +29,7 @@ pub fn of_factor(factor: &Factor) -> Option<NamedPower<'_>> {
 /// `detect` is a difference that the user wants to know the seeds for.
 pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String> {
     let basis = subjects.first()?.1.basis;
-    let units = format!("{}s", unit(subjects[0].1));
+    let units = format!("{}s", subjects[0].1.unit.noun());
     let mut found = Vec::new();
     let mut missed = Vec::new();
     for (subject, power) in subjects {
@@ -55,7 +56,7 @@ pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String>
     }
     if let Some(points) = detect {
         let needed = |(subject, power): &NamedPower| {
-            Some(format!("{} for {subject}", counted(power.units_for(points)?, unit(power))))
+            Some(format!("{} for {subject}", counted(power.units_for(points)?, power.unit.noun())))
         };
         let possible: Vec<String> = subjects.iter().filter_map(needed).collect();
         let gap = gap(basis, points);
@@ -68,7 +69,7 @@ pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String>
     let most_tunings = *limits::TUNINGS.end() as u64;
     let needs_too_many = |(_, power): &NamedPower| {
         let needed = detect.and_then(|points| power.units_for(points));
-        power.groups.is_some() && !power.has_files && needed.is_some_and(|count| count > most_tunings)
+        power.unit == SamplingUnit::Tuning && needed.is_some_and(|count| count > most_tunings)
     };
     if subjects.iter().any(needs_too_many) {
         sentences.push(format!(
@@ -79,14 +80,6 @@ pub fn paragraph(subjects: &[NamedPower], detect: Option<f64>) -> Option<String>
         sentences.push("That is a rough figure, and may well be too hopeful, because the leader's own interval is rough.".to_owned());
     }
     Some(sentences.join(" "))
-}
-
-fn unit(power: &Power) -> &'static str {
-    match (power.has_files, &power.groups) {
-        (true, _) => "file",
-        (false, Some(_)) => "tuning",
-        (false, None) => "seed",
-    }
 }
 
 fn measure(basis: Basis) -> &'static str {

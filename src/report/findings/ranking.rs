@@ -245,7 +245,7 @@ fn runner_up(basis: Basis, leader: &Place, second: &Place) -> Option<String> {
     let name = setting(second.sample);
     let [ours, theirs] = pair.values.map(|value| amount(basis, value));
     let are_own_figures = ours == amount(basis, leader.value) && theirs == amount(basis, second.value);
-    let shared = counted(pair.seeds, pair.scope.unit());
+    let shared = counted(pair.seeds, pair.scope.paired_by());
     Some(match basis {
         Basis::Wins(_) => format!("Against the next best, {name}, its share of wins is {ours}."),
         _ if are_own_figures => format!("The next best is {name}, with {theirs}."),

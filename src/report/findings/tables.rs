@@ -2,7 +2,7 @@
 
 use super::words::{self, figure, title};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor, Pair, Place, Ranking, TwoWay, Verdict};
-use crate::analysis::groups;
+use crate::analysis::groups::{self, SamplingUnit};
 use crate::experiment::metric::Metric;
 use crate::report::document::{Cell, Table, TableOf};
 use crate::report::summary::{ROUGH_KEY, measured, with_interval};
@@ -189,7 +189,11 @@ impl Tables<'_, '_, '_> {
             })
             .column("Settings", used)
             .column(
-                if factors.iter().any(|factor| factor.scope.has_files) { "Runs" } else { "Seeds" },
+                if factors.iter().any(|factor| factor.scope.unit == SamplingUnit::File) {
+                    "Runs"
+                } else {
+                    "Seeds"
+                },
                 |(factor, _)| {
                     Cell::number((!factor.scope.is_independent).then_some(factor.seeds as f64), rounded)
                 },
@@ -199,7 +203,7 @@ impl Tables<'_, '_, '_> {
     }
 
     fn pairs(&self, factors: &[&Factor]) -> Option<Table> {
-        let has_files = factors.iter().any(|factor| factor.scope.has_files);
+        let has_files = factors.iter().any(|factor| factor.scope.unit == SamplingUnit::File);
         let basis = factors.first()?.basis;
         let mut rows: Vec<(&Factor, [usize; 2], Option<&Pair>)> = Vec::new();
         for &factor in factors {

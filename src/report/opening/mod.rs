@@ -13,10 +13,11 @@ use std::collections::HashSet;
 pub use self::record::json;
 use super::document::{Block, Document, Table};
 use super::findings::{self, words};
+use crate::analysis::Sample;
 use crate::analysis::answer::{AgainstBaseline, Answer, Subject};
 use crate::analysis::compare::{Basis, Comparison, languages, share_a_program};
+use crate::analysis::groups::{self, SamplingUnit};
 use crate::analysis::tuned::TUNED_ONCE;
-use crate::analysis::{Sample, groups};
 use crate::experiment::Levels;
 use crate::queens::has_solution;
 use crate::search::Name;
@@ -125,10 +126,10 @@ fn at_focus(answer: &Answer) -> Option<String> {
 
 /// What its tests would need more of.
 fn units(comparison: &Comparison) -> &'static str {
-    match comparison.samples.iter().find(|sample| sample.parts.len() > 1) {
-        Some(sample) if sample.entry.file.is_some() => "files",
-        Some(_) => "runs or tunings",
-        None => "runs",
+    match SamplingUnit::of(&comparison.samples) {
+        SamplingUnit::Seed => "runs",
+        SamplingUnit::Tuning => "runs or tunings",
+        SamplingUnit::File => "files",
     }
 }
 
