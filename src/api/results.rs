@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Outcome;
+use crate::analysis::groups::SamplingUnit;
 use crate::analysis::{Sample, Study, compare};
 use crate::experiment::metric::Metric;
 use crate::experiment::{Experiment, joint_factor};
@@ -196,7 +197,11 @@ impl Experiment {
                     a: factor.levels[a].value.to_string(),
                     b: factor.levels[b].value.to_string(),
                     seeds: pair.seeds,
-                    tunings: if pair.scope.is_tuned_once { Some(1) } else { pair.groups },
+                    tunings: match pair.scope.unit {
+                        _ if pair.scope.is_tuned_once => Some(1),
+                        SamplingUnit::Tuning => pair.groups,
+                        SamplingUnit::Seed | SamplingUnit::File => None,
+                    },
                     effect: pair.reported_effect().value,
                     interval: pair.reported_effect().interval,
                     p_holm: pair.p_holm,
