@@ -167,7 +167,7 @@ impl SizeRanking {
         let is_by_best = criterion.is_none() && basis != Basis::Solved && basis.needs_a_solution();
         let table_of = |samples| {
             let table = CostTable::new(samples, basis);
-            if is_by_best { table.with_success_first() } else { table }
+            if is_by_best { table.with_success_first(over) } else { table }
         };
         let table = table_of(holders);
         let all_sizes: Vec<Value> = factors::by(&table.samples, over).into_keys().collect();

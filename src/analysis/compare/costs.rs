@@ -10,7 +10,7 @@ use crate::analysis::sample::Observation;
 use crate::analysis::{Sample, factors};
 use crate::experiment::factors_of;
 use crate::experiment::metric::{Metric, Statistic};
-use crate::search::{Key, Measure, Over, Role, Value, key};
+use crate::search::{Key, Measure, Over, Role, Value};
 use crate::stats::{self, ALPHA};
 use crate::support::parallel;
 
@@ -136,7 +136,8 @@ impl<'s, 'a> CostTable<'s, 'a> {
 
     /// Makes wins follow the usual meaning of "best". Of two failed runs, that with fewer conflicts wins. Two solved
     /// runs tie if one of their settings solves significantly more often, so that speed cannot make up for failures.
-    pub fn with_success_first(mut self) -> Self {
+    /// `over` tells the problems apart.
+    pub fn with_success_first(mut self, over: &Key) -> Self {
         // This is above any cost, and leaves room to add any count of conflicts exactly.
         const FAILURE: f64 = 1e15;
         for (sample, trials) in self.samples.iter().zip(&mut self.trials) {
@@ -147,7 +148,7 @@ impl<'s, 'a> CostTable<'s, 'a> {
         if self.samples.iter().all(|sample| sample.summary.failures == 0) {
             return self;
         }
-        for rivals in self.by(&self.everyone(), &key::N).into_values() {
+        for rivals in self.by(&self.everyone(), over).into_values() {
             let pairs: Vec<(usize, usize)> = rivals
                 .iter()
                 .flat_map(|&a| rivals.iter().filter(move |&&b| a < b).map(move |&b| (a, b)))
