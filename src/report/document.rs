@@ -1,6 +1,7 @@
 //! Text for people, before it has a markup. Every string in it is plain text, and is escaped on the way out.
 
 use super::markup::{self, Format};
+use crate::stats::Estimate;
 use crate::support::numbers::grouped;
 
 #[derive(Default)]
@@ -64,6 +65,7 @@ pub struct Cell {
     /// What a number sorts by.
     pub value: Option<f64>,
     pub is_bold: bool,
+    is_rough: bool,
 }
 
 impl Document {
@@ -143,6 +145,14 @@ fn shorten(blocks: &mut [Block], rows_left: &mut usize) {
 }
 
 impl Table {
+    /// Ends the caption with what † means, if a cell has one.
+    pub fn with_rough_key(mut self) -> Self {
+        if self.rows.iter().flatten().any(|cell| cell.is_rough) {
+            self.caption += " † marks a rough interval: there are too few independent runs for how much one of them could change the figure.";
+        }
+        self
+    }
+
     /// This is not generic, so it is compiled once and not for each column of each table.
     fn add_column(&mut self, title: String, cell_of_row: &mut dyn FnMut(usize) -> Cell) {
         let cells: Vec<Cell> = (0..self.rows.len()).map(cell_of_row).collect();
@@ -163,7 +173,7 @@ impl Column {
 
 impl Cell {
     pub fn new(text: String, value: Option<f64>) -> Self {
-        Self { text, value, is_bold: false }
+        Self { text, value, ..Self::default() }
     }
 
     pub fn text(text: impl ToString) -> Self {
@@ -173,6 +183,21 @@ impl Cell {
     /// Empty if there is no number.
     pub fn number(value: Option<f64>, show: impl FnOnce(f64) -> String) -> Self {
         Self::new(value.map(show).unwrap_or_default(), value)
+    }
+
+    /// A value with its interval: `35.6 [34.7, 36.6]`.
+    pub fn estimate(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
+        let Some(estimate) = estimate else { return Self::default() };
+        Self::number(Some(estimate.value), &show).with_interval(estimate, &show)
+    }
+
+    pub fn with_interval(mut self, estimate: Estimate, show: &dyn Fn(f64) -> String) -> Self {
+        if let Some((low, high)) = estimate.interval {
+            let mark = if estimate.is_rough { "†" } else { "" };
+            self.text += &format!(" [{}, {}]{mark}", show(low), show(high));
+            self.is_rough = estimate.is_rough;
+        }
+        self
     }
 }
 
@@ -206,6 +231,6 @@ impl<'i, T> TableOf<'i, T> {
     }
 
     pub fn done(self) -> Table {
-        self.table
+        self.table.with_rough_key()
     }
 }

@@ -1,7 +1,6 @@
 //! What the runs say beyond who wins: how costs grow with n, and where restarting would pay.
 
 use super::document::{Block, Cell, Table, TableOf};
-use super::summary::with_interval;
 use crate::analysis::Study;
 use crate::analysis::restarts::{self, Advice};
 use crate::experiment::Model;
@@ -57,13 +56,10 @@ fn growth_table(figure: &Figure) -> Table {
         }
         _ => ("Exponent [95%]", "The figure grows as n to this power."),
     };
-    let mut caption = format!(
+    let caption = format!(
         "Fits for “{}”. {meaning} The interval allows for the luck of the seeds, and not for a wrong model.",
         figure.title
     );
-    if figure.growth.iter().flat_map(|growth| &growth.fit).any(|fit| fit.rate.is_rough) {
-        caption += &format!(" {}", super::summary::ROUGH_KEY);
-    }
     let sizes = |growth: &Growth| {
         growth.fit.as_ref().map(|fit| {
             format!(
@@ -80,7 +76,7 @@ fn growth_table(figure: &Figure) -> Table {
             growth
                 .fit
                 .as_ref()
-                .map(|fit| with_interval(Some(fit.rate), |rate| fit.show(rate)))
+                .map(|fit| Cell::estimate(Some(fit.rate), |rate| fit.show(rate)))
                 .unwrap_or_default()
         })
         .column("Sizes used", |growth| sizes(growth).map(Cell::text).unwrap_or_default())

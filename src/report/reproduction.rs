@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::document::{Cell, Table};
-use super::summary::{ROUGH_KEY, by_setting, with_interval};
+use super::summary::by_setting;
 use crate::analysis::Sample;
 use crate::analysis::reproduction::{Agreement, Check};
 use crate::experiment::metric::Metric;
@@ -156,12 +156,9 @@ fn gap(check: &Check) -> String {
 }
 
 pub fn table(checks: &[Check]) -> Option<Table> {
-    let mut caption = "Our figures beside the published ones. The difference is ours minus theirs, and p is adjusted by Holm's method for the number of figures.".to_owned();
-    if checks.iter().any(|check| check.ours.is_some_and(|ours| ours.is_rough)) {
-        caption += &format!(" {ROUGH_KEY}");
-    }
+    let caption = "Our figures beside the published ones. The difference is ours minus theirs, and p is adjusted by Holm's method for the number of figures.";
     let samples: Vec<&Sample> = checks.iter().map(|check| check.sample).collect();
-    let table = by_setting("published", &caption, &samples)
+    let table = by_setting("published", caption, &samples)
         .with_items(checks)
         .column("Figure", |check| {
             Cell::text(format!(
@@ -170,7 +167,7 @@ pub fn table(checks: &[Check]) -> Option<Table> {
                 if check.metric.unit() == Unit::Share { ", %" } else { "" }
             ))
         })
-        .column("Ours [95%]", |check| with_interval(check.ours, |value| check.metric.show(value)))
+        .column("Ours [95%]", |check| Cell::estimate(check.ours, |value| check.metric.show(value)))
         .column("Published", |check| Cell::number(Some(check.theirs), |value| check.metric.show(value)))
         .column("Difference", |check| Cell::new(gap(check), signed_gap(check)))
         .column("p", |check| Cell::number(check.p_holm, p_value))

@@ -13,7 +13,6 @@ use crate::rows::columns::ROUGH_INTERVALS;
 use crate::search::key::SETTING;
 use crate::search::{Counter, Key, Measure, Over, key};
 use crate::search::{Unit, user_names};
-use crate::stats::Estimate;
 use crate::support::names::capitalised;
 use crate::support::numbers::{percent, rounded};
 
@@ -102,27 +101,11 @@ pub fn records(study: &Study) -> Records {
 }
 
 const ERT_KEY: &str = "ERT is the nodes per solution, including failed runs.";
-pub const ROUGH_MARK: char = '†';
-pub const ROUGH_KEY: &str = "† marks a rough interval: there are too few independent runs for how much one of them could change the figure.";
-
-/// A value with its interval: `35.6 [34.7, 36.6]`.
-pub fn with_interval(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Cell {
-    let Some(estimate) = estimate else { return Cell::default() };
-    Cell::new(show(estimate.value) + &interval_text(estimate, show), Some(estimate.value))
-}
-
-/// What follows the value there. It is empty if there is no interval.
-pub fn interval_text(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    let Some((low, high)) = estimate.interval else { return String::new() };
-    let mut text = format!(" [{}, {}]", show(low), show(high));
-    text.extend(estimate.is_rough.then_some(ROUGH_MARK));
-    text
-}
 
 pub fn measured(sample: &Sample, metric: Metric) -> Cell {
     match metric.unit() {
         // Repeats of a deterministic search leave nothing to estimate.
-        Unit::Share if !sample.is_certain() => with_interval(sample.get(metric), percent),
+        Unit::Share if !sample.is_certain() => Cell::estimate(sample.get(metric), percent),
         _ => Cell::number(sample.value(metric), |value| metric.show(value)),
     }
 }
@@ -199,9 +182,6 @@ pub fn table(study: &Study, with_published: bool) -> Table {
     };
     let title = study.experiment.title.trim();
     let caption = format!("{title}{} {caption}", if title.ends_with(['.', '?', '!']) { "" } else { "." });
-    let is_rough =
-        samples.iter().any(|sample| sample.get(Metric::FailureRate).is_some_and(|rate| rate.is_rough));
-    let caption = if is_rough { format!("{caption} {ROUGH_KEY}") } else { caption };
     let mut table = by_setting("summary", &caption, &samples)
         .column("Runs", |sample| Cell::number(Some(sample.summary.runs as f64), rounded));
     let columns = [

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::document::{Block, Cell, Document, Table};
 use super::records::{self, Records, number};
-use super::summary::{ROUGH_KEY, by_named_setting, with_interval};
+use super::summary::by_named_setting;
 use super::tuned_values;
 use crate::analysis::tuned::{self, Gain, Tuned};
 use crate::analysis::{Sample, Study};
@@ -101,9 +101,6 @@ fn scores_table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table 
     if cells.iter().any(|cell| cell.winners.len() > 1) {
         caption += " Each score is a mean over the tunings that have runs for it, and tuning.csv has them one by one.";
     }
-    if cells.iter().any(|cell| cell.fresh.is_some_and(|fresh| fresh.is_rough)) {
-        caption += &format!(" {ROUGH_KEY}");
-    }
     let show = |cell: &Tuned| {
         let unit = cell.measure().unit;
         move |score: f64| unit.amount(score)
@@ -113,7 +110,7 @@ fn scores_table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table 
         .column("While tuning", |cell| {
             Cell::number(Some(cell.score()).filter(|score| !score.is_nan()), show(cell))
         })
-        .column("Fresh seeds [95%]", |cell| with_interval(cell.fresh, show(cell)))
+        .column("Fresh seeds [95%]", |cell| Cell::estimate(cell.fresh, show(cell)))
         .column("Defaults", |cell| Cell::number(cell.default_score, show(cell)))
         .column("Tuned, on the same seeds", |cell| {
             let is_news = (cell.default_runs as u64) < cell.sample.summary.runs;

@@ -5,7 +5,7 @@ use crate::analysis::compare::{Basis, Comparison, Criterion, Factor, Pair, Place
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::experiment::metric::Metric;
 use crate::report::document::{Cell, Table, TableOf};
-use crate::report::summary::{ROUGH_KEY, measured, with_interval};
+use crate::report::summary::measured;
 use crate::support::names::{joined, listed};
 use crate::support::numbers::{grouped, p_value, percent, rounded};
 
@@ -73,16 +73,7 @@ impl Tables<'_, '_, '_> {
             Basis::Mean(measure) => crate::analysis::estimate(&[place.sample], Metric::mean(measure)),
             _ => None,
         };
-        let is_rough = ranking
-            .places
-            .iter()
-            .take(self.most_rows)
-            .any(|place| cost(place).is_some_and(|cost| cost.is_rough));
-        let explanation = format!(
-            " {}{}",
-            self.verdict_key(),
-            if is_rough { format!(" {ROUGH_KEY}") } else { String::new() }
-        );
+        let explanation = format!(" {}", self.verdict_key());
         let leader = &ranking.places[0];
         let to_leader = |place: &Place| match place.leaders_verdict().reversed() {
             _ if std::ptr::eq(place, leader) => "leader".to_owned(),
@@ -112,7 +103,7 @@ impl Tables<'_, '_, '_> {
             )
             .column("Setting", |place| Cell::text(&*place.sample.short_name))
             .column(format!("{} [95%]", title(basis)), |place| {
-                with_interval(cost(place), |value| figure(basis, value))
+                Cell::estimate(cost(place), |value| figure(basis, value))
             })
             .column(title(basis), |place| {
                 Cell::number(matches!(basis, Basis::Wins(_)).then_some(place.value), percent)
@@ -233,18 +224,16 @@ impl Tables<'_, '_, '_> {
             ),
         };
         let effect_cell = |pair: &Pair| match basis {
-            Basis::Cost(_) => with_interval(Some(pair.effect.map(libm::exp)), ratio),
-            Basis::Mean(_) => with_interval(Some(pair.effect), |value| figure(basis, value)),
-            _ => with_interval(Some(pair.reported_effect()), |value| percent(value).replace('-', "−")),
+            Basis::Cost(_) => Cell::estimate(Some(pair.effect.map(libm::exp)), ratio),
+            Basis::Mean(_) => Cell::estimate(Some(pair.effect), |value| figure(basis, value)),
+            _ => Cell::estimate(Some(pair.reported_effect()), |value| percent(value).replace('-', "−")),
         };
-        let is_rough = rows.iter().flat_map(|(.., pair)| pair).any(|pair| pair.effect.is_rough);
-        let rough_key = if is_rough { format!(" {ROUGH_KEY}") } else { String::new() };
         let of_pair = |pair: Option<&Pair>, cell: &dyn Fn(&Pair) -> Cell| pair.map(cell).unwrap_or_default();
         let table = self
             .start(
                 self.name("pairs", basis.criterion()),
                 &format!("Pairs of values by {}", words::aim(basis)),
-                &format!(" {meaning} {}{rough_key}", self.verdict_key()),
+                &format!(" {meaning} {}", self.verdict_key()),
                 &rows,
             )
             .column("Parameter", |(factor, ..)| Cell::text(&factor.key))

@@ -14,7 +14,6 @@ use crate::experiment::paper::TableSpec;
 use crate::report::document::{Cell, Column, Table};
 use crate::report::findings;
 use crate::report::records::{Records, number};
-use crate::report::summary::{ROUGH_KEY, ROUGH_MARK, interval_text};
 use crate::search::{Choice, Key, Measure, Problem, Value, key};
 use crate::stats::Estimate;
 use crate::support::names::{capitalised, listed};
@@ -147,13 +146,14 @@ pub fn make(spec: &TableSpec, study: &Study) -> (Table, Records) {
                 }
             }
             for (row, (value, deviation)) in values.into_iter().zip(deviations).enumerate() {
-                let cell = cell(value, deviation, figure.metric, has_intervals);
-                table.rows[row].push(Cell { is_bold: best.contains(&(row, column)), ..cell });
+                let mut cell = cell(value, deviation, figure.metric, has_intervals);
+                cell.is_bold = best.contains(&(row, column));
+                table.rows[row].push(cell);
             }
         }
     }
     table.caption = caption(spec, &grid, &table, remarks, levels);
-    (table, records)
+    (table.with_rough_key(), records)
 }
 
 /// Both forms of the table, with only the columns that name the rows.
@@ -209,10 +209,8 @@ fn cell(estimate: Option<Estimate>, deviation: Option<Estimate>, metric: Metric,
     if let Some(deviation) = deviation {
         text += &format!(" ± {}", show(deviation.value));
     }
-    if has_interval {
-        text += &interval_text(estimate, show);
-    }
-    Cell::new(text, Some(estimate.value))
+    let cell = Cell::new(text, Some(estimate.value));
+    if has_interval { cell.with_interval(estimate, &show) } else { cell }
 }
 
 /// A sentence that holds for only some of the table's metrics names them.
@@ -270,8 +268,7 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
             listed(pooled.iter().map(|key| levels.title(key)))
         ));
     }
-    let cells = || table.rows.iter().flatten();
-    if cells().any(|cell| cell.is_bold) {
+    if table.rows.iter().flatten().any(|cell| cell.is_bold) {
         let scope = if sizes.len() > 1 { " at each board size" } else { "" };
         let tests = if samples.iter().any(|sample| sample.entry.is_independent()) {
             "the tests"
@@ -292,7 +289,6 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
     let has_ends = spec.figures.iter().any(|figure| figure.end.is_some());
     sentences.extend(has_ends.then(|| "The ends are those of 95% intervals.".to_owned()));
     sentences.extend(spec.has_intervals.then(|| "Brackets hold 95% intervals.".to_owned()));
-    sentences.extend(cells().any(|cell| cell.text.ends_with(ROUGH_MARK)).then(|| ROUGH_KEY.to_owned()));
     sentences.extend((grid.left_out > 0).then(|| {
         format!("It leaves out {} to which its factors do not apply.", counted(grid.left_out, "setting"))
     }));
