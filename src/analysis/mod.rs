@@ -27,7 +27,7 @@ pub use self::pooled::{estimate, failure_rate, shared_repetitions, values};
 pub use self::runs_counted::{
     MOST_LEFT_OUT, about_runs_counted, failed_with_value, left_out_share, share_without_value,
 };
-pub use self::sample::Sample;
+pub use self::sample::{Sample, all_solved, none_solved, those, without_baselines};
 pub use self::solvable::Solvability;
 use crate::experiment::{Entry, Experiment};
 use crate::search::{Measure, Role, instances};

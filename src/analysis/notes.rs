@@ -139,7 +139,7 @@ fn about_patterns(study: &Study) -> IndexSet<String> {
 fn about_start_up(study: &Study) -> Option<String> {
     const NOTICEABLE_MICROSECONDS: f64 = 5000.0;
     let mut external = study.measured();
-    external.retain(|sample| sample.entry.imported.is_none() && sample.entry.setting.command().is_some());
+    external.retain(|sample| sample.runs_a_solver());
     external.retain(|sample| !options::is_persistent(&sample.entry.setting).unwrap_or(false));
     let mut slow_starters = Vec::new();
     for (label, samples) in factors::by(&external, &key::LABEL) {

@@ -1,7 +1,7 @@
 //! Which runs a metric is over, and what the captions of figures and tables must say of that.
 
 use super::pooled::failure_rate;
-use super::{Sample, Solvability};
+use super::{Sample, Solvability, those};
 use crate::experiment::metric::Metric;
 use crate::search::{Measure, Over};
 use crate::support::numbers::{counted, grouped, percent};
@@ -35,8 +35,7 @@ pub fn about_runs_counted(samples: &[&Sample], metric: Metric) -> Vec<String> {
         return vec![about_undecided(Solvability::of(samples))];
     }
     let Metric::Of(_, measure, over) = metric else { return Vec::new() };
-    let samples: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| over == Over::Solved || sample.has(measure)).collect();
+    let samples = those(samples, |sample| over == Over::Solved || sample.has(measure));
     let failed_share = |sample: &&Sample| match over {
         Over::Solved => failure_rate(&[sample]),
         Over::All => failed_with_value(sample, measure) as f64 / sample.summary.runs as f64,

@@ -172,6 +172,11 @@ impl<'a> Sample<'a> {
             && self.summary.timeouts + self.summary.errors == 0
     }
 
+    /// An imported setting may name a command too, but that is never run.
+    pub fn runs_a_solver(&self) -> bool {
+        self.entry.imported.is_none() && self.entry.setting.command().is_some()
+    }
+
     /// Whether its runs allow no interval and no test.
     pub fn is_dependent(&self) -> bool {
         self.repetitions == Repetitions::Dependent
@@ -261,4 +266,21 @@ fn least_predictable(parts: &[Entry]) -> &Setting {
     let wildness =
         |setting: &&Setting| ((setting.algorithm.has_heavy_tail)(setting), !setting.is_deterministic());
     parts.iter().map(|part| &part.setting).max_by_key(wildness).expect("a setting has an entry")
+}
+
+/// The settings that are wanted, in their order.
+pub fn those<'s, 'a>(samples: &[&'s Sample<'a>], is_wanted: impl Fn(&Sample) -> bool) -> Vec<&'s Sample<'a>> {
+    samples.iter().copied().filter(|sample| is_wanted(sample)).collect()
+}
+
+pub fn without_baselines<'s, 'a>(samples: &[&'s Sample<'a>]) -> Vec<&'s Sample<'a>> {
+    those(samples, |sample| !sample.entry.stands_apart())
+}
+
+pub fn all_solved(samples: &[&Sample]) -> bool {
+    samples.iter().all(|sample| sample.summary.failures == 0)
+}
+
+pub fn none_solved(samples: &[&Sample]) -> bool {
+    samples.iter().all(|sample| sample.summary.successes() == 0)
 }

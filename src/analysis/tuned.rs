@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Sample, Study, compare, groups, intervals};
+use super::{Sample, Study, compare, groups, intervals, those};
 use crate::experiment::Entry;
 use crate::experiment::tune::{Dimension, PENALTY, Tuning, Winner};
 use crate::rows::Row;
@@ -204,8 +204,7 @@ fn open_edge(dimension: &Dimension, setting: &Setting) -> Option<f64> {
 
 /// A sentence for the caption of a figure or table that shows these settings, if any of them was tuned.
 pub fn note(samples: &[&Sample]) -> Option<String> {
-    let tuned: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| sample.entry.tuning.is_some()).collect();
+    let tuned = those(samples, |sample| sample.entry.tuning.is_some());
     let subject = match tuned.len() {
         0 => return None,
         count if count == samples.len() => "Each setting has its own tuned parameters",

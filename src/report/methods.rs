@@ -8,7 +8,7 @@ use super::document::{Block, Cell, Document, Table};
 use super::summary;
 use crate::analysis::compare::{Basis, Comparison, Criterion, Pair, SizeRanking};
 use crate::analysis::groups::SamplingUnit;
-use crate::analysis::{Sample, Study, factors};
+use crate::analysis::{Sample, Study, all_solved, factors};
 use crate::experiment::{Entry, Experiment, Seeds, keys_of};
 use crate::external::{COMMAND, usage, uses_repetition};
 use crate::plugins::python::Plugins;
@@ -253,8 +253,7 @@ fn statistics(comparisons: &[Comparison]) -> String {
     if !tested.is_empty() {
         sentences.push("The p-values were adjusted by Holm's method over all pairs of settings, or of one parameter's values. A difference is called significant if the adjusted p-value is under 0.05 and the 95% interval of the difference excludes zero on the same side.".to_owned());
     }
-    let has_failures =
-        comparisons.iter().flat_map(|found| &found.samples).any(|sample| sample.summary.failures > 0);
+    let has_failures = comparisons.iter().any(|found| !all_solved(&found.samples));
     if !tested.is_empty()
         && has_failures
         && comparisons.iter().any(|found| found.criterion == Criterion::Success)

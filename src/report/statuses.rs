@@ -2,7 +2,7 @@
 
 use super::document::{Cell, Table};
 use super::summary::{by_setting, measured};
-use crate::analysis::{Sample, Study};
+use crate::analysis::{Sample, Study, those};
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::{Over, Status};
 use crate::support::names::{capitalised, one_line, shortened};
@@ -13,13 +13,9 @@ const MOST_MEASURES: usize = 12;
 
 /// The settings with errors, or with a remark on a failed run. `None` if there are none.
 pub fn table(study: &Study) -> Option<Table> {
-    let has_trouble = |sample: &Sample| {
-        sample.summary.errors > 0
-            || (sample.summary.failures > 0
-                && sample.entry.imported.is_none()
-                && sample.entry.setting.command().is_some())
-    };
-    let samples: Vec<&Sample> = study.samples.iter().filter(|sample| has_trouble(sample)).collect();
+    let samples = those(&study.measured(), |sample| {
+        sample.summary.errors > 0 || (sample.summary.failures > 0 && sample.runs_a_solver())
+    });
     let statuses = |sample: &&Sample| {
         let counts =
             Status::ALL.map(|status| (status, sample.rows().filter(|row| row.status == status).count()));

@@ -1,16 +1,16 @@
 //! The one meaning of "best": solves more often; where that does not separate them, costs less; where
 //! nothing solves, ends with fewer conflicts.
 
-use crate::analysis::Sample;
 use crate::analysis::compare::{Basis, Comparison, Criterion, Family, Pair, Ranking, Verdict};
+use crate::analysis::{Sample, all_solved};
 use crate::stats::ALPHA;
 
 /// Success has had its 5% of false alarms already. Cost may add only this, which makes 7% at most.
 const ALPHA_OF_SECOND_TEST: f64 = 0.02;
 
 /// The level of a test by cost, among settings that success has not separated.
-pub fn level_for_cost<'s, 'a: 's>(mut samples: impl Iterator<Item = &'s Sample<'a>>) -> f64 {
-    if samples.any(|sample| sample.summary.failures > 0) { ALPHA_OF_SECOND_TEST } else { ALPHA }
+pub fn level_for_cost(samples: &[&Sample]) -> f64 {
+    if all_solved(samples) { ALPHA } else { ALPHA_OF_SECOND_TEST }
 }
 
 /// The best of some rivals.
@@ -65,7 +65,7 @@ impl<'c, 'a> Standing<'c, 'a> {
                 .then(|| Ranking::new(&best.winners, Criterion::Ert));
             let by_cost = narrowed.as_ref().unwrap_or(other);
             if by_cost.unmeasured.is_empty() {
-                best = best_in(by_cost, level_for_cost(best.winners.iter().copied())).unwrap_or(best);
+                best = best_in(by_cost, level_for_cost(&best.winners)).unwrap_or(best);
             }
         }
         Some(Self { comparison, best })

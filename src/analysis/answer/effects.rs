@@ -2,7 +2,7 @@
 
 use super::best::{Best, level_for_cost};
 use crate::analysis::compare::{Basis, Comparison, Factor, Interaction, Pair, Pattern};
-use crate::analysis::{Sample, factors};
+use crate::analysis::{factors, those, without_baselines};
 use crate::search::{Key, Value, key};
 use crate::stats::ALPHA;
 
@@ -100,7 +100,7 @@ fn shape_of<'c>(leading: &'c Factor, comparison: &'c Comparison) -> Option<(&'c 
     let mut factor = leading;
     let mut best = Best::among(&leading.order, leading.basis, &leading.family, ALPHA)?;
     if let Some(by_cost) = by_cost(leading, comparison).filter(|_| best.winners.len() > 1) {
-        let alpha = level_for_cost(comparison.samples.iter().copied());
+        let alpha = level_for_cost(&comparison.samples);
         if best.winners.len() == leading.levels.len()
             && let Some(ends) = trend(by_cost, alpha)
         {
@@ -144,18 +144,15 @@ fn trend(factor: &Factor, alpha: f64) -> Option<Pair> {
 }
 
 fn only_for(factor: &Factor, comparison: &Comparison) -> Option<(Key, Value)> {
-    let mut contenders: Vec<&Sample> = comparison.samples.clone();
-    contenders.retain(|sample| !sample.entry.stands_apart());
+    let contenders = without_baselines(&comparison.samples);
     let used = factor.scope.settings.concat();
-    let holders: Vec<&Sample> =
-        contenders.iter().copied().filter(|sample| used.contains(&sample.index)).collect();
-    [key::LABEL.clone(), key::ALGORITHM.clone()].into_iter().chain(factors::varied(&contenders)).find_map(
-        |key| {
-            let families = factors::by(&holders, &key);
-            let is_held = factor.scope.held.iter().any(|(held, _)| *held == key);
-            let is_shared = families.values().next().is_some_and(|family| family.len() == holders.len());
-            let is_one_of_several = is_shared && !is_held && factors::by(&contenders, &key).len() > 1;
-            Some((key, families.into_keys().next().filter(|_| is_one_of_several)?))
-        },
-    )
+    let holders = those(&contenders, |sample| used.contains(&sample.index));
+    for key in [key::LABEL.clone(), key::ALGORITHM.clone()].into_iter().chain(factors::varied(&contenders)) {
+        let Some((level, family)) = factors::by(&holders, &key).into_iter().next() else { continue };
+        let is_held = factor.scope.held.iter().any(|(held, _)| *held == key);
+        if family.len() == holders.len() && !is_held && factors::by(&contenders, &key).len() > 1 {
+            return Some((key, level));
+        }
+    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::analysis::{Sample, factors};
+use crate::analysis::{Sample, factors, those};
 use crate::rows::Row;
 use crate::search::key::SETTING;
 use crate::search::{Counter, Status};
@@ -49,8 +49,7 @@ impl FaultKind {
 
 /// There are none unless the experiment runs external programs, each in just one way.
 pub fn find<'c, 'a>(samples: &[&'c Sample<'a>]) -> Vec<Grade<'c, 'a>> {
-    let mut external = samples.to_vec();
-    external.retain(|sample| sample.entry.imported.is_none() && sample.entry.setting.command().is_some());
+    let external = those(samples, |sample| sample.runs_a_solver());
     let programs = factors::by(&external, &SETTING);
     let commands: indexmap::IndexSet<_> =
         external.iter().map(|sample| (&sample.entry.label, sample.entry.program())).collect();

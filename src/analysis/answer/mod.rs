@@ -10,7 +10,7 @@ pub use self::effects::{Effect, Shape};
 pub use self::grades::{Fault, FaultKind, Grade};
 pub use self::reach::Reach;
 use super::compare::{self, Basis, Comparison, Criterion, Query, Verdict};
-use super::{Sample, factors};
+use super::{Sample, all_solved, factors, none_solved, without_baselines};
 
 /// What the experiment is about, as far as its grid shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +79,7 @@ impl<'c, 'a> Answer<'c, 'a> {
         Self {
             subject,
             criterion,
-            has_solved_run: all.iter().any(|sample| sample.summary.successes() > 0),
+            has_solved_run: !none_solved(all),
             standings: comparisons.iter().filter_map(Standing::of).collect(),
             baseline: focus.and_then(AgainstBaseline::of),
             focus,
@@ -93,8 +93,7 @@ impl<'c, 'a> Answer<'c, 'a> {
 
 /// With one factor, its values are the settings, and only a trend or a peak says more than who is best.
 fn is_about_parameters(focus: &Comparison, effects: &[Effect]) -> bool {
-    let mut contenders = focus.samples.clone();
-    contenders.retain(|sample| !sample.entry.stands_apart());
+    let contenders = without_baselines(&focus.samples);
     let varied = factors::varied(&contenders);
     let all_have = |key| contenders.iter().all(|sample| factors::level(sample, key).is_some());
     let says_more = match effects {
@@ -107,7 +106,7 @@ fn is_about_parameters(focus: &Comparison, effects: &[Effect]) -> bool {
 
 impl<'c, 'a> AgainstBaseline<'c, 'a> {
     fn of(comparison: &'c Comparison<'c, 'a>) -> Option<Self> {
-        let all_solved = comparison.samples.iter().all(|sample| sample.summary.failures == 0);
+        let all_solved = all_solved(&comparison.samples);
         let ranking =
             comparison.rankings.iter().find(|ranking| !(all_solved && ranking.basis == Basis::Solved))?;
         let &place = ranking.baselines.first()?;

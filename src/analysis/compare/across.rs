@@ -14,7 +14,7 @@ use super::{
     Basis, Criterion, Factor, Interaction, MOST_LEVELS_PAIRED, Pattern, Verdict, by_problem, cost_unit,
     factor, only_conflicts_can_tell,
 };
-use crate::analysis::{Sample, factors};
+use crate::analysis::{Sample, all_solved, factors};
 use crate::experiment::Entry;
 use crate::search::{Key, Measure, Parameter, Problem, Role, Value, instances, key};
 use crate::support::names::listed;
@@ -126,12 +126,12 @@ fn basis_for_best(samples: &[&Sample], over: &Key) -> Basis {
         return Basis::Wins(Measure::CONFLICTS);
     }
     let by_cost = Basis::Wins(cost_unit(samples));
-    let all_solved = samples.iter().all(|sample| sample.summary.failures == 0);
+
     // Cost may decide only between settings that a test by success has not separated.
     let can_test_each_pair = samples.iter().all(|sample| !sample.entry.is_independent())
         && factors::by(samples, over).values().all(|rivals| rivals.len() <= MOST_LEVELS_PAIRED);
     let have_costs = samples.iter().all(|sample| by_cost.can_measure(sample));
-    if have_costs && (all_solved || can_test_each_pair) { by_cost } else { Basis::Solved }
+    if have_costs && (all_solved(samples) || can_test_each_pair) { by_cost } else { Basis::Solved }
 }
 
 /// Takes out the levels that lack a size at which others meet, if that leaves two. Returns the names of all
@@ -179,7 +179,7 @@ impl SizeRanking {
         let is_shared = |size: &Value| sizes.iter().any(|(shared, _)| shared == size);
         // The ranks and every pair's test must rest on the same settings: those that all levels have. They
         // are taken level by level, so that the levels keep their order.
-        let levels: Vec<Vec<usize>> = table.by(&table.everyone(), key).into_values().collect();
+        let levels: Vec<Vec<usize>> = table.levels(key).into_values().collect();
         let common = Matching::new(&table, key, &Vec::from_iter(levels.iter().map(Vec::as_slice)));
         let ranked: HashSet<usize> = common.settings().into_iter().collect();
         let mut candidates = levels.concat();
@@ -320,7 +320,7 @@ impl SizeRanking {
 
 /// `None` unless there are two levels or more, and all have like settings at that size.
 fn mean_ranks(table: &CostTable, key: &Key, size: Option<(&Key, &Value)>) -> Option<Vec<f64>> {
-    let mut levels: Vec<Vec<usize>> = table.by(&table.everyone(), key).into_values().collect();
+    let mut levels: Vec<Vec<usize>> = table.levels(key).into_values().collect();
     for level in &mut levels {
         level.retain(|&index| {
             size.is_none_or(|(over, size)| factors::level(table.samples[index], over).as_ref() == Some(size))

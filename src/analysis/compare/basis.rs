@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::analysis::{MOST_LEFT_OUT, Sample, share_without_value};
+use crate::analysis::{MOST_LEFT_OUT, Sample, share_without_value, without_baselines};
 use crate::experiment::Entry;
 use crate::experiment::metric::{Criterion, Metric};
 use crate::search::{Better, Measure, Over, Unit};
@@ -123,8 +123,7 @@ pub fn cost_unit(samples: &[&Sample]) -> Measure {
 /// The settings of one problem whose costs are ranked. A baseline of another algorithm stays out if it
 /// alone would force several others to be compared by time, which is far less exact than nodes.
 pub fn ranked_by_cost<'s, 'a>(samples: &[&'s Sample<'a>]) -> Vec<&'s Sample<'a>> {
-    let others: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| !sample.entry.stands_apart()).collect();
+    let others = without_baselines(samples);
     if others.len() > 1 && cost_unit(&others) != cost_unit(samples) { others } else { samples.to_vec() }
 }
 

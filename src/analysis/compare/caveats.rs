@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{Basis, Ranking, Verdict, count_alike, share_a_program, share_an_algorithm};
 use crate::analysis::groups::{self, SamplingUnit};
-use crate::analysis::{Sample, factors, share_without_value};
+use crate::analysis::{Sample, factors, none_solved, share_without_value, those};
 use crate::experiment::metric::{Metric, Statistic};
 use crate::queens::has_solution;
 use crate::search::{Counter, MAX_NODES, Measure, Over, TIMEOUT, Unit, Value};
@@ -114,18 +114,17 @@ pub fn find<'s, 'a>(
     if by_single_times || rankings.iter().any(has_close_times) {
         caveats.push(Caveat::CloseTimes);
     }
-    let independent: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| sample.entry.is_independent()).collect();
+    let independent = those(samples, |sample| sample.entry.is_independent());
     if !independent.is_empty() {
         caveats.push(Caveat::Independent(independent));
     }
-    let stuck: Vec<&Sample> = samples.iter().copied().filter(|sample| made_no_step(sample)).collect();
+    let stuck = those(samples, made_no_step);
     if !stuck.is_empty() {
         caveats.push(Caveat::NoStep(stuck));
     }
     let needs_a_solution = bases.first().is_none_or(|basis| basis.needs_a_solution());
-    let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
-    let is_rare = |sample: &&Sample| {
+    let none_solved = none_solved(samples);
+    let is_rare = |sample: &Sample| {
         let summary = &sample.summary;
         let needs_more_budget =
             none_solved && has_solution(sample.entry.setting.n) && sample.entry.setting.instances().is_none();
@@ -133,7 +132,7 @@ pub fn find<'s, 'a>(
             && !summary.only_crashed()
             && summary.success_rate() < FLOOR
     };
-    let rare: Vec<&Sample> = samples.iter().copied().filter(is_rare).collect();
+    let rare = those(samples, is_rare);
     if rare.len() > 1 && needs_a_solution {
         caveats.push(Caveat::RarelySolved(rare));
     }
@@ -161,10 +160,9 @@ fn about_measure<'s, 'a>(
     measure: Measure,
 ) -> Vec<Caveat<'s, 'a>> {
     let Some(&basis) = bases.iter().find(|basis| basis.measure() == Some(measure)) else { return Vec::new() };
-    let mut compared: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| basis.can_measure(sample)).collect();
+    let mut compared = those(samples, |sample| basis.can_measure(sample));
     let mut caveats = Vec::new();
-    if basis.needs_a_solution() && compared.iter().all(|sample| sample.summary.successes() == 0) {
+    if basis.needs_a_solution() && none_solved(&compared) {
         return caveats;
     }
     if matches!(basis, Basis::Wins(_)) && !count_alike(&compared, measure) {
@@ -221,23 +219,23 @@ pub fn given_budget(sample: &Sample) -> Option<u64> {
 }
 
 fn ends_early<'s, 'a>(samples: &[&'s Sample<'a>]) -> Option<Caveat<'s, 'a>> {
-    let is_early = |sample: &&Sample| {
+    let is_early = |sample: &Sample| {
         let given_up = sample.summary.most_nodes_given_up.zip(given_budget(sample));
         sample.summary.at_node_limit == 0
             && given_up.is_some_and(|(nodes, budget)| nodes.saturating_mul(FAR) < budget)
     };
-    let mut early: Vec<&Sample> = samples.iter().copied().filter(is_early).collect();
+    let mut early = those(samples, is_early);
     early.arrange_by_key(|sample| sample.summary.most_nodes_given_up);
     (!early.is_empty()).then_some(Caveat::EndsEarly(early))
 }
 
 fn unequal_limits<'s, 'a>(samples: &[&Sample]) -> Vec<Caveat<'s, 'a>> {
     // Nothing says what limits another program had, unless its table does.
-    let is_known = |sample: &&Sample| {
+    let is_known = |sample: &Sample| {
         let setting = &sample.entry.setting;
         !sample.entry.is_foreign() || setting.max_nodes().is_some() || setting.timeout().is_some()
     };
-    let samples: Vec<&Sample> = samples.iter().copied().filter(is_known).collect();
+    let samples = those(samples, is_known);
     let node_limit =
         |sample: &Sample| sample.entry.setting.max_nodes().into_iter().chain(sample.budget).min();
     // A limit made a difference only if a run reached it, and another setting's run went further.

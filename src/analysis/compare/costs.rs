@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Basis;
 use crate::analysis::sample::Observation;
-use crate::analysis::{Sample, factors};
+use crate::analysis::{Sample, all_solved, factors};
 use crate::experiment::factors_of;
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::{Key, Measure, Over, Role, Value};
@@ -145,10 +145,10 @@ impl<'s, 'a> CostTable<'s, 'a> {
                 trials[run.repetition as usize - 1].cost = FAILURE + run.value.unwrap_or(f64::INFINITY);
             }
         }
-        if self.samples.iter().all(|sample| sample.summary.failures == 0) {
+        if all_solved(&self.samples) {
             return self;
         }
-        for rivals in self.by(&self.everyone(), over).into_values() {
+        for rivals in self.levels(over).into_values() {
             let pairs: Vec<(usize, usize)> = rivals
                 .iter()
                 .flat_map(|&a| rivals.iter().filter(move |&&b| a < b).map(move |&b| (a, b)))
@@ -180,6 +180,15 @@ impl<'s, 'a> CostTable<'s, 'a> {
 
     pub fn everyone(&self) -> Vec<usize> {
         (0..self.samples.len()).collect()
+    }
+
+    pub fn samples_at(&self, settings: &[usize]) -> Vec<&'s Sample<'a>> {
+        settings.iter().map(|&index| self.samples[index]).collect()
+    }
+
+    /// The settings at each level of a factor.
+    pub fn levels(&self, factor: &Key) -> IndexMap<Value, Vec<usize>> {
+        self.by(&self.everyone(), factor)
     }
 
     pub fn by(&self, settings: &[usize], factor: &Key) -> IndexMap<Value, Vec<usize>> {

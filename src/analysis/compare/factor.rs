@@ -7,7 +7,7 @@ use super::family::Family;
 use super::matching::{Matching, Scope};
 use super::over_groups::Sum;
 use super::{Basis, Pair, Power};
-use crate::analysis::{Sample, factors};
+use crate::analysis::{Sample, factors, those};
 use crate::search::{Key, Value};
 use crate::stats::Friedman;
 use crate::support::order::Arrange;
@@ -44,8 +44,7 @@ pub fn holders<'s, 'a>(
     key: &Key,
     basis_for: impl Fn(&[&Sample]) -> Basis,
 ) -> (Vec<&'s Sample<'a>>, Basis) {
-    let mut holders: Vec<&Sample> =
-        samples.iter().copied().filter(|sample| factors::level(sample, key).is_some()).collect();
+    let mut holders = those(samples, |sample| factors::level(sample, key).is_some());
     holders.retain(|sample| !sample.summary.only_crashed());
     let basis = basis_for(&holders);
     holders.retain(|sample| basis.can_measure(sample));
@@ -56,7 +55,7 @@ impl Factor {
     /// `None` if the factor has fewer than two levels. `place_of` is a setting's place in the ranking,
     /// which orders levels that have equal figures.
     pub(super) fn study(table: &CostTable, key: &Key, place_of: impl Fn(&Sample) -> usize) -> Option<Self> {
-        let groups = table.by(&table.everyone(), key);
+        let groups = table.levels(key);
         if groups.len() < 2 {
             return None;
         }

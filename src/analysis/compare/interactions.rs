@@ -40,8 +40,8 @@ struct Split {
 
 /// The tests of one factor's parts are one Holm family, which is widened to allow for all `varied` factors.
 pub fn find(table: &CostTable, factor: &Factor, varied: &[Key]) -> Vec<Interaction> {
-    let groups = table.by(&table.everyone(), &factor.key);
-    let is_small = |key: &Key| table.by(&table.everyone(), key).len() <= MOST_LEVELS;
+    let groups = table.levels(&factor.key);
+    let is_small = |key: &Key| table.levels(key).len() <= MOST_LEVELS;
     let others: Vec<&Key> = varied
         .iter()
         .filter(|other| !factor.key.covers(other) && is_small(other) && groups.len() <= MOST_LEVELS)

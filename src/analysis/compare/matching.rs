@@ -7,7 +7,6 @@ use indexmap::{IndexMap, IndexSet};
 use super::costs::{BLANK, CostTable, Trial};
 use super::over_groups::Sum;
 use super::{Basis, independent, wins};
-use crate::analysis::Sample;
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::search::{Key, Role, Value, key};
 
@@ -47,7 +46,7 @@ pub struct Scope {
 impl Scope {
     /// Notes where the luck of these settings comes from.
     fn with_units(self, table: &CostTable, settings: &[usize]) -> Self {
-        let samples: Vec<&Sample> = settings.iter().map(|&index| table.samples[index]).collect();
+        let samples = table.samples_at(settings);
         Self {
             is_independent: table.are_independent(settings),
             groups: groups::count(&samples),

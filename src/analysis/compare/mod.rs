@@ -45,7 +45,7 @@ pub use self::pools::{Contest, Obstacle, is_thin};
 pub use self::power::Power;
 pub use self::ranking::{Place, Ranking};
 pub use self::variance::{TwoWay, VarianceShare};
-use super::{Sample, factors};
+use super::{Sample, factors, none_solved, those};
 pub use crate::experiment::metric::Criterion;
 use crate::search::{FIXED, GOAL, Goal, Key, Measure, Problem, Role, key};
 use crate::support::order::{Arrange, arrange_keys};
@@ -86,7 +86,7 @@ pub fn compare<'s, 'a>(samples: &[&'s Sample<'a>], query: Query) -> Vec<Comparis
 
 /// A note names the settings that this leaves out.
 fn testable<'s, 'a>(samples: &[&'s Sample<'a>]) -> Vec<&'s Sample<'a>> {
-    samples.iter().copied().filter(|sample| !sample.is_dependent()).collect()
+    those(samples, |sample| !sample.is_dependent())
 }
 
 /// Groups settings by their problem, in ascending order of n. The part `across` tells none apart.
@@ -117,8 +117,7 @@ pub fn by_problem<'s, 'a>(
 
 /// Whether the criterion needs a solution, which no run has, while some have a board.
 pub fn only_conflicts_can_tell(samples: &[&Sample], criterion: Criterion) -> bool {
-    let none_solved = samples.iter().all(|sample| sample.summary.successes() == 0);
-    none_solved
+    none_solved(samples)
         && Basis::of(criterion, &[]).needs_a_solution()
         && samples.iter().any(|sample| sample.has(Measure::CONFLICTS))
 }
@@ -179,10 +178,7 @@ impl<'s, 'a> Comparison<'s, 'a> {
         if matches!(basis, Basis::Cost(_)) || factors.len() < 2 {
             return;
         }
-        let table = CostTable::new(
-            contenders.iter().copied().filter(|sample| basis.can_measure(sample)).collect(),
-            basis,
-        );
+        let table = CostTable::new(those(contenders, |sample| basis.can_measure(sample)), basis);
         let values = ranking::values_of_each(&table);
         self.variance = variance::variance_shares(&table, &values, factors);
         factors

@@ -4,7 +4,6 @@ use super::costs::{CostTable, Trial};
 use super::evidence::{self, Evidence, MakeUp};
 use super::matching::{Matching, Scope};
 use super::{Basis, independent, over_groups, share_an_algorithm};
-use crate::analysis::Sample;
 use crate::analysis::groups::FEWEST_SEEDS;
 use crate::rows::Row;
 use crate::stats::{self, ALPHA, Estimate};
@@ -93,18 +92,12 @@ impl Pair {
     /// crashed, or neither has a solution to put a cost on. [`Self::judge`] gives the verdict.
     pub fn of(table: &CostTable, matching: Matching) -> Option<Self> {
         let settings = matching.settings();
-        let samples: Vec<&Sample> = settings.iter().map(|&index| table.samples[index]).collect();
-        let only_crashed = |side: &Vec<usize>| {
-            samples
-                .iter()
-                .filter(|sample| side.contains(&sample.index))
-                .all(|sample| sample.summary.only_crashed())
+
+        let only_crashed = |side| {
+            matching.settings_of(side).iter().all(|&index| table.samples[index].summary.only_crashed())
         };
-        let any_crashed = samples.iter().any(|sample| sample.summary.only_crashed());
-        if matching.repetitions.is_empty()
-            || samples.iter().any(|sample| sample.is_dependent())
-            || (any_crashed && matching.scope.settings.iter().any(only_crashed))
-        {
+        let has_dependent_runs = settings.iter().any(|&index| table.samples[index].is_dependent());
+        if matching.repetitions.is_empty() || has_dependent_runs || (0..2).any(only_crashed) {
             return None;
         }
         let basis = table.basis;
@@ -142,7 +135,7 @@ impl Pair {
             effect.interval = None;
         }
         let is_one_search = |settings: Vec<usize>| {
-            let samples: Vec<&Sample> = settings.iter().map(|&index| table.samples[index]).collect();
+            let samples = table.samples_at(&settings);
             share_an_algorithm(&samples) && samples[0].entry.setting.algorithm.executor.keeps_the_counts()
         };
         let is_same_work = is_identical

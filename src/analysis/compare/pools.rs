@@ -5,7 +5,7 @@ use super::family::Family;
 use super::matching::Matching;
 use super::{Basis, Pair, Verdict, count_alike};
 use crate::analysis::sample::Observation;
-use crate::analysis::{MOST_LEFT_OUT, Sample, estimate, share_without_value};
+use crate::analysis::{MOST_LEFT_OUT, Sample, estimate, none_solved, share_without_value};
 use crate::experiment::metric::{Metric, Statistic};
 use crate::search::{Key, Measure, Over};
 
@@ -44,7 +44,7 @@ impl Contest {
                 Metric::Of(_, measure, over) => {
                     pool.iter().all(|sample| share_without_value(sample, measure, over) <= MOST_LEFT_OUT)
                 }
-                _ => pool.iter().any(|sample| sample.summary.successes() > 0),
+                _ => !none_solved(pool),
             };
             if says_something { estimate(pool, metric).map(|found| found.value) } else { None }
         };

@@ -67,7 +67,7 @@ fn pairs_below(count: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 pub fn two_way_tables(table: &CostTable, values: &[f64], factors: &[&Key]) -> Vec<TwoWay> {
-    let has_few_levels = |key: &&Key| table.by(&table.everyone(), key).len() <= MOST_LEVELS;
+    let has_few_levels = |key: &&Key| table.levels(key).len() <= MOST_LEVELS;
     let shown: Vec<&Key> =
         factors.iter().copied().filter(has_few_levels).take(MOST_FACTORS_IN_TABLES).collect();
     pairs_below(shown.len()).filter_map(|(a, b)| two_way(table, values, shown[a], shown[b])).collect()
@@ -75,7 +75,7 @@ pub fn two_way_tables(table: &CostTable, values: &[f64], factors: &[&Key]) -> Ve
 
 /// `None` unless the factors cross, and every cell averages over the same values of all other parameters.
 fn two_way(table: &CostTable, values: &[f64], down: &Key, across: &Key) -> Option<TwoWay> {
-    let columns: Vec<Value> = table.by(&table.everyone(), across).into_keys().collect();
+    let columns: Vec<Value> = table.levels(across).into_keys().collect();
     let other_codes: Vec<&Vec<usize>> = table
         .codes
         .iter()
@@ -84,7 +84,7 @@ fn two_way(table: &CostTable, values: &[f64], down: &Key, across: &Key) -> Optio
         .collect();
     let mut make_ups: IndexSet<Vec<Vec<usize>>> = IndexSet::new();
     let mut rows = Vec::new();
-    for (level, settings) in table.by(&table.everyone(), down) {
+    for (level, settings) in table.levels(down) {
         let cells = table.by(&settings, across);
         for cell in cells.values() {
             // A parameter that has one value in a cell, such as a selection's own, is not averaged over.
@@ -108,7 +108,7 @@ fn two_way(table: &CostTable, values: &[f64], down: &Key, across: &Key) -> Optio
     }
     let is_crossed = rows.iter().filter(|(_, cells)| cells.iter().flatten().count() > 1).count() > 1;
     let in_table: Vec<usize> = table
-        .by(&table.everyone(), down)
+        .levels(down)
         .into_values()
         .flat_map(|level| table.by(&level, across).into_values().flatten())
         .collect();

@@ -18,6 +18,7 @@ pub use self::records::{json, pair as pair_json, records};
 use self::tables::Tables;
 pub use self::tables::ratio;
 use super::document::{Block, Document};
+use crate::analysis::all_solved;
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor};
 use crate::support::numbers::{counted, counted_range, grouped};
 
@@ -158,7 +159,7 @@ fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent,
     document.0.extend(ranking::paragraphs(comparison).into_iter().map(Block::Paragraph));
     let mut items = Vec::new();
     // Where every run was solved, a report has nothing to say of success, parameter by parameter.
-    let all_solved = comparison.samples.iter().all(|sample| sample.summary.failures == 0);
+    let all_solved = all_solved(&comparison.samples);
 
     let is_worth_saying = |found: &&Factor| {
         let is_tie = all_solved && found.basis == Basis::Solved;

@@ -1,8 +1,8 @@
 //! A ranking in words.
 
 use super::words::{self, amount, setting, settings};
-use crate::analysis::Sample;
 use crate::analysis::compare::{Basis, Comparison, Place, Ranking, Verdict, count_alike};
+use crate::analysis::{Sample, none_solved};
 use crate::experiment::metric::Metric;
 use crate::search::{Goal, Measure};
 use crate::support::names::listed;
@@ -35,7 +35,7 @@ pub fn paragraphs(comparison: &Comparison) -> Vec<String> {
     if let [only] = comparison.samples[..] {
         return vec![lone_setting(only, comparison)];
     }
-    if comparison.samples.iter().any(|sample| sample.summary.successes() > 0) {
+    if !none_solved(&comparison.samples) {
         return comparison.rankings.iter().map(|ranking| sentences(ranking).join(" ")).collect();
     }
     let mut paragraph = match &comparison.rankings[0] {

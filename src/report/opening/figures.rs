@@ -1,7 +1,7 @@
 //! A winner's figure and its lead, in words.
 
-use crate::analysis::Sample;
 use crate::analysis::compare::{Basis, Pair};
+use crate::analysis::{Sample, all_solved};
 use crate::experiment::metric::Metric;
 use crate::report::findings::words::amount;
 use crate::search::{Better, Measure, Source};
@@ -57,7 +57,7 @@ impl Lead {
     /// Means say more than a share of wins, where both settings always solve and the means agree with the wins.
     pub fn of_settings(pair: &Pair, samples: [&Sample; 2]) -> Self {
         if let Basis::Wins(measure) = pair.basis
-            && samples.iter().all(|sample| sample.summary.failures == 0)
+            && all_solved(&samples)
             && let [Some(ours), Some(theirs)] = samples.map(|sample| sample.value(Metric::mean(measure)))
             && Basis::Mean(measure).better_first(ours, theirs).is_lt()
         {

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::figures::{Lead, achievement, achievement_of, metric_of};
 use super::{name, names, units};
-use crate::analysis::Sample;
 use crate::analysis::answer::{Answer, Standing};
 use crate::analysis::compare::{Basis, Comparison, Criterion, cost_unit};
+use crate::analysis::{Sample, all_solved};
 use crate::experiment::Levels;
 use crate::experiment::metric::Metric;
 use crate::report::document::{Cell, Table, TableOf};
@@ -126,8 +126,7 @@ fn sole_winners(
     }
     let decided = || answer.standings.iter().filter(|standing| standing.sole_winner().is_some());
     let basis = decided().next()?.best.basis;
-    let has_failures =
-        decided().flat_map(|found| &found.comparison.samples).any(|sample| sample.summary.failures > 0);
+    let has_failures = decided().any(|found| !all_solved(&found.comparison.samples));
     let subject = match basis {
         _ if decided().any(|standing| standing.best.basis != basis) => "The best setting".to_owned(),
         Basis::Solved => "The setting that solves most often".to_owned(),
