@@ -244,10 +244,10 @@ fn statistics(comparisons: &[Comparison]) -> String {
         let plural = if tests.len() > 1 { "s" } else { "" };
         sentences.push(format!("{subject} were compared with the two-sided {} test{plural}.", listed(tests)));
     }
-    if independent.iter().any(|pair| matches!(pair.basis, Basis::Cost(_))) {
+    if independent.iter().any(|pair| pair.basis.is_by_cost()) {
         sentences.push("The costs of independent samples were compared with Welch's and Student's t tests, and the larger p-value was taken.".to_owned());
     }
-    if paired.iter().any(|pair| matches!(pair.basis, Basis::Cost(_))) {
+    if paired.iter().any(|pair| pair.basis.is_by_cost()) {
         sentences.push("Costs were compared with a paired permutation test and a t test of their logarithms, and the larger p-value was taken.".to_owned());
     }
     if !tested.is_empty() {

@@ -124,7 +124,7 @@ fn by_cost<'c>(leading: &Factor, comparison: &'c Comparison) -> Option<&'c Facto
     let is_twin = |other: &&Factor| {
         let has_same_levels =
             other.levels.iter().map(|level| &level.value).eq(leading.levels.iter().map(|level| &level.value));
-        other.key == leading.key && matches!(other.basis, Basis::Cost(_)) && has_same_levels
+        other.key == leading.key && other.basis.is_by_cost() && has_same_levels
     };
     comparison.factors.iter().filter(|_| leading.basis == Basis::Solved).find(is_twin)
 }

@@ -52,6 +52,23 @@ impl Basis {
         }
     }
 
+    /// The metric that shows a setting's own figure. A share of wins is none, so the mean stands for it.
+    pub fn metric(self) -> Metric {
+        match self {
+            Self::Solved => Metric::SuccessRate,
+            Self::Cost(unit) => Metric::Ert(unit),
+            Self::Wins(measure) | Self::Mean(measure) => Metric::mean(measure),
+        }
+    }
+
+    pub fn is_by_wins(self) -> bool {
+        matches!(self, Self::Wins(_))
+    }
+
+    pub fn is_by_cost(self) -> bool {
+        matches!(self, Self::Cost(_))
+    }
+
     pub fn uses_time(self) -> bool {
         self.measure().is_some_and(|measure| measure.unit == Unit::Microseconds)
     }

@@ -110,7 +110,7 @@ pub fn find<'s, 'a>(
             caveats.extend(about_measure(samples, bases, measure));
         }
     }
-    let by_single_times = bases.iter().any(|basis| basis.uses_time() && !matches!(basis, Basis::Cost(_)));
+    let by_single_times = bases.iter().any(|basis| basis.uses_time() && !basis.is_by_cost());
     if by_single_times || rankings.iter().any(has_close_times) {
         caveats.push(Caveat::CloseTimes);
     }
@@ -165,7 +165,7 @@ fn about_measure<'s, 'a>(
     if basis.needs_a_solution() && none_solved(&compared) {
         return caveats;
     }
-    if matches!(basis, Basis::Wins(_)) && !count_alike(&compared, measure) {
+    if basis.is_by_wins() && !count_alike(&compared, measure) {
         caveats.push(Caveat::DifferentWork(measure));
     }
     caveats.extend(about_units(&compared, measure));

@@ -34,7 +34,7 @@ pub fn differences([a, b]: Trials, basis: Basis) -> Vec<f64> {
 }
 
 pub fn share_of_difference(basis: Basis) -> f64 {
-    if matches!(basis, Basis::Wins(_)) { 0.5 } else { 1.0 }
+    if basis.is_by_wins() { 0.5 } else { 1.0 }
 }
 
 fn count_signs(differences: &[f64]) -> [usize; 2] {

@@ -90,7 +90,7 @@ impl Factor {
                 .zip(pair.values)
                 .all(|(level, value)| levels[level].score.map(denoised) == Some(denoised(value)))
         };
-        let is_by_wins = matches!(table.basis, Basis::Wins(_));
+        let is_by_wins = table.basis.is_by_wins();
         let has_scores = scores.is_some() && (is_by_wins || family.pairs().all(rests_on_same_runs));
         if !has_scores {
             levels.iter_mut().for_each(|level| level.score = None);
@@ -126,7 +126,7 @@ fn friedman(table: &CostTable, common: &Matching) -> Option<f64> {
         && common.is_balanced()
         && !common.scope.is_independent
         && common.repetitions.len() > 1
-        && !matches!(table.basis, Basis::Cost(_));
+        && !table.basis.is_by_cost();
     if !applies {
         return None;
     }

@@ -17,7 +17,7 @@ pub fn trials(table: &CostTable, cells: &[Vec<Vec<usize>>]) -> Vec<Vec<Trial>> {
             let own = Field::of(table, std::slice::from_ref(settings));
             for &index in settings {
                 let mut trials = table.all_trials(index).to_vec();
-                if matches!(table.basis, Basis::Wins(_)) {
+                if table.basis.is_by_wins() {
                     for trial in trials.iter_mut().filter(|trial| trial.is_present()) {
                         let beaten = everyone.beaten_by(trial.cost) - own.beaten_by(trial.cost);
                         trial.score = denoised(beaten / (cell.len() - 1) as f64);
@@ -39,7 +39,7 @@ struct Field {
 
 impl Field {
     fn of(table: &CostTable, levels: &[Vec<usize>]) -> Self {
-        if !matches!(table.basis, Basis::Wins(_)) {
+        if !table.basis.is_by_wins() {
             return Self::default();
         }
         let mut costs = Vec::new();
@@ -139,7 +139,7 @@ fn of_shares(trials: Trials) -> Finding {
 }
 
 fn of_scores(trials: Trials, table: &CostTable, are_single: bool) -> Finding {
-    let is_by_wins = matches!(table.basis, Basis::Wins(_));
+    let is_by_wins = table.basis.is_by_wins();
     let [a, b] = values_of(trials, |trial| trial.score);
     let mut difference = Difference::of(&a, &b);
     // The shares of wins of the two sides add up to 1. With their spreads, this is Brunner and Munzel's interval.

@@ -3,7 +3,7 @@
 use super::costs::CostTable;
 use super::family::judge_together;
 use super::matching::Matching;
-use super::{Basis, Factor, Pair, Verdict, evidence, over_groups};
+use super::{Factor, Pair, Verdict, evidence, over_groups};
 use crate::analysis::groups;
 use crate::search::{Key, Value};
 use crate::stats::{self, ALPHA};
@@ -95,9 +95,7 @@ impl Split {
 
     /// A larger p-value elsewhere is no evidence, so the difference between the leads is tested itself.
     fn stands_out(&self, table: &CostTable, factor: &Key, lone: usize, family: usize) -> bool {
-        if matches!(table.basis, Basis::Cost(_))
-            || self.parts.iter().any(|(.., pair)| pair.scope.is_independent)
-        {
+        if table.basis.is_by_cost() || self.parts.iter().any(|(.., pair)| pair.scope.is_independent) {
             return false;
         }
         let leads = |part: usize| -> foldhash::HashMap<u32, f64> {

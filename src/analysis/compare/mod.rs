@@ -175,7 +175,7 @@ impl<'s, 'a> Comparison<'s, 'a> {
     fn describe_factors(&mut self, contenders: &[&Sample], factors: &mut [Key]) {
         let basis = Basis::of(self.criterion, contenders);
         // A mean of expected costs is no expected cost, and may be infinite.
-        if matches!(basis, Basis::Cost(_)) || factors.len() < 2 {
+        if basis.is_by_cost() || factors.len() < 2 {
             return;
         }
         let table = CostTable::new(those(contenders, |sample| basis.can_measure(sample)), basis);

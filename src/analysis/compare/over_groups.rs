@@ -29,7 +29,7 @@ pub fn allow_for(
         return Evidence { effect: Estimate::exact(over_seeds.effect.value), test, p: 1.0, ..over_seeds };
     }
     // Where one side has no solution, the costs have no ratio. The groups must then agree on who solves.
-    let is_ratio = matches!(table.basis, Basis::Cost(_)) && over_seeds.effect.value.is_finite();
+    let is_ratio = table.basis.is_by_cost() && over_seeds.effect.value.is_finite();
     let [(a, of_a), (b, of_b)] =
         [&sums[0], &sums[1]].map(|side| if is_ratio { cheapness(side) } else { mean_score(side) });
     let squares: f64 = of_a.iter().zip(&of_b).map(|(a, b)| (a - b).powi(2)).sum();

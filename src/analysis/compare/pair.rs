@@ -206,14 +206,14 @@ impl Pair {
 
     /// The side that the ranks clearly favour, as 0 or 1, where the mean does not bear them out.
     pub fn contested_side(&self) -> Option<usize> {
-        let uses_ranks = !matches!(self.basis, Basis::Cost(_));
+        let uses_ranks = !self.basis.is_by_cost();
         (uses_ranks && self.is_significant() && !self.interval_agrees())
             .then_some(usize::from(self.test_side < 0.0))
     }
 
     /// The effect as tables give it. That of a share of wins is a's share, so that ½ is even.
     pub fn reported_effect(&self) -> Estimate {
-        let even = if matches!(self.basis, Basis::Wins(_)) { 0.5 } else { 0.0 };
+        let even = if self.basis.is_by_wins() { 0.5 } else { 0.0 };
         self.effect.map(|value| value + even)
     }
 

@@ -37,7 +37,7 @@ impl Contest {
         pivot: Option<usize>,
     ) -> Result<Self, Obstacle> {
         let table = table_for(metric, pools.concat())?;
-        let is_ratio = matches!(table.basis, Basis::Cost(_));
+        let is_ratio = table.basis.is_by_cost();
         let difference_unit = (!is_ratio).then_some(if metric.higher_is_better() { 1.0 } else { -1.0 });
         let value_of = |pool: &&[&Sample]| {
             let says_something = match metric {

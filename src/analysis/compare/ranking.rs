@@ -6,7 +6,6 @@ use super::family::Family;
 use super::matching::Matching;
 use super::{Basis, Criterion, Pair, Power, Verdict, wins};
 use crate::analysis::Sample;
-use crate::experiment::metric::Metric;
 use crate::support::order::Arrange;
 
 /// A problem may have more baselines, but only this many are held against every setting.
@@ -82,7 +81,7 @@ impl<'s, 'a> Ranking<'s, 'a> {
         });
         let ahead = family.ahead_of_each(order.len());
         // Wins need not be transitive, and a setting must not lead one that clearly beats it.
-        if matches!(basis, Basis::Wins(_)) {
+        if basis.is_by_wins() {
             order.arrange_by_key(|&index| (!basis.can_lead(table.samples[index]), ahead[index].len()));
         }
         let mut place_of = vec![0; order.len()];
@@ -139,11 +138,8 @@ impl<'s, 'a> Ranking<'s, 'a> {
 
 /// Each setting's own figure: its share of solved runs, its cost, its mean, or its share of wins against the others.
 pub fn values_of_each(table: &CostTable) -> Vec<f64> {
-    let metric = match table.basis {
-        Basis::Solved => Metric::SuccessRate,
-        Basis::Cost(unit) => Metric::Ert(unit),
-        Basis::Mean(measure) => Metric::mean(measure),
-        Basis::Wins(_) => return wins::of_each_setting(table),
-    };
-    table.samples.iter().map(|sample| sample.value(metric).unwrap_or(f64::INFINITY)).collect()
+    if table.basis.is_by_wins() {
+        return wins::of_each_setting(table);
+    }
+    table.samples.iter().map(|sample| sample.value(table.basis.metric()).unwrap_or(f64::INFINITY)).collect()
 }

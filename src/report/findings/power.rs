@@ -93,7 +93,7 @@ fn measure(basis: Basis) -> &'static str {
 
 /// It is rounded up, so that the promise holds.
 fn in_points(basis: Basis, difference: f64) -> f64 {
-    let points = 100.0 * if matches!(basis, Basis::Cost(_)) { libm::expm1(difference) } else { difference };
+    let points = 100.0 * if basis.is_by_cost() { libm::expm1(difference) } else { difference };
     if points < 10.0 { (points * 10.0).ceil() / 10.0 } else { points.ceil() }
 }
 

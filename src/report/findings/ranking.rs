@@ -50,7 +50,7 @@ pub fn paragraphs(comparison: &Comparison) -> Vec<String> {
 
 fn lone_setting(only: &Sample, comparison: &Comparison) -> String {
     let share = amount(Basis::Solved, only.summary.success_rate());
-    let by_cost = comparison.rankings.iter().find(|ranking| matches!(ranking.basis, Basis::Cost(_)));
+    let by_cost = comparison.rankings.iter().find(|ranking| ranking.basis.is_by_cost());
     let cost = by_cost.and_then(|ranking| {
         Some((ranking.basis, ranking.places.first().filter(|place| place.can_lead)?.value))
     });
@@ -79,7 +79,7 @@ fn sentences(ranking: &Ranking) -> Vec<String> {
     let Some((leader, others)) = ranking.places.split_first().filter(|(leader, _)| leader.can_lead) else {
         return sentences;
     };
-    if matches!(ranking.basis, Basis::Wins(_)) && !leader.behind.is_empty() {
+    if ranking.basis.is_by_wins() && !leader.behind.is_empty() {
         sentences.push(format!(
             "{}, by {}, no setting is best, because each is significantly worse than another.",
             how_runs_meet(ranking),

@@ -2,6 +2,7 @@
 
 use super::words::{self, figure, title};
 use crate::analysis::compare::{Basis, Comparison, Criterion, Factor, Pair, Place, Ranking, TwoWay, Verdict};
+use crate::analysis::estimate;
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::experiment::metric::Metric;
 use crate::report::document::{Cell, Table, TableOf};
@@ -66,11 +67,9 @@ impl Tables<'_, '_, '_> {
 
     fn ranking(&self, ranking: &Ranking) -> Table {
         let basis = ranking.basis;
-        let cost = |place: &Place| match basis {
-            Basis::Cost(unit) if place.can_lead => {
-                crate::analysis::estimate(&[place.sample], Metric::Ert(unit))
-            }
-            Basis::Mean(measure) => crate::analysis::estimate(&[place.sample], Metric::mean(measure)),
+        // The success rate has a column in every table, and a share of wins has no interval.
+        let own_figure = |place: &Place| match basis {
+            Basis::Cost(_) | Basis::Mean(_) if place.can_lead => estimate(&[place.sample], basis.metric()),
             _ => None,
         };
         let explanation = format!(" {}", self.verdict_key());
@@ -103,11 +102,9 @@ impl Tables<'_, '_, '_> {
             )
             .column("Setting", |place| Cell::text(&*place.sample.short_name))
             .column(format!("{} [95%]", title(basis)), |place| {
-                Cell::estimate(cost(place), |value| figure(basis, value))
+                Cell::estimate(own_figure(place), |value| figure(basis, value))
             })
-            .column(title(basis), |place| {
-                Cell::number(matches!(basis, Basis::Wins(_)).then_some(place.value), percent)
-            })
+            .column(title(basis), |place| Cell::number(basis.is_by_wins().then_some(place.value), percent))
             .column("Mean of the solved runs", |place| match basis {
                 Basis::Wins(measure) => {
                     Cell::number(place.sample.value(Metric::mean(measure)), |mean| measure.unit.amount(mean))
@@ -157,7 +154,7 @@ impl Tables<'_, '_, '_> {
                 if used == all { grouped(all) } else { format!("{} of {}", grouped(used), grouped(all)) };
             Cell::new(text, Some(used as f64))
         };
-        let is_cost = matches!(basis, Basis::Cost(_));
+        let is_cost = basis.is_by_cost();
         let shown = |factor: &Factor, value: f64| {
             if is_cost && value.is_finite() {
                 words::amount(factor.basis, value)

@@ -16,15 +16,6 @@ pub struct Lead {
     pub values: [f64; 2],
 }
 
-/// The metric that shows a setting's own figure. A share of wins is none, so the mean stands for it.
-pub fn metric_of(basis: Basis) -> Metric {
-    match basis {
-        Basis::Solved => Metric::SuccessRate,
-        Basis::Cost(unit) => Metric::Ert(unit),
-        Basis::Wins(measure) | Basis::Mean(measure) => Metric::mean(measure),
-    }
-}
-
 /// What follows "it", as in "it solves 94% of the runs".
 pub fn achievement(basis: Basis, value: f64) -> String {
     let figure = amount(basis, value);
@@ -46,7 +37,7 @@ pub fn achievement(basis: Basis, value: f64) -> String {
 /// The same for a setting's own runs.
 pub fn achievement_of(sample: &Sample, basis: Basis) -> Option<String> {
     let shown = if let Basis::Wins(measure) = basis { Basis::Mean(measure) } else { basis };
-    Some(achievement(shown, sample.value(metric_of(basis))?))
+    Some(achievement(shown, sample.value(basis.metric())?))
 }
 
 impl Lead {

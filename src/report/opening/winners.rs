@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::figures::{Lead, achievement, achievement_of, metric_of};
+use super::figures::{Lead, achievement, achievement_of};
 use super::{name, names, units};
 use crate::analysis::answer::{Answer, Standing};
 use crate::analysis::compare::{Basis, Comparison, Criterion, cost_unit};
@@ -281,7 +281,7 @@ pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
 fn second_metric(standing: &Standing) -> Metric {
     match standing.best.basis {
         Basis::Solved => Metric::Ert(cost_unit(&standing.comparison.samples)),
-        basis => metric_of(basis),
+        basis => basis.metric(),
     }
 }
 
