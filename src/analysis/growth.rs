@@ -40,8 +40,7 @@ type Resample = (Line, Vec<f64>);
 impl Line {
     /// By least squares.
     fn through(xs: &[f64], ys: &[f64]) -> Self {
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-        let [mean_x, mean_y] = [mean(xs), mean(ys)];
+        let [mean_x, mean_y] = [xs, ys].map(stats::average);
         let together: f64 = xs.iter().zip(ys).map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
         let slope = together / xs.iter().map(|x| (x - mean_x).powi(2)).sum::<f64>();
         Self { intercept: mean_y - slope * mean_x, slope }

@@ -2,6 +2,11 @@
 
 use super::intervals::deviation;
 
+/// The mean alone. It is NaN if there are no values.
+pub fn average(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Description {
     pub deviation: Option<f64>,
@@ -16,7 +21,7 @@ impl Description {
         if values.is_empty() {
             return None;
         }
-        let deviation = deviation(values, values.iter().sum::<f64>() / values.len() as f64);
+        let deviation = deviation(values, average(values));
         let min = values.iter().copied().fold(f64::INFINITY, f64::min);
         let max = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         Some(Self { deviation, min, max, quartiles: [0.25, 0.5, 0.75].map(|share| quantile(values, share)) })

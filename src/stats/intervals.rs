@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::ALPHA;
+use super::{ALPHA, average};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
@@ -76,7 +76,7 @@ fn t_interval(centre: f64, deviation: f64, count: usize) -> (f64, f64) {
 
 /// The mean, with Student's t interval.
 pub fn mean(values: &[f64]) -> Option<Estimate> {
-    let value = values.iter().sum::<f64>() / values.len() as f64;
+    let value = average(values);
     let interval = deviation(values, value).map(|deviation| t_interval(value, deviation, values.len()));
     (!values.is_empty()).then_some(Estimate::new(value, interval))
 }

@@ -10,7 +10,7 @@ mod skewed;
 mod tests;
 mod two_samples;
 
-pub use describe::{Description, quantile};
+pub use describe::{Description, average, quantile};
 pub use hypothesis::{
     Friedman, binomial_test, fisher_test, holm, mean_ranks, sign_test, signed_rank_test, t_tail, t_test,
 };

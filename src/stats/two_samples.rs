@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::factorial::ln_binomial;
 
 use super::intervals::deviation;
-use super::{Estimate, t_tail, wilson, with_error};
+use super::{Estimate, average, t_tail, wilson, with_error};
 
 /// How much a sample varies.
 #[derive(Clone, Copy)]
@@ -18,8 +18,7 @@ impl Spread {
     pub fn of(values: &[f64]) -> Self {
         // The mean of equal values may be rounded, and they would then seem to vary.
         let varies = values.iter().any(|&value| value != values[0]);
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let variance = if varies { deviation(values, mean).unwrap_or(0.0).powi(2) } else { 0.0 };
+        let variance = if varies { deviation(values, average(values)).unwrap_or(0.0).powi(2) } else { 0.0 };
         Self { count: values.len() as f64, variance }
     }
 
@@ -36,8 +35,7 @@ pub struct Difference {
 
 impl Difference {
     pub fn of(a: &[f64], b: &[f64]) -> Self {
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-        Self { value: mean(a) - mean(b), spreads: [a, b].map(Spread::of) }
+        Self { value: average(a) - average(b), spreads: [a, b].map(Spread::of) }
     }
 
     pub fn varies(&self) -> bool {

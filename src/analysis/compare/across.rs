@@ -17,6 +17,7 @@ use super::{
 use crate::analysis::{Sample, all_solved, factors};
 use crate::experiment::Entry;
 use crate::search::{Key, Measure, Parameter, Problem, Role, Value, instances, key};
+use crate::stats;
 use crate::support::names::listed;
 use crate::support::numbers::grouped;
 use crate::support::order::Arrange;
@@ -336,7 +337,7 @@ fn mean_ranks(table: &CostTable, key: &Key, size: Option<(&Key, &Value)>) -> Opt
     // A rank is one more than the rivals that did better, with ties counting half.
     let scores = matching.values(table);
     let count = scores.len() as f64;
-    let average = scores.iter().sum::<f64>() / count;
+    let average = stats::average(&scores);
     let rank = |&score: &f64| match table.basis {
         Basis::Solved => (count + 1.0) / 2.0 - count * (score - average) / 2.0,
         _ => 1.0 + (count - 1.0) * (1.0 - score),

@@ -8,7 +8,7 @@ use super::costs::CostTable;
 use super::{Basis, Pair};
 use crate::analysis::groups::{FEWEST_TUNINGS, SamplingUnit};
 use crate::experiment::metric::Metric;
-use crate::stats::{self, ALPHA, LogRatio};
+use crate::stats::{self, ALPHA, LogRatio, average};
 
 /// The share of studies in which the difference is to be found. The promise is 80%, and the formulas fall up to three
 /// points short of their aim.
@@ -144,7 +144,7 @@ impl Power {
 
     fn largest(&self) -> f64 {
         match &self.luck {
-            Luck::Solved { shares, .. } => mean(shares),
+            Luck::Solved { shares, .. } => average(shares),
             Luck::Cost { .. } => LARGEST_LOG_RATIO,
             Luck::Wins { .. } => 0.5,
         }
@@ -174,7 +174,7 @@ impl Power {
         match &self.luck {
             Luck::Cost { variance } => (2.0 * variance, 1),
             Luck::Solved { shares, inflation } => {
-                let kept = 1.0 - difference / mean(shares);
+                let kept = 1.0 - difference / average(shares);
                 let of_rival: Vec<f64> = shares.iter().map(|share| share * kept).collect();
                 (inflation * (independent_variance(shares) + independent_variance(&of_rival)), shares.len())
             }
@@ -209,10 +209,6 @@ impl Power {
     }
 }
 
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 /// The variance of the mean of one run of each of some independent settings.
 fn independent_variance(shares: &[f64]) -> f64 {
     shares.iter().map(|share| share * (1.0 - share)).sum::<f64>() / (shares.len() as f64).powi(2)
@@ -240,12 +236,12 @@ fn luck_in_solving(table: &CostTable, settings: &[usize]) -> Luck {
         settings.iter().map(|&index| table.samples[index].summary.success_rate()).collect();
     let count = settings.len() as f64;
     let by_seed: Vec<f64> = seed_totals(table, settings).iter().map(|(_, solved)| solved / count).collect();
-    let average = mean(&by_seed);
-    let squares: Vec<f64> = by_seed.iter().map(|share| (share - average).powi(2)).collect();
+    let overall = average(&by_seed);
+    let squares: Vec<f64> = by_seed.iter().map(|share| (share - overall).powi(2)).collect();
     // Settings that always solve do not show whether they would fail together, so the worst is assumed.
     let inflation = match independent_variance(&shares) {
         0.0 => count,
-        independent => (mean(&squares) / independent).clamp(1.0, count),
+        independent => (average(&squares) / independent).clamp(1.0, count),
     };
     Luck::Solved { shares, inflation }
 }
