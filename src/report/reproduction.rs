@@ -66,10 +66,7 @@ pub fn headline(checks: &[Check]) -> Option<String> {
 }
 
 fn tally(judged: &[&Check], differing: usize) -> String {
-    let is_rounded = |check: &&Check| {
-        let gap = check.ours.map_or(0.0, |ours| (ours.value - check.theirs).abs());
-        check.agreement == Agreement::Agrees && gap > 1e-9
-    };
+    let is_rounded = |check: &&Check| check.agreement == Agreement::Agrees && size_of_gap(check) > 1e-9;
     let how = match judged.iter().filter(|check| check.is_exact).count() {
         0 => "within sampling error",
         exact if exact == judged.len() && judged.iter().any(is_rounded) => "to the last published digit",
@@ -98,7 +95,7 @@ fn differences(mut checks: Vec<&Check>) -> Option<String> {
     let setting = format!("“{}” at {}", largest.sample.name, largest.sample.size_and_instances());
     let ours = shown(largest, largest.ours?.value);
     let theirs = shown(largest, largest.theirs);
-    let figures = format!("{ours} against a published {theirs}, a difference of {}", gap(largest));
+    let figures = format!("{ours} against a published {theirs}, a difference of {}", gap(largest).text);
     if let [only] = checks[..] {
         let chance = if only.is_exact { "" } else { ", which is more than chance explains" };
         return Some(format!("Our {title} for {setting} is {figures}{chance}."));
@@ -109,19 +106,13 @@ fn differences(mut checks: Vec<&Check>) -> Option<String> {
     }
     Some(format!(
         "Our figure for {title} differs in {settings}, by {} at the least. The largest gap is for {setting}: {figures}.",
-        gap(checks[0]).trim_start_matches(['+', '−'])
+        gap_in_words(checks[0])
     ))
 }
 
 fn size_of_gap(check: &Check) -> f64 {
     let gap = check.ours.map_or(0.0, |ours| (ours.value - check.theirs).abs());
     if is_gap_relative(check) { gap / check.theirs } else { gap }
-}
-
-/// What the gap sorts by.
-fn signed_gap(check: &Check) -> Option<f64> {
-    let ours = check.ours.filter(|_| check.agreement != Agreement::OtherHardware)?;
-    Some(size_of_gap(check).copysign(ours.value - check.theirs))
 }
 
 fn is_gap_relative(check: &Check) -> bool {
@@ -133,25 +124,25 @@ fn shown(check: &Check, value: f64) -> String {
 }
 
 /// Ours less theirs: in points for a rate, and otherwise in percent of theirs or as it is.
-fn gap(check: &Check) -> String {
-    let ours = match check.ours {
-        Some(ours) if check.agreement != Agreement::OtherHardware => ours,
-        _ => return String::new(),
+fn gap(check: &Check) -> Cell {
+    let gap = match check.ours {
+        Some(ours) if check.agreement != Agreement::OtherHardware => ours.value - check.theirs,
+        _ => return Cell::default(),
     };
-    let gap = ours.value - check.theirs;
-    let sign = if gap > 0.0 {
-        "+"
-    } else if gap < 0.0 {
-        "−"
-    } else {
-        ""
+    let sign = match gap {
+        0.0 => "",
+        ..0.0 => "−",
+        _ => "+",
     };
+    Cell::new(format!("{sign}{}", gap_in_words(check)), Some(size_of_gap(check).copysign(gap)))
+}
+
+fn gap_in_words(check: &Check) -> String {
+    let size = size_of_gap(check);
     match check.metric.unit() {
-        Unit::Share => format!("{sign}{} points", percent(gap.abs())),
-        _ if !is_gap_relative(check) || gap.is_infinite() => {
-            format!("{sign}{}", rounded(gap.abs()))
-        }
-        _ => format!("{sign}{:.1}%", 100.0 * gap.abs() / check.theirs),
+        Unit::Share => format!("{} points", percent(size)),
+        _ if is_gap_relative(check) && size.is_finite() => format!("{:.1}%", 100.0 * size),
+        _ => rounded(size),
     }
 }
 
@@ -169,7 +160,7 @@ pub fn table(checks: &[Check]) -> Option<Table> {
         })
         .column("Ours [95%]", |check| Cell::estimate(check.ours, |value| check.metric.show(value)))
         .column("Published", |check| Cell::number(Some(check.theirs), |value| check.metric.show(value)))
-        .column("Difference", |check| Cell::new(gap(check), signed_gap(check)))
+        .column("Difference", gap)
         .column("p", |check| Cell::number(check.p_holm, p_value))
         .column("Verdict", |check| {
             Cell::text(match check.agreement {

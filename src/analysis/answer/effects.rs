@@ -99,7 +99,10 @@ fn shape_of<'c>(leading: &'c Factor, comparison: &'c Comparison) -> Option<(&'c 
     }
     let mut factor = leading;
     let mut best = Best::among(&leading.order, leading.basis, &leading.family, ALPHA)?;
-    if let Some(by_cost) = by_cost(leading, comparison).filter(|_| best.winners.len() > 1) {
+    if best.winners.len() > 1
+        && leading.basis == Basis::Solved
+        && let Some(by_cost) = by_cost(leading, comparison)
+    {
         let alpha = level_for_cost(&comparison.samples);
         if best.winners.len() == leading.levels.len()
             && let Some(ends) = trend(by_cost, alpha)
@@ -119,14 +122,14 @@ fn shape_of<'c>(leading: &'c Factor, comparison: &'c Comparison) -> Option<(&'c 
     Some((factor, shape))
 }
 
-/// The same factor by cost, where success leads and the same values have a cost.
+/// The same factor by cost, where the same values have a cost.
 fn by_cost<'c>(leading: &Factor, comparison: &'c Comparison) -> Option<&'c Factor> {
     let is_twin = |other: &&Factor| {
         let has_same_levels =
             other.levels.iter().map(|level| &level.value).eq(leading.levels.iter().map(|level| &level.value));
         other.key == leading.key && other.basis.is_by_cost() && has_same_levels
     };
-    comparison.factors.iter().filter(|_| leading.basis == Basis::Solved).find(is_twin)
+    comparison.factors.iter().find(is_twin)
 }
 
 /// Numeric levels are in ascending order.

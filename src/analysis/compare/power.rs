@@ -226,7 +226,10 @@ fn seed_totals(table: &CostTable, settings: &[usize]) -> Vec<(f64, f64)> {
 /// A sample of costs mostly shows less spread than their source has, so this goes by the long side of their interval.
 fn most_variance(seeds: &[(f64, f64)]) -> Option<f64> {
     let cost = LogRatio::of(seeds.iter().copied())?.estimate();
-    let Some((_, high)) = cost.interval.filter(|_| cost.value > 0.0) else { return Some(0.0) };
+    let high = match cost.interval {
+        Some((_, high)) if cost.value > 0.0 => high,
+        _ => return Some(0.0),
+    };
     let count = seeds.len() as f64;
     Some((libm::log(high / cost.value) / stats::t_critical(ALPHA, count)).powi(2) * count)
 }

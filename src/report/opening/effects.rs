@@ -96,7 +96,9 @@ pub fn sentences(answer: &Answer, levels: &Levels) -> Vec<String> {
         ));
     }
     let open = nouns(|shape| matches!(shape, Shape::TooFewRuns));
-    if let Some(focus) = answer.focus.filter(|_| !open.is_empty()) {
+    if !open.is_empty()
+        && let Some(focus) = answer.focus
+    {
         let units = units(focus);
         sentences.push(format!(
             "There are too few {units}{place} to tell whether {} matters.",

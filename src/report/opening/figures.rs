@@ -75,10 +75,29 @@ impl Lead {
             Basis::Wins(_) => format!("wins {}% of the comparisons", percent(self.values[0])),
             _ if self.values[1].is_infinite() => "the other never solves".to_owned(),
             Basis::Cost(measure) | Basis::Mean(measure) => match measure.source {
-                Source::Duration => format!("{} time", self.gap()).replace("× less time", "× faster"),
+                Source::Duration => match self.multiple() {
+                    Some(multiple) => format!("{multiple} faster"),
+                    None => format!("{} time", self.gap()),
+                },
                 Source::Count(_) => format!("{} {}", self.gap(), measure.name),
                 _ => format!("{} {}", self.gap(), measure.words),
             },
+        }
+    }
+
+    /// The runner-up's figure over the winner's, where that means more than their difference.
+    fn ratio(&self) -> Option<f64> {
+        let [ours, theirs] = self.values;
+        let measure = self.basis.measure()?;
+        (measure.better == Better::Lower && measure != Measure::CONFLICTS && ours > 0.0)
+            .then_some(theirs / ours)
+    }
+
+    fn multiple(&self) -> Option<String> {
+        match self.ratio()? {
+            ratio @ LEAST_MULTIPLE..10.0 => Some(format!("{ratio:.1}×")),
+            ratio @ 10.0.. => Some(format!("{}×", rounded(ratio.round()))),
+            _ => None,
         }
     }
 
@@ -94,12 +113,9 @@ impl Lead {
             (_, Source::Count(_)) => "fewer",
             _ => "less",
         };
-        let has_ratio = measure.better == Better::Lower && measure != Measure::CONFLICTS && ours > 0.0;
-        let size = match theirs / ours {
-            _ if !has_ratio => measure.unit.amount((theirs - ours).abs()),
-            ratio @ LEAST_MULTIPLE..10.0 => format!("{ratio:.1}×"),
-            ratio @ 10.0.. => format!("{}×", rounded(ratio.round())),
-            ratio => format!("{}%", percent(1.0 - 1.0 / ratio)),
+        let size = match self.ratio() {
+            Some(ratio) => self.multiple().unwrap_or_else(|| format!("{}%", percent(1.0 - 1.0 / ratio))),
+            None => measure.unit.amount((theirs - ours).abs()),
         };
         format!("{size} {direction}")
     }

@@ -28,23 +28,22 @@ pub fn sentence(answer: &Answer, levels: &Levels) -> Option<String> {
     let found = Solvability::of(&samples);
     let counts = [DIAGONALS, BLOCKED, PLACED].map(|parameter| parameter.key());
     let transition = counts.iter().find_map(|count| transition(&samples, count, levels));
-    transition.filter(|_| found.undecided == 0).or_else(|| totals(found))
+    if found.undecided == 0 && transition.is_some() { transition } else { totals(found) }
 }
 
 fn totals(found: Solvability) -> Option<String> {
-    let kinds = [
+    let mut kinds = vec![
         (found.solvable, "has a solution", "have a solution"),
         (found.unsolvable - found.unconfirmed, "has no solution", "have no solution"),
         (found.unconfirmed, "is said to have none", "are said to have none"),
         (found.undecided, "is undecided", "are undecided"),
     ];
-    let present = kinds.into_iter().filter(|(count, ..)| *count > 0);
-    let clauses: Vec<String> = present
-        .map(|(count, one, many)| format!("{} {}", grouped(count), if count == 1 { one } else { many }))
-        .collect();
-    if let ([only], 1) = (&clauses[..], found.total()) {
-        return Some(only.replacen('1', "The instance", 1) + ".");
+    kinds.retain(|(count, ..)| *count > 0);
+    if let [(1, only, _)] = kinds[..] {
+        return Some(format!("The instance {only}."));
     }
+    let clause = |(count, one, many)| format!("{} {}", grouped(count), if count == 1 { one } else { many });
+    let clauses: Vec<String> = kinds.into_iter().map(clause).collect();
     (!clauses.is_empty()).then(|| format!("Of {}, {}.", counted(found.total(), "instance"), listed(clauses)))
 }
 
@@ -57,8 +56,10 @@ fn transition(samples: &[&Sample], count: &Key, levels: &Levels) -> Option<Strin
         for (value, rivals) in &by_count {
             let has_one_problem =
                 rivals.iter().all(|rival| rival.entry.problem() == rivals[0].entry.problem());
-            let rate =
-                Solvability::of(rivals).rate().filter(|_| has_one_problem && value.number().is_some())?;
+            if !has_one_problem || value.number().is_none() {
+                return None;
+            }
+            let rate = Solvability::of(rivals).rate()?;
             steps.push((value, rate.value >= 0.5));
         }
         let mut changes = steps.windows(2).filter(|pair| pair[0].1 != pair[1].1);

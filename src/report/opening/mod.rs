@@ -121,7 +121,8 @@ fn names(samples: &[&Sample], levels: &Levels) -> String {
 
 /// `at n = 8`, where the study has other problems too.
 fn at_focus(answer: &Answer) -> Option<String> {
-    answer.focus.filter(|_| answer.comparisons.len() > 1).map(|focus| format!("at {}", focus.problem))
+    let problem = &answer.focus?.problem;
+    (answer.comparisons.len() > 1).then(|| format!("at {problem}"))
 }
 
 /// What its tests would need more of.
@@ -175,7 +176,9 @@ fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
         let ranking = &comparison.rankings[0];
         let mut unmeasured = ranking.unmeasured.clone();
         unmeasured.retain(|sample| !sample.summary.only_crashed());
-        if let Some(measure) = ranking.basis.measure().filter(|_| !unmeasured.is_empty()) {
+        if !unmeasured.is_empty()
+            && let Some(measure) = ranking.basis.measure()
+        {
             clauses.push(format!(
                 "the comparison leaves out {}, because too many runs lack {}",
                 names(&unmeasured, levels),

@@ -44,7 +44,7 @@ fn at_one_problem(standing: &Standing, levels: &Levels) -> Option<String> {
         return Some(format!("The best setting is {subject}: it {lead}{also}."));
     }
     if !standing.is_tie() {
-        return Some(alone(first, best.basis, levels));
+        return Some(format!("The setting {}.", alone(first, best.basis, levels)));
     }
     if best.lacks_data {
         return Some(format!("{}.", capitalised(&too_few(standing.comparison))));
@@ -69,7 +69,7 @@ fn others(samples: &[&Sample], levels: &Levels) -> String {
     if samples.len() > 2 { format!("{} others", grouped(samples.len())) } else { names(samples, levels) }
 }
 
-/// A setting without a rival.
+/// A clause on a setting without a rival.
 fn alone(sample: &Sample, basis: Basis, levels: &Levels) -> String {
     let summary = &sample.summary;
     let solves = match (summary.successes(), summary.runs) {
@@ -78,10 +78,11 @@ fn alone(sample: &Sample, basis: Basis, levels: &Levels) -> String {
         (solved, runs) => format!("solves {} of {}", grouped(solved), counted(runs, "run")),
     };
     let second_basis = if basis == Basis::Solved { Basis::Cost(cost_unit(&[sample])) } else { basis };
-    let second = achievement_of(sample, second_basis)
-        .filter(|_| second_basis.can_lead(sample))
-        .map(|second| format!(", and {second}"));
-    format!("The setting {} {solves}{}.", name(sample, levels), second.unwrap_or_default())
+    let second = match achievement_of(sample, second_basis) {
+        Some(second) if second_basis.can_lead(sample) => format!(", and {second}"),
+        _ => String::new(),
+    };
+    format!("{} {solves}{second}", name(sample, levels))
 }
 
 fn over_problems(answer: &Answer, levels: &Levels) -> Vec<String> {
@@ -103,15 +104,17 @@ fn over_problems(answer: &Answer, levels: &Levels) -> Vec<String> {
         let verdict =
             if lack_data { too_few(ties[0]) } else { "several settings are tied for best".to_owned() };
         sentences.push(format!("{}, {verdict}.", capitalised(&places(&ties, answer))));
-        sentences.extend(always_among_best(standings, levels).filter(|_| !lack_data));
+        if !lack_data {
+            sentences.extend(always_among_best(standings, levels));
+        }
     }
     sentences.extend(standings.last().and_then(|last| at_the_end(last, levels)));
     sentences
 }
 
 fn without_rival(standing: &Standing, levels: &Levels) -> String {
-    let sentence = alone(standing.best.winners[0], standing.best.basis, levels);
-    format!("At {},{}", standing.comparison.problem, sentence.trim_start_matches("The setting"))
+    let clause = alone(standing.best.winners[0], standing.best.basis, levels);
+    format!("At {}, {clause}.", standing.comparison.problem)
 }
 
 fn sole_winners(
@@ -265,8 +268,8 @@ pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
     }
     for metric in metrics {
         let figure = |standing: &Standing| {
-            let value = standing.best.winners[0].value(metric).filter(|_| second_metric(standing) == metric);
-            Some(Cell::number(value, |value| metric.show(value)))
+            let value = standing.best.winners[0].value(metric);
+            (second_metric(standing) == metric).then(|| Cell::number(value, |value| metric.show(value)))
         };
         table = table.column(title(metric), |row| of_standing(&figure, row));
     }
