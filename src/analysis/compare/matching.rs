@@ -259,7 +259,7 @@ fn complete_cells(matched: &[&[usize]], levels: &[&[usize]]) -> Vec<Cell> {
     cells.into_values().filter(|cell| cell.iter().all(|level| !level.is_empty())).collect()
 }
 
-fn real_codes(codes: &[usize], settings: &[usize]) -> IndexSet<usize> {
+pub fn real_codes(codes: &[usize], settings: &[usize]) -> IndexSet<usize> {
     settings.iter().map(|&index| codes[index]).filter(|&code| code != BLANK).collect()
 }
 

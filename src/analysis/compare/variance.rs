@@ -1,8 +1,7 @@
 //! How much each factor matters, and tables of two factors. These describe the runs, and test nothing.
 
-use indexmap::IndexSet;
-
 use super::costs::CostTable;
+use super::matching::real_codes;
 use crate::search::{Key, Value};
 use crate::support::order::Arrange;
 
@@ -76,51 +75,37 @@ pub fn two_way_tables(table: &CostTable, values: &[f64], factors: &[&Key]) -> Ve
 /// `None` unless the factors cross, and every cell averages over the same values of all other parameters.
 fn two_way(table: &CostTable, values: &[f64], down: &Key, across: &Key) -> Option<TwoWay> {
     let columns: Vec<Value> = table.levels(across).into_keys().collect();
-    let other_codes: Vec<&Vec<usize>> = table
-        .codes
-        .iter()
-        .filter(|(key, _)| ![down, across].contains(key))
-        .map(|(_, (_, codes))| codes)
-        .collect();
-    let mut make_ups: IndexSet<Vec<Vec<usize>>> = IndexSet::new();
     let mut rows = Vec::new();
+    let mut all_cells = Vec::new();
+    let mut crossing_rows = 0;
     for (level, settings) in table.levels(down) {
         let cells = table.by(&settings, across);
-        for cell in cells.values() {
-            // A parameter that has one value in a cell, such as a selection's own, is not averaged over.
-            let varied = || {
-                other_codes.iter().filter(|codes| cell.iter().any(|&index| codes[index] != codes[cell[0]]))
-            };
-            let mut make_up: Vec<Vec<usize>> =
-                cell.iter().map(|&index| varied().map(|codes| codes[index]).collect()).collect();
-            make_up.arrange_by(Ord::cmp);
-            make_ups.insert(make_up);
-        }
         if !cells.is_empty() {
-            rows.push((
-                level,
-                columns
-                    .iter()
-                    .map(|column| cells.get(column).map(|cell| mean(values, cell)))
-                    .collect::<Vec<_>>(),
-            ));
+            let means = columns.iter().map(|column| Some(mean(values, cells.get(column)?)));
+            rows.push((level, means.collect()));
         }
+        crossing_rows += usize::from(cells.len() > 1);
+        all_cells.extend(cells.into_values());
     }
-    let is_crossed = rows.iter().filter(|(_, cells)| cells.iter().flatten().count() > 1).count() > 1;
-    let in_table: Vec<usize> = table
-        .levels(down)
-        .into_values()
-        .flat_map(|level| table.by(&level, across).into_values().flatten())
-        .collect();
-    let real_values = |codes: &[usize]| {
-        in_table
-            .iter()
-            .map(|&index| codes[index])
-            .filter(|&code| code != super::costs::BLANK)
-            .collect::<IndexSet<_>>()
-            .len()
+    let others = table.codes.iter().filter(|(key, _)| ![down, across].contains(key));
+    let other_codes: Vec<&[usize]> = others.map(|(_, (_, codes))| codes.as_slice()).collect();
+    let is_fair = crossing_rows > 1 && average_alike(&all_cells, &other_codes);
+    is_fair.then(|| TwoWay { factors: [down.clone(), across.clone()], columns, rows })
+}
+
+/// Whether each cell has the same combinations of all the parameters that vary, which are given by their codes.
+fn average_alike(cells: &[Vec<usize>], parameters: &[&[usize]]) -> bool {
+    let combinations_in = |cell: &Vec<usize>| {
+        // A parameter that has one value in a cell, such as a selection's own, is not averaged over.
+        let mut varied = parameters.to_vec();
+        varied.retain(|codes| cell.iter().any(|&index| codes[index] != codes[cell[0]]));
+        let combination = |&index: &usize| varied.iter().map(|codes| codes[index]).collect();
+        let mut combinations: Vec<Vec<usize>> = cell.iter().map(combination).collect();
+        combinations.arrange_by(Ord::cmp);
+        combinations
     };
-    let varied_overall = other_codes.iter().filter(|codes| real_values(codes) > 1).count();
-    let is_even = make_ups.len() == 1 && make_ups[0][0].len() == varied_overall;
-    (is_crossed && is_even).then(|| TwoWay { factors: [down.clone(), across.clone()], columns, rows })
+    let first = combinations_in(&cells[0]);
+    let varied_overall =
+        parameters.iter().filter(|codes| real_codes(codes, &cells.concat()).len() > 1).count();
+    first[0].len() == varied_overall && cells.iter().all(|cell| combinations_in(cell) == first)
 }
