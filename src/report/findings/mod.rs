@@ -157,19 +157,11 @@ fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent,
     document.push(Block::Heading(3, heading(comparison)));
     document.0.extend(ranking::meaning_of_solved(comparison).map(Block::Paragraph));
     document.0.extend(ranking::paragraphs(comparison).into_iter().map(Block::Paragraph));
-    let mut items = Vec::new();
     // Where every run was solved, a report has nothing to say of success, parameter by parameter.
-    let all_solved = all_solved(&comparison.samples);
-
-    let is_worth_saying = |found: &&Factor| {
-        let is_tie = all_solved && found.basis == Basis::Solved;
-        let is_said = found.basis.criterion() != comparison.criterion
-            && !found.levels.iter().any(|level| level.can_lead);
-        with_factors && !(is_report && is_tie) && !is_said
-    };
-    for found in comparison.leading_factors().filter(is_worth_saying) {
-        items.push(factor::paragraph(found, comparison));
-    }
+    let skips_success = is_report && all_solved(&comparison.samples);
+    let is_worth_saying = |found: &&Factor| with_factors && !(skips_success && found.basis == Basis::Solved);
+    let leading = comparison.leading_factors().filter(is_worth_saying);
+    let mut items: Vec<String> = leading.map(|found| factor::paragraph(found, comparison)).collect();
     items.extend(comparison.interactions.iter().take(most_interactions).map(factor::interaction));
     if comparison.interactions.len() > most_interactions {
         items.push(format!(
@@ -177,18 +169,19 @@ fn add_verdict(document: &mut Document, comparison: &Comparison, extent: Extent,
             grouped(comparison.interactions.len())
         ));
     }
-    // Values that gave identical runs have been called so already.
+    // The leading question has said so already, if values gave identical runs or none solved.
     let is_news = |found: &&Factor| {
-        let is_other_question = found.basis.criterion() != comparison.criterion;
-        is_other_question
-            && (!found.basis.is_repeatable() || found.family.pairs().any(|(.., pair)| !pair.is_identical))
+        let differ =
+            !found.basis.is_repeatable() || found.family.pairs().any(|(.., pair)| !pair.is_identical);
+        let has_leader = found.levels.iter().any(|level| level.can_lead);
+        found.basis.criterion() != comparison.criterion && differ && has_leader
     };
     let by_other_question = comparison.factors.iter().filter(is_worth_saying).filter(is_news);
     items.extend(by_other_question.map(|found| factor::paragraph(found, comparison)));
     if !items.is_empty() {
         document.push(Block::List(items));
     }
-    let is_all_ties = is_report && all_solved && comparison.criterion == Criterion::Success;
+    let is_all_ties = skips_success && comparison.criterion == Criterion::Success;
     if !is_all_ties {
         document.0.extend(power::paragraph(&power::subjects(comparison), detect).map(Block::Paragraph));
     }
