@@ -1,12 +1,12 @@
 //! Simulated annealing.
 
-use super::start::{START, Start};
+use super::start::{RANDOM_BOARD, START, Start};
 use super::swaps::{self, NEIGHBOURHOOD};
 use crate::queens::{Lines, Plain, Restricted, Restriction};
 use crate::search::instances::and_instances;
 use crate::search::{
-    Algorithm, Conclusion, Detail, Ending, Event, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER,
-    RESTART_SCHEDULE, Run, Search, Series, Setting, choices,
+    Algorithm, Conclusion, Detail, Ending, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER, RESTART_SCHEDULE,
+    Run, Search, Series, Setting, choices,
 };
 
 choices! {
@@ -90,7 +90,7 @@ impl<R: Restriction> Search for Annealing<R> {
         self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
         run.offer_start(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
-        self.show(run, temperature, Event::RandomBoard);
+        self.show(run, temperature, RANDOM_BOARD);
         while self.lines.conflicts() > 0 && self.goes_on(temperature, run.steps) {
             run.steps += 1;
             let proposed = match self.swaps {
@@ -196,7 +196,7 @@ impl<R: Restriction> Annealing<R> {
     }
 
     #[inline]
-    fn show(&self, run: &mut Run, temperature: f64, event: impl Into<Event>) {
+    fn show(&self, run: &mut Run, temperature: f64, event: &'static str) {
         run.show(|| Frame::new(self.lines.board(), event).with(Detail::Temperature { temperature }));
     }
 }

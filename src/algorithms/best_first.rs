@@ -5,11 +5,11 @@ use std::collections::BinaryHeap;
 
 use indexmap::IndexSet;
 
-use super::start::{START, Start};
+use super::start::{RANDOM_BOARD, START, Start};
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Counter, Ending, Event, Frame, Goal, Halt, Kind, Outcome, Parameter,
-    RESTART_AFTER, RESTART_SCHEDULE, Run, Search, Series,
+    Algorithm, Conclusion, Counter, Ending, Frame, Goal, Halt, Kind, Outcome, Parameter, RESTART_AFTER,
+    RESTART_SCHEDULE, Run, Search, Series,
 };
 use crate::support::names::kept;
 use crate::support::numbers::{counted, rounded};
@@ -80,7 +80,7 @@ impl Search for BestFirst {
         self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
         run.offer(self.lines.conflicts(), self.lines.board());
         run.note_held(1);
-        self.arrive(run, 0, Event::RandomBoard, true);
+        self.arrive(run, 0, RANDOM_BOARD, true);
         while run.best() > 0 {
             self.expand(run)?;
             if run.best() > 0 && !self.take_next(run) {
@@ -145,7 +145,7 @@ impl BestFirst {
         false
     }
 
-    fn arrive(&mut self, run: &mut Run, moves_made: u32, event: impl Into<Event>, follows_last: bool) {
+    fn arrive(&mut self, run: &mut Run, moves_made: u32, event: &'static str, follows_last: bool) {
         self.expanded.insert(self.lines.board().to_vec());
         self.moves_made.push(moves_made);
         run.record_conflicts(|| self.lines.conflicts());

@@ -1,12 +1,12 @@
 //! Hill climbing, with sideways moves and restarts.
 
 use super::moves::{self, Move, MoveScores, Packed, Scoring, for_size};
-use super::start::{START, Start};
+use super::start::{RANDOM_BOARD, START, Start};
 use super::swaps::{self, NEIGHBOURHOOD, Swap};
 use crate::queens::{Lines, pairs};
 use crate::search::{
-    Algorithm, Conclusion, Ending, Event, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER, RESTART_SCHEDULE,
-    Run, Search, Series, Setting, choices,
+    Algorithm, Conclusion, Ending, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
+    Search, Series, Setting, choices,
 };
 
 choices! {
@@ -89,7 +89,7 @@ impl<B: Packed> Search for HillClimbing<B> {
                 run.begin_anew();
             }
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
-            self.arrive(run, Event::RandomBoard);
+            self.arrive(run, RANDOM_BOARD);
             self.climb(run)?;
             if self.lines.conflicts() == 0 {
                 return Ok(Conclusion::SOLVED);
@@ -210,7 +210,7 @@ impl<B: Packed> HillClimbing<B> {
         Ok(None)
     }
 
-    fn arrive(&self, run: &mut Run, event: impl Into<Event>) {
+    fn arrive(&self, run: &mut Run, event: &'static str) {
         run.offer(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
         run.show(|| Frame::new(self.lines.board(), event));

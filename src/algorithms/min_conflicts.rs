@@ -1,11 +1,11 @@
 //! The min-conflicts heuristic.
 
 use super::greedy::Greedy;
-use super::start::Start;
+use super::start::{RANDOM_BOARD, Start};
 use crate::queens::{Lines, Plain, Restricted, Restriction};
 use crate::search::instances::and_instances;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Ending, Event, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER,
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER,
     RESTART_SCHEDULE, Run, Search, Series, Setting, choices,
 };
 
@@ -120,14 +120,7 @@ impl<R: Restriction> MinConflicts<R> {
             }
         }
         run.offer_start(self.lines.conflicts(), self.lines.board());
-        self.show(
-            run,
-            if self.start == FirstBoard::Greedy {
-                Event::Other("The greedy board")
-            } else {
-                Event::RandomBoard
-            },
-        );
+        self.show(run, if self.start == FirstBoard::Greedy { "The greedy board" } else { RANDOM_BOARD });
         Ok(())
     }
 
@@ -148,7 +141,7 @@ impl<R: Restriction> MinConflicts<R> {
         }
     }
 
-    fn show(&self, run: &mut Run, event: impl Into<Event>) {
+    fn show(&self, run: &mut Run, event: &'static str) {
         run.record_conflicts(|| self.lines.conflicts());
         run.show(|| Frame::new(self.lines.board(), event));
     }

@@ -1,10 +1,10 @@
 //! Guessing: the baseline that any search should beat.
 
-use super::start::Start;
+use super::start::{RANDOM_BOARD, Start};
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, DefaultLimit, Ending, Event, Frame, Parameter, RESTART_AFTER, RESTART_SCHEDULE,
-    Run, Search, Series, choices,
+    Algorithm, Conclusion, DefaultLimit, Ending, Frame, Parameter, RESTART_AFTER, RESTART_SCHEDULE, Run,
+    Search, Series, choices,
 };
 
 choices! {
@@ -46,7 +46,7 @@ impl Search for RandomSampling {
             self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
             run.offer(self.lines.conflicts(), self.lines.board());
             run.record_conflicts(|| self.lines.conflicts());
-            run.show(|| Frame::new(self.lines.board(), Event::RandomBoard));
+            run.show(|| Frame::new(self.lines.board(), RANDOM_BOARD).fresh());
         }
         Ok(Conclusion::SOLVED)
     }

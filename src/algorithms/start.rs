@@ -11,6 +11,9 @@ pub const START: Parameter = Parameter::choice::<Start>(
     "Draw each row's column independently, or give each column one queen",
 );
 
+/// The viewer's caption for a board that has just been drawn.
+pub const RANDOM_BOARD: &str = "A random board";
+
 impl Start {
     pub fn draw<C: Copy + num_traits::FromPrimitive>(self, rng: &mut Rng, board: &mut [C]) {
         let n = board.len();

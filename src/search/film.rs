@@ -9,25 +9,11 @@ const BOARDS_SHOWN: usize = 48;
 const MAX_FRAMES: usize = 4000;
 const MAX_BYTES: usize = 4_000_000;
 
-/// What led to a frame's board.
-#[derive(Clone, Copy)]
-pub enum Event {
-    /// The board was drawn anew, so the viewer shows no move to it.
-    RandomBoard,
-    /// Anything else, with its caption.
-    Other(&'static str),
-}
-
-impl From<&'static str> for Event {
-    fn from(caption: &'static str) -> Self {
-        Self::Other(caption)
-    }
-}
-
 #[derive(Serialize)]
 pub struct Frame {
     /// Each row's column, or `None` for a row with no queen yet.
     board: Vec<Option<u32>>,
+    /// What led to the board, as a caption.
     event: &'static str,
     /// A whole sentence that explains the event.
     remark: Option<&'static str>,
@@ -40,7 +26,7 @@ pub struct Frame {
     /// How many solutions a complete search has found, this frame's included.
     solutions: u64,
     is_solution: bool,
-    /// The board was drawn anew, and no move led to it.
+    /// See [`Self::fresh`].
     is_fresh: bool,
 }
 
@@ -121,15 +107,11 @@ impl Detail {
 }
 
 impl Frame {
-    pub fn new(board: &[impl Copy + Into<u32>], event: impl Into<Event>) -> Self {
+    pub fn new(board: &[impl Copy + Into<u32>], event: &'static str) -> Self {
         Self::partial(board.iter().map(|&column| Some(column.into())).collect(), event)
     }
 
-    pub fn partial(board: Vec<Option<u32>>, event: impl Into<Event>) -> Self {
-        let (event, is_fresh) = match event.into() {
-            Event::RandomBoard => ("A random board", true),
-            Event::Other(caption) => (caption, false),
-        };
+    pub fn partial(board: Vec<Option<u32>>, event: &'static str) -> Self {
         Self {
             board,
             event,
@@ -140,11 +122,11 @@ impl Frame {
             restarts: 0,
             solutions: 0,
             is_solution: false,
-            is_fresh,
+            is_fresh: false,
         }
     }
 
-    /// No move led to its board.
+    /// No move led to its board. The viewer knows that already of the first frame after a restart.
     pub fn fresh(self) -> Self {
         Self { is_fresh: true, ..self }
     }

@@ -26,7 +26,7 @@ mod value;
 pub use counter::{Counter, Counts};
 pub use ending::{Conclusion, Ending, Fault, Halt};
 pub use executor::{Executor, PlugIn};
-pub use film::{Birth, Detail, Event, Film, Frame, Thumbnail};
+pub use film::{Birth, Detail, Film, Frame, Thumbnail};
 pub use formula::Formula;
 pub use key::{Key, Role};
 pub use measure::{Better, Measure, Over, Source, Unit};

@@ -9,10 +9,10 @@ use foldhash::HashSet;
 use self::heap_order::HeapOrder;
 use self::shortlist::Shortlist;
 use super::moves::{self, Candidate, HEURISTIC, Heuristic, Move, MoveScores, Packed, Scoring, for_size};
-use super::start::Start;
+use super::start::{RANDOM_BOARD, Start};
 use crate::queens::Lines;
 use crate::search::{
-    Algorithm, Conclusion, Counter, Detail, Ending, Event, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER,
+    Algorithm, Conclusion, Counter, Detail, Ending, Frame, Halt, PATIENCE, Parameter, RESTART_AFTER,
     RESTART_SCHEDULE, Run, Search, Series, Setting, Thumbnail, choices,
 };
 
@@ -150,7 +150,7 @@ impl<B: Packed> Beam<B> {
         let n = run.n;
         self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
         run.offer(self.lines.conflicts(), self.lines.board());
-        run.show(|| Frame::new(self.lines.board(), Event::RandomBoard));
+        run.show(|| Frame::new(self.lines.board(), RANDOM_BOARD));
         let origin = B::pack(self.lines.board());
         self.level.clear();
         run.note_held(1);

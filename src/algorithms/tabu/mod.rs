@@ -10,10 +10,10 @@ use self::frontier::Frontier;
 use self::swapping::TabuSwaps;
 use self::tenure::TabuMoves;
 use super::moves::{self, HEURISTIC, Heuristic, Move, MoveScores, Packed, Scoring, for_size};
-use super::start::Start;
+use super::start::{RANDOM_BOARD, Start};
 use super::swaps::{self, NEIGHBOURHOOD};
 use crate::search::{
-    Algorithm, Conclusion, Counter, DefaultLimit, Detail, Ending, Event, Frame, Halt, PATIENCE, Parameter,
+    Algorithm, Conclusion, Counter, DefaultLimit, Detail, Ending, Frame, Halt, PATIENCE, Parameter,
     RESTART_AFTER, RESTART_SCHEDULE, Run, Search, Series, Setting, Thumbnail, choices,
 };
 
@@ -104,7 +104,7 @@ impl<B: Packed> Search for Tabu<B> {
         run.offer(conflicts.into(), board.rows(run.n));
         self.list.clear();
         self.remember(&board);
-        self.show(run, &board, Event::RandomBoard);
+        self.show(run, &board, RANDOM_BOARD);
         if conflicts == 0 {
             return Ok(Conclusion::SOLVED);
         }
@@ -228,12 +228,12 @@ impl<B: Packed> Tabu<B> {
     }
 
     #[inline]
-    fn show(&self, run: &mut Run, board: &B, event: impl Into<Event>) {
+    fn show(&self, run: &mut Run, board: &B, event: &'static str) {
         self.show_with(run, board, event, None);
     }
 
     #[inline]
-    fn show_with(&self, run: &mut Run, board: &B, event: impl Into<Event>, remark: Option<&'static str>) {
+    fn show_with(&self, run: &mut Run, board: &B, event: &'static str, remark: Option<&'static str>) {
         let n = run.n;
         run.note_held(1 + self.list.len());
         let list = || {

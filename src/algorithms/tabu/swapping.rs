@@ -2,10 +2,10 @@
 
 use super::TENURE;
 use crate::algorithms::moves::{HEURISTIC, Heuristic};
-use crate::algorithms::start::Start;
+use crate::algorithms::start::{RANDOM_BOARD, Start};
 use crate::algorithms::swaps::{self, Swap};
 use crate::queens::{Lines, pairs};
-use crate::search::{Conclusion, Detail, Ending, Event, Frame, Run, Search, Setting};
+use crate::search::{Conclusion, Detail, Ending, Frame, Run, Search, Setting};
 
 pub struct TabuSwaps {
     tenure: u64,
@@ -22,7 +22,7 @@ impl Search for TabuSwaps {
         self.lines.reset(n, |board| Start::Permutation.draw(&mut run.rng, board));
         self.forbidden_until.fill(0);
         run.note_held(1);
-        self.arrive(run, Event::RandomBoard);
+        self.arrive(run, RANDOM_BOARD);
         let mut best = self.lines.conflicts();
         while self.lines.conflicts() > 0 {
             run.check_patience()?;
@@ -86,7 +86,7 @@ impl TabuSwaps {
         Some((threats[0] + threats[1]).into())
     }
 
-    fn arrive(&self, run: &mut Run, event: impl Into<Event>) {
+    fn arrive(&self, run: &mut Run, event: &'static str) {
         let (n, step) = (run.n, run.steps);
         run.offer(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());

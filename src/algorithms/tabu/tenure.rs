@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::TENURE;
 use crate::algorithms::moves::{HEURISTIC, Heuristic, Move, MoveScores, Packed, Scoring};
-use crate::algorithms::start::Start;
+use crate::algorithms::start::{RANDOM_BOARD, Start};
 use crate::queens::Lines;
-use crate::search::{Conclusion, Detail, Ending, Event, Frame, Run, Search, Setting};
+use crate::search::{Conclusion, Detail, Ending, Frame, Run, Search, Setting};
 
 pub struct TabuMoves<B: Packed> {
     tenure: usize,
@@ -24,7 +24,7 @@ impl<B: Packed> Search for TabuMoves<B> {
         self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
         self.forbidden.clear();
         run.note_held(1);
-        self.arrive(run, Event::RandomBoard);
+        self.arrive(run, RANDOM_BOARD);
         let mut best = self.lines.conflicts();
         while self.lines.conflicts() > 0 {
             run.check_patience()?;
@@ -73,7 +73,7 @@ impl<B: Packed> TabuMoves<B> {
         }
     }
 
-    fn arrive(&self, run: &mut Run, event: impl Into<Event>) {
+    fn arrive(&self, run: &mut Run, event: &'static str) {
         run.offer(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
         run.show(|| {
