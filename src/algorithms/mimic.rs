@@ -116,7 +116,7 @@ impl Mimic {
             let [best, worst] = [fewest, most].map(|conflicts| pairs(n) - conflicts);
             let detail =
                 Detail::Fitness { generation, best, mean: pairs(n) as f64 - mean(), worst, birth: None };
-            Frame::new(&self.boards[fittest * n..][..n], event).with(detail)
+            Frame::new(&self.boards[fittest * n..][..n], event).fresh().with(detail)
         });
     }
 }

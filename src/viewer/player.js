@@ -31,10 +31,9 @@ function resultFrame() {
 function origin(frame, previous) {
   if (!previous || frame.is_fresh || frame.index !== previous.index + 1 || frame.restarts !== previous.restarts) return null;
   if (frame.detail?.kind === "domains") return previous.board;
-  const isChosenAmongMany = frame.detail?.kind === "fitness" || frame.detail?.boards?.[0]?.score != null;
   const changes = frame.board.filter((column, row) => column !== previous.board[row]).length;
   // A swap moves two queens. Anything more is another board.
-  return isChosenAmongMany || changes > 2 ? null : previous.board;
+  return changes > 2 ? null : previous.board;
 }
 
 /** @type {(frame: object, previous?: object) => string} */

@@ -142,7 +142,7 @@ impl<B: Packed> Beam<B> {
                     "This candidate and all the others were seen before, so the level is empty",
                 ),
             };
-            frame.with(Detail::boards(title, thumbnails))
+            frame.fresh().with(Detail::boards(title, thumbnails))
         });
     }
 

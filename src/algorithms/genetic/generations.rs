@@ -252,7 +252,7 @@ impl Genetic {
                 Some(birth) => Frame::new(&birth.child, event),
                 None => Frame::new(&self.children.board(fittest)[..self.n], event),
             };
-            frame.remarking(remark).with(Detail::Fitness {
+            frame.fresh().remarking(remark).with(Detail::Fitness {
                 generation,
                 best,
                 mean,
