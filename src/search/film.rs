@@ -203,12 +203,11 @@ impl Film {
         frames.into_iter().map(|(_, json)| json).chain(&self.last).map(String::as_str).collect()
     }
 
+    /// This is compiled again for each place that shows a frame, so it leaves the work to other functions.
     #[cold]
     pub(super) fn record(&mut self, nodes: u64, is_solution: bool, frame: impl FnOnce() -> Frame) {
-        let index = self.shown();
-        let is_wanted = if is_solution { self.solutions.wants_next() } else { self.states.wants_next() };
-        if self.last_index.is_some_and(|last| is_wanted || index == last) {
-            self.keep(Frame { nodes, index, is_solution, ..frame() });
+        if self.wants_next(is_solution) {
+            self.keep(frame(), nodes, is_solution);
         }
     }
 
@@ -216,15 +215,26 @@ impl Film {
         self.restarts += 1;
     }
 
-    fn keep(&mut self, frame: Frame) {
-        let frame = Frame { restarts: self.restarts, solutions: self.solutions.offered, ..frame };
+    /// Counts one more frame, and tells whether it is to be kept.
+    #[inline(never)]
+    fn wants_next(&mut self, is_solution: bool) -> bool {
+        let index = self.shown();
+        let is_due = if is_solution { self.solutions.wants_next() } else { self.states.wants_next() };
+        self.last_index.is_some_and(|last| is_due || index == last)
+    }
+
+    /// Keeps the frame that was counted last.
+    fn keep(&mut self, frame: Frame, nodes: u64, is_solution: bool) {
+        let index = self.shown() - 1;
+        let solutions = self.solutions.offered;
+        let frame = Frame { nodes, index, restarts: self.restarts, solutions, is_solution, ..frame };
         let json = serde_json::to_string(&frame).expect("a frame is plain data");
-        if Some(frame.index) == self.last_index {
+        if Some(index) == self.last_index {
             self.last = Some(json);
-        } else if frame.is_solution {
-            self.solutions.keep(frame.index, json);
+        } else if is_solution {
+            self.solutions.keep(index, json);
         } else {
-            self.states.keep(frame.index, json);
+            self.states.keep(index, json);
         }
     }
 }
