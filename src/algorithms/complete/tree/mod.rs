@@ -158,7 +158,13 @@ impl<B: Bits> Tree<B> {
         self.depth = 0;
         self.notes[0] = Notes::default();
         self.decisions[0] = self.next_decision(0, unfilled);
-        self.show(run, 0, self.start.caption());
+        // Only iterative deepening has steps, which are its rounds.
+        let event = if run.steps > 1 {
+            "A new round, with a depth limit that is higher by one"
+        } else {
+            self.start.caption()
+        };
+        self.show(run, 0, event);
         true
     }
 
