@@ -87,7 +87,7 @@ impl<R: Restriction> Search for Annealing<R> {
     fn search(&mut self, run: &mut Run) -> Ending {
         let mut temperature = self.temperature;
         self.lines.restriction = R::of(&run.instance);
-        self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+        self.start.draw_onto(&mut self.lines, run);
         run.offer_start(self.lines.conflicts(), self.lines.board());
         run.record_conflicts(|| self.lines.conflicts());
         self.show(run, temperature, RANDOM_BOARD);

@@ -77,7 +77,7 @@ impl Search for BestFirst {
         self.expanded.clear();
         self.moves_made.clear();
         self.waiting.clear();
-        self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+        self.start.draw_onto(&mut self.lines, run);
         run.offer(self.lines.conflicts(), self.lines.board());
         run.note_held(1);
         self.arrive(run, 0, RANDOM_BOARD, true);
@@ -137,7 +137,7 @@ impl BestFirst {
                 } else {
                     "Took the waiting board with the lowest score, which came from an earlier board"
                 };
-                self.lines.reset(run.n, |columns| columns.copy_from_slice(&board));
+                self.lines.load(&board);
                 self.arrive(run, self.moves_made[parent as usize] + 1, event, follows_last);
                 return true;
             }

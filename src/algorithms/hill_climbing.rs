@@ -88,7 +88,7 @@ impl<B: Packed> Search for HillClimbing<B> {
             if climb > 0 {
                 run.begin_anew();
             }
-            self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+            self.start.draw_onto(&mut self.lines, run);
             self.arrive(run, RANDOM_BOARD);
             self.climb(run)?;
             if self.lines.conflicts() == 0 {

@@ -50,7 +50,6 @@ struct MinConflicts<R> {
     /// After a greedy start, whether each row's queen may be attacked. Few are, and asking the line counters
     /// of a huge board about a random row misses the cache three times.
     suspects: Vec<bool>,
-
     lines: Lines<R>,
     tied: Vec<u32>,
 }
@@ -102,21 +101,14 @@ impl<R: Restriction> MinConflicts<R> {
     fn make_first_board(&mut self, run: &mut Run) -> Result<(), Halt> {
         self.lines.restriction = R::of(&run.instance);
         match self.start {
-            FirstBoard::Random => self.lines.reset(run.n, |board| Start::Random.draw(&mut run.rng, board)),
-            FirstBoard::Permutation => {
-                self.lines.reset(run.n, |board| Start::Permutation.draw(&mut run.rng, board))
-            }
+            FirstBoard::Random => Start::Random.draw_onto(&mut self.lines, run),
+            FirstBoard::Permutation => Start::Permutation.draw_onto(&mut self.lines, run),
             FirstBoard::Greedy => {
                 self.greedy.fill(run)?;
-                self.lines.reset(run.n, |board| board.copy_from_slice(&self.greedy.board));
+                let board = &self.greedy.board;
+                self.lines.load(board);
                 self.suspects.clear();
-                self.suspects.extend(
-                    self.greedy
-                        .board
-                        .iter()
-                        .enumerate()
-                        .map(|(row, &column)| self.lines.threats(row, column) > 0),
-                );
+                self.suspects.extend((0..run.n).map(|row| self.lines.threats(row, board[row]) > 0));
             }
         }
         run.offer_start(self.lines.conflicts(), self.lines.board());

@@ -43,7 +43,7 @@ impl Search for RandomSampling {
     fn search(&mut self, run: &mut Run) -> Ending {
         while run.best() > 0 {
             run.count(1)?;
-            self.lines.reset(run.n, |board| self.start.draw(&mut run.rng, board));
+            self.start.draw_onto(&mut self.lines, run);
             run.offer(self.lines.conflicts(), self.lines.board());
             run.record_conflicts(|| self.lines.conflicts());
             run.show(|| Frame::new(self.lines.board(), RANDOM_BOARD).fresh());

@@ -1,6 +1,7 @@
 //! Random boards.
 
-use crate::search::{Parameter, Rng, choices};
+use crate::queens::{Lines, Restriction};
+use crate::search::{Parameter, Rng, Run, choices};
 
 choices! {
     pub enum Start { Random = "random", Permutation = "permutation" }
@@ -15,6 +16,12 @@ pub const START: Parameter = Parameter::choice::<Start>(
 pub const RANDOM_BOARD: &str = "A random board";
 
 impl Start {
+    /// Starts `lines` again with a random board.
+    #[inline]
+    pub fn draw_onto<R: Restriction>(self, lines: &mut Lines<R>, run: &mut Run) {
+        lines.reset(run.n, |board| self.draw(&mut run.rng, board));
+    }
+
     pub fn draw<C: Copy + num_traits::FromPrimitive>(self, rng: &mut Rng, board: &mut [C]) {
         let n = board.len();
         for (row, column) in board.iter_mut().enumerate() {

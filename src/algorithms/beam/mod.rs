@@ -148,7 +148,7 @@ impl<B: Packed> Beam<B> {
 
     fn make_first_level(&mut self, run: &mut Run) -> Result<(), Halt> {
         let n = run.n;
-        self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
+        Start::Random.draw_onto(&mut self.lines, run);
         run.offer(self.lines.conflicts(), self.lines.board());
         run.show(|| Frame::new(self.lines.board(), RANDOM_BOARD));
         let origin = B::pack(self.lines.board());
@@ -167,7 +167,7 @@ impl<B: Packed> Beam<B> {
                     if self.scoring == Scoring::Threats { threats } else { conflicts },
                 )
             } else {
-                self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
+                Start::Random.draw_onto(&mut self.lines, run);
                 (B::pack(self.lines.board()), self.lines.conflicts(), self.lines.conflicts())
             };
             run.offer(conflicts, board.rows(n));

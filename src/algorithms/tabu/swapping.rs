@@ -19,7 +19,7 @@ pub struct TabuSwaps {
 impl Search for TabuSwaps {
     fn search(&mut self, run: &mut Run) -> Ending {
         let n = run.n;
-        self.lines.reset(n, |board| Start::Permutation.draw(&mut run.rng, board));
+        Start::Permutation.draw_onto(&mut self.lines, run);
         self.forbidden_until.fill(0);
         run.note_held(1);
         self.arrive(run, RANDOM_BOARD);

@@ -21,7 +21,7 @@ pub struct TabuMoves<B: Packed> {
 impl<B: Packed> Search for TabuMoves<B> {
     fn search(&mut self, run: &mut Run) -> Ending {
         let n = run.n;
-        self.lines.reset(n, |board| Start::Random.draw(&mut run.rng, board));
+        Start::Random.draw_onto(&mut self.lines, run);
         self.forbidden.clear();
         run.note_held(1);
         self.arrive(run, RANDOM_BOARD);
