@@ -76,13 +76,8 @@ struct HillClimbing<B: Packed> {
 
 impl<B: Packed> Search for HillClimbing<B> {
     fn search(&mut self, run: &mut Run) -> Ending {
-        if let Some(swaps) = self.swaps.as_mut().filter(|_| self.variant == Variant::FirstChoice) {
-            swaps.clear();
-            swaps.extend(swaps::all(run.n));
-        } else if self.variant == Variant::FirstChoice {
-            let n = run.n as u16;
-            self.shifts.clear();
-            self.shifts.extend((0..n).flat_map(|row| (1..n).map(move |shift| (row, shift))));
+        if self.variant == Variant::FirstChoice {
+            self.list_all_moves(run.n);
         }
         for climb in 0..=self.restarts {
             if climb > 0 {
@@ -116,6 +111,18 @@ impl<B: Packed> HillClimbing<B> {
             tied: Vec::new(),
             shifts: Vec::new(),
             swaps: swaps::are_chosen(setting).then(Vec::new),
+        }
+    }
+
+    /// The first-choice variant shuffles this list, so each run must begin with it in order.
+    fn list_all_moves(&mut self, n: usize) {
+        if let Some(swaps) = &mut self.swaps {
+            swaps.clear();
+            swaps.extend(swaps::all(n));
+        } else {
+            let n = n as u16;
+            self.shifts.clear();
+            self.shifts.extend((0..n).flat_map(|row| (1..n).map(move |shift| (row, shift))));
         }
     }
 
