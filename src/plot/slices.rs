@@ -313,8 +313,10 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, n
         // A solver goes by its label, unless the figure names that anyway.
         if *key == key::ALGORITHM && pool[0].entry.setting.command().is_some() {
             let labels = factors::by(samples, &key::LABEL);
-            let is_named = labels.len() > 1 || keys.contains(&key::LABEL);
-            return labels.keys().next().filter(|_| !is_named).map(|label| names.name(&key::LABEL, label));
+            if labels.len() > 1 || keys.contains(&key::LABEL) {
+                return None;
+            }
+            return labels.keys().next().map(|label| names.name(&key::LABEL, label));
         }
         let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
         (pool.len() == samples.len() && !has_own_name).then(|| names.heading(key, level))

@@ -47,7 +47,9 @@ impl Breeder {
                 children.push(child);
             }
         }
-        if let Some(crossover) = self.batched(Slot::Crossover).filter(|_| !crossed.is_empty()) {
+        if !crossed.is_empty()
+            && let Some(crossover) = self.batched(Slot::Crossover)
+        {
             deliver(crossover.vary(&mates, run)?, &crossed, &mut children);
             self.note_stages(&crossed, &children, |birth| &mut birth.crossed);
         }
