@@ -8,7 +8,7 @@ pub type Select = dyn Fn(&[u32], &mut [usize], &mut Rng, &Setting) + Send + Sync
 pub type Cross = dyn Fn(&[usize], &[usize], &mut [usize], &mut Rng, &Setting) + Send + Sync;
 pub type Mutate = dyn Fn(&mut [usize], &mut Rng, &Setting) + Send + Sync;
 
-/// The parameters that choose operators.
+/// The parameters that choose operators, in the order of [`Slot`].
 pub const OPERATOR_KINDS: [&str; 3] = [super::SELECTION.name, super::CROSSOVER.name, super::MUTATION.name];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,11 +21,7 @@ pub enum Slot {
 impl Slot {
     /// The parameter of which the operator is one more value.
     pub fn parameter(self) -> &'static str {
-        match self {
-            Self::Selection => super::SELECTION.name,
-            Self::Crossover => super::CROSSOVER.name,
-            Self::Mutation => super::MUTATION.name,
-        }
+        OPERATOR_KINDS[self as usize]
     }
 }
 
@@ -86,20 +82,13 @@ pub struct Chosen {
 impl Chosen {
     pub fn new(setting: &Setting, operators: &[OwnOperator]) -> Self {
         let mut chosen = Self::default();
-        for operator in
-            operators.iter().filter(|own| setting.text(own.function.parameter()) == Some(own.name))
-        {
-            match operator.function {
-                Function::Selection(function) => {
-                    chosen.selection = Some(Plugged::new(function, operator, setting))
-                }
-                Function::Crossover(function) => {
-                    chosen.crossover = Some(Plugged::new(function, operator, setting))
-                }
+        let is_chosen = |own: &&OwnOperator| setting.text(own.function.parameter()) == Some(own.name);
+        for own in operators.iter().filter(is_chosen) {
+            match own.function {
+                Function::Selection(select) => chosen.selection = Some(Plugged::new(select, own, setting)),
+                Function::Crossover(cross) => chosen.crossover = Some(Plugged::new(cross, own, setting)),
+                Function::Mutation(mutate) => chosen.mutation = Some(Plugged::new(mutate, own, setting)),
                 Function::Batched(slot, build) => chosen.batched.push((slot, build(setting))),
-                Function::Mutation(function) => {
-                    chosen.mutation = Some(Plugged::new(function, operator, setting))
-                }
             }
         }
         chosen
