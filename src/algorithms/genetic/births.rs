@@ -26,3 +26,15 @@ impl Births {
         }
     }
 }
+
+/// What the viewer says of a fittest board that came about in this way.
+pub fn caption(birth: &Birth) -> &'static str {
+    let equals_parent = birth.parents.each_ref().map(|parent| *parent == birth.child);
+    match (birth.crossed.is_some(), equals_parent) {
+        (true, [true, true]) => "The fittest board is a child of two equal parents, and equal to them",
+        (true, [false, false]) => "The fittest board is a child of two parents",
+        (true, _) => "The fittest board is a child of two parents, but equal to one of them",
+        (false, [true, _]) => "The fittest board is an unchanged copy of a parent",
+        (false, _) => "The fittest board is a changed copy of a parent",
+    }
+}

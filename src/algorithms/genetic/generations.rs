@@ -1,7 +1,7 @@
 //! The search's loop: a first population, and then one generation after another.
 
 use super::batches::admit_all;
-use super::births::Births;
+use super::births::{self, Births};
 use super::breeder::Breeder;
 use super::plugged::OwnOperator;
 use super::population::{Population, extremes};
@@ -233,20 +233,7 @@ impl Genetic {
                     "The fittest board is one of the elite, carried over unchanged: no child is fitter"
                 }
                 None => "The fittest board is an older one: no child is as fit",
-                Some(birth)
-                    if birth.crossed.is_some()
-                        && birth.parents.iter().all(|parent| *parent == birth.child) =>
-                {
-                    "The fittest board is a child of two equal parents, and equal to them"
-                }
-                Some(birth) if birth.crossed.is_some() && birth.parents.contains(&birth.child) => {
-                    "The fittest board is a child of two parents, but equal to one of them"
-                }
-                Some(birth) if birth.crossed.is_some() => "The fittest board is a child of two parents",
-                Some(birth) if birth.child == birth.parents[0] => {
-                    "The fittest board is an unchanged copy of a parent"
-                }
-                Some(_) => "The fittest board is a changed copy of a parent",
+                Some(birth) => births::caption(birth),
             };
             let frame = match birth {
                 Some(birth) => Frame::new(&birth.child, event),
