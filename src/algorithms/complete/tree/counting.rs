@@ -6,17 +6,6 @@ use crate::algorithms::complete::lookahead::Lookahead;
 use crate::algorithms::complete::{Values, checks};
 
 impl<B: Bits> Tree<B> {
-    pub(super) fn list_queens(&mut self) {
-        self.queens.clear();
-        self.queens
-            .extend(self.start.fixed.iter().map(|square| (square.row as usize, square.column as usize)));
-        self.queens.extend(
-            self.decisions[..self.depth]
-                .iter()
-                .map(|decision| (decision.row, self.board[decision.row] as usize)),
-        );
-    }
-
     /// The checks that go with placing a queen in this column of the current row, or with finding that no column is left.
     pub(super) fn checks_for(&mut self, column: Option<usize>) -> u64 {
         let Decision { row, unfilled, .. } = self.decisions[self.depth];

@@ -17,11 +17,8 @@ impl<B: Bits> Tree<B> {
         self.start.allowed[row].members().filter_map(depth_of).for_each(|depth| blamed |= B::only(depth));
         let backtracks = run.backtracks;
         let Some(target) = blamed.highest() else {
-            self.show(
-                run,
-                self.depth,
-                "No queen that can move has a part in the dead end, so the search ends",
-            );
+            let event = "No queen that can move has a part in the dead end, so the search ends";
+            self.show(run, self.depth, event);
             run.backtracks += std::mem::take(&mut self.depth) as u64;
             return false;
         };
@@ -30,15 +27,19 @@ impl<B: Bits> Tree<B> {
         let skipped = self.depth - 1 - target;
         run.backtracks += skipped as u64 + 1;
         self.depth = target;
-        self.show(
-            run,
-            target,
-            if skipped > 0 {
-                "Took back the blamed queen, and all those after her"
-            } else {
-                "Took back the blamed queen"
-            },
-        );
+        let event = match skipped {
+            0 => "Took back the blamed queen",
+            _ => "Took back the blamed queen, and all those after her",
+        };
+        self.show(run, target, event);
         true
+    }
+
+    fn list_queens(&mut self) {
+        let fixed = self.start.fixed.iter().map(|square| (square.row as usize, square.column as usize));
+        let rows = self.decisions[..self.depth].iter().map(|decision| decision.row);
+        self.queens.clear();
+        self.queens.extend(fixed);
+        self.queens.extend(rows.map(|row| (row, self.board[row] as usize)));
     }
 }

@@ -49,7 +49,7 @@ pub struct Tree<B> {
     values: Values,
     jump: Option<Jump>,
     notes: Vec<Notes<B>>,
-    /// The fixed queens and then the placed ones, as [`Self::list_queens`] last found them.
+    /// The fixed queens and then the placed ones, as the last jump back found them.
     queens: Vec<Queen>,
     /// It is kept up to date only while checks are counted.
     attackers: Attackers,
