@@ -17,8 +17,7 @@ pub struct Patience {
 
 impl Patience {
     pub fn of(setting: &Setting) -> Self {
-        let steps = setting.built_in(&PATIENCE).map_or(u64::MAX, |_| setting.integer(&PATIENCE));
-        Self { steps, last_gain: 0 }
+        Self { steps: setting.optional_integer(&PATIENCE).unwrap_or(u64::MAX), last_gain: 0 }
     }
 
     pub fn has_limit(&self) -> bool {

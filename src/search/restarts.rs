@@ -24,7 +24,7 @@ pub const RESTART_SCHEDULE: Parameter = Parameter::choice::<Schedule>(
 const MOST_ATTEMPTS: u64 = 100_000;
 
 pub fn cutoff(setting: &Setting) -> Option<u64> {
-    setting.built_in(&RESTART_AFTER).map(|_| setting.integer(&RESTART_AFTER))
+    setting.optional_integer(&RESTART_AFTER)
 }
 
 pub fn check(setting: &Setting) -> Result<(), Mistake> {

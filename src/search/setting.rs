@@ -177,7 +177,7 @@ impl Setting {
     }
 
     pub fn max_nodes(&self) -> Option<u64> {
-        self.get(MAX_NODES.name).map(|_| self.integer(&MAX_NODES))
+        self.optional_integer(&MAX_NODES)
     }
 
     pub fn timeout(&self) -> Option<Duration> {
@@ -213,10 +213,11 @@ impl Setting {
     }
 
     pub fn integer(&self, parameter: &Parameter) -> u64 {
-        match self.or_default(parameter) {
-            Some(Value::Integer(integer)) => integer as u64,
-            _ => unreachable!("`{}` is declared as an integer", parameter.name),
-        }
+        self.optional_integer(parameter).expect("declared as an integer with a default")
+    }
+
+    pub fn optional_integer(&self, parameter: &Parameter) -> Option<u64> {
+        if let Value::Integer(integer) = self.or_default(parameter)? { Some(integer as u64) } else { None }
     }
 
     pub fn real(&self, parameter: &Parameter) -> f64 {
