@@ -50,25 +50,20 @@ impl Problem {
             None => Ok(conflicts + instance.map_or(0, |instance| instance.trespassers(board))),
         }
     }
-}
 
-impl Problem {
     /// The parts of its description that follow the board size, each with a comma before it.
     pub fn qualifiers(&self) -> String {
-        let queens = match self.fixed.len() {
-            0 => String::new(),
-            1 => format!(", with a queen on {}", self.fixed[0]),
-            _ => format!(", with queens on {}", listed(&self.fixed)),
-        };
-        let instances = self
-            .instances
-            .as_ref()
-            .map(Instances::describe)
-            .filter(|words| !words.is_empty())
-            .map(|words| format!(", {words}"));
-        queens
-            + &instances.unwrap_or_default()
-            + if self.goal == Goal::All { ", counting all solutions" } else { "" }
+        let mut parts = Vec::new();
+        match &self.fixed[..] {
+            [] => {}
+            [only] => parts.push(format!("with a queen on {only}")),
+            several => parts.push(format!("with queens on {}", listed(several))),
+        }
+        parts.extend(self.instances.as_ref().map(Instances::describe).filter(|words| !words.is_empty()));
+        if self.goal == Goal::All {
+            parts.push("counting all solutions".to_owned());
+        }
+        parts.iter().map(|part| format!(", {part}")).collect()
     }
 }
 
