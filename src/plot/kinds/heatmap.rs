@@ -43,23 +43,6 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
 
     chart.title = title(&capitalised(&metric.words_with_unit()), &[&slices.series, &slices.x], slices.levels);
     chart.notes.extend(analysis::about_runs_counted(&slices.drawn(), metric));
-    let baseline = slices
-        .panels
-        .iter()
-        .filter_map(|panel| panel.baseline)
-        .filter_map(|baseline| Some((baseline, baseline.value(metric)?)));
-    let mut baselines: Vec<String> = baseline
-        .map(|(baseline, value)| {
-            format!(
-                "Baseline at n = {}: {} for {}.",
-                baseline.entry.setting.n,
-                metric.show(value),
-                baseline.name
-            )
-        })
-        .collect();
-    baselines.dedup();
-    chart.notes.append(&mut baselines);
     chart.legend_title = Some(scale.title.clone());
     chart.legend = scale
         .ticks
