@@ -109,7 +109,6 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         along: |point| point.1,
     }
     .axes(&marks, &mut chart.notes);
-    chart.notes.dedup();
     for (((panel, (x, _)), (y, _)), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y, marks });
     }

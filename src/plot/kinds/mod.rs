@@ -8,6 +8,8 @@ mod ranks;
 mod scatter;
 mod upright;
 
+use indexmap::IndexSet;
+
 use super::axis::{Axis, Extent, titled_time};
 use super::chart::{Chart, Mark, Symbol};
 use super::point::Point;
@@ -33,8 +35,8 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         PlotKind::Heatmap => heatmap::draw,
         PlotKind::Ranking => ranking::draw,
         PlotKind::Ecdf | PlotKind::Survival | PlotKind::Convergence => curves::draw,
-        PlotKind::Scatter => return customised(scatter::chart(spec, study), spec),
-        PlotKind::Ranks => return customised(ranks::chart(spec, study), spec),
+        PlotKind::Scatter => return finished(scatter::chart(spec, study), spec),
+        PlotKind::Ranks => return finished(ranks::chart(spec, study), spec),
     };
     let needs_title = |series: &&Key| !series.is_naming() || slices.levels.own_title(series).is_some();
     let titled = slices.varied_series().filter(needs_title);
@@ -66,11 +68,11 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         chart.legend_title = None;
         chart.notes = [slices.notes.clone(), vec!["No run has a value to show here.".to_owned()]].concat();
     }
-    customised(chart, spec)
+    finished(chart, spec)
 }
 
-/// Gives the chart the titles and limits that the user asked for.
-fn customised(mut chart: Chart, spec: &PlotSpec) -> Chart {
+/// Gives the chart the titles and limits that the user asked for, and each of its notes once.
+fn finished(mut chart: Chart, spec: &PlotSpec) -> Chart {
     let mut hides_values = false;
     for panel in &mut chart.panels {
         for (axis, wanted) in [(&mut panel.x, &spec.x_axis), (&mut panel.y, &spec.y_axis)] {
@@ -93,13 +95,15 @@ fn customised(mut chart: Chart, spec: &PlotSpec) -> Chart {
             .flat_map(Mark::points);
         hides_values |= values.any(|&(x, y)| !panel.x.shows(x) || !panel.y.shows(y));
     }
-    if spec.x_axis.limits.or(spec.y_axis.limits).is_some() {
-        chart.notes.extend(hides_values.then(|| "Some values lie beyond the ends of the axes.".to_owned()));
+    if hides_values && spec.x_axis.limits.or(spec.y_axis.limits).is_some() {
+        chart.notes.push("Some values lie beyond the ends of the axes.".to_owned());
     }
     if spec.kind.properties().has_bars && spec.y_axis.limits.is_some_and(|[low, _]| low > 0.0) {
         chart.notes.push("The bars do not start at zero.".to_owned());
     }
-    Chart { title: spec.title.clone().unwrap_or(chart.title), ..chart }
+    // Several panels, or both axes, may call for the same note.
+    let notes: IndexSet<String> = chart.notes.into_iter().collect();
+    Chart { title: spec.title.clone().unwrap_or(chart.title), notes: notes.into_iter().collect(), ..chart }
 }
 
 /// Names the series that have no mark in any panel. `drawn` are the places of the others.

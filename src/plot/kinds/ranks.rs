@@ -52,9 +52,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     };
     for (title, pool) in groups {
         for ranking in compare::across_sizes(&pool, &over, criterion, Some(factor)) {
-            for note in notes(&ranking, levels) {
-                chart.notes.extend((!chart.notes.contains(&note)).then_some(note));
-            }
+            chart.notes.extend(notes(&ranking, levels));
             let title = format!("{title}{}", over.qualifiers(&ranking.problem));
             let title = Some(title.trim_start_matches(", ").to_owned()).filter(|title| !title.is_empty());
             chart.panels.push(panel(&ranking, title, levels));

@@ -88,7 +88,6 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         axis.axes(&Vec::from_iter(panels.iter().map(mirrored)), &mut chart.notes)
     };
     let both = axes(&names[0], &spec.x_axis).into_iter().zip(axes(&names[1], &spec.y_axis));
-    chart.notes.dedup();
     for (((problem, _), marks), ((x, _), (y, _))) in pairs.iter().zip(marks).zip(both) {
         chart.panels.push(Panel { title: Some(problem.to_string()), x, y, marks });
     }

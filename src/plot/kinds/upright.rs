@@ -211,8 +211,9 @@ fn panel_marks(
         levels.iter().any(|level| pools.iter().filter(|pools| pools.contains_key(level)).count() > 1);
     let axis = x_axis(spec, slices, factor, &levels, numbers.as_deref());
     let is_dodged = numbers.is_some() && hides_a_series(spec, &pools);
-    let note = "Series that lie on each other are moved apart a little sideways.".to_owned();
-    notes.extend((is_dodged && !notes.contains(&note)).then_some(note));
+    if is_dodged {
+        notes.push("Series that lie on each other are moved apart a little sideways.".to_owned());
+    }
     let mut marks = Vec::new();
     let mut published_marks = Vec::new();
     for (place, ((index, _), pools)) in series.iter().zip(&pools).enumerate() {
@@ -265,8 +266,7 @@ fn x_levels(
     let mut levels = slices.levels_of(&panel.samples, factor);
     if levels.len() > MOST_CATEGORIES {
         levels.truncate(MOST_CATEGORIES);
-        let note = format!("The figure shows the first {MOST_CATEGORIES} values of {factor}.");
-        notes.extend((!notes.contains(&note)).then_some(note));
+        notes.push(format!("The figure shows the first {MOST_CATEGORIES} values of {factor}."));
     }
     (levels, None)
 }
