@@ -133,30 +133,39 @@ impl<'s, 'a> Slices<'s, 'a> {
             .unwrap_or_default()
     }
 
-    /// The levels of a factor among these settings, in the order in which they are shown.
-    pub fn levels_of(&self, samples: &[&Sample], factor: &Key) -> Vec<Value> {
+    /// The first levels of a factor among these settings, in the order in which they are shown.
+    pub fn first_levels(
+        &self,
+        samples: &[&Sample],
+        factor: &Key,
+        most: usize,
+        notes: &mut Vec<String>,
+    ) -> Vec<Value> {
         let mut values: Vec<Value> = factors::by(samples, factor).into_keys().collect();
         self.levels.sort(factor, &mut values);
+        if values.len() > most {
+            values.truncate(most);
+            notes.push(format!("The figure shows the first {most} values of {factor}."));
+        }
         values
+    }
+
+    /// Levels that are names speak for themselves, unless the user has given their factor a title.
+    pub fn title_of(&self, factor: &Key) -> Option<String> {
+        let needs_title = !factor.is_naming() || self.levels.own_title(factor).is_some();
+        needs_title.then(|| self.levels.title(factor))
     }
 
     /// An axis with a place for each of these levels.
     pub fn categories(&self, factor: &Key, values: &[Value]) -> Axis {
-        let title = if factor.is_naming() && self.levels.own_title(factor).is_none() {
-            String::new()
-        } else {
-            self.levels.title(factor)
-        };
+        let title = self.title_of(factor).unwrap_or_default();
         Axis::categories(&title, values.iter().map(|value| self.levels.name(factor, value)))
     }
 
     /// The settings that are drawn, baselines included.
     pub fn drawn(&self) -> Pool<'s, 'a> {
-        self.samples().chain(self.panels.iter().filter_map(|panel| panel.baseline)).collect()
-    }
-
-    pub fn samples(&self) -> impl Iterator<Item = &'s Sample<'a>> {
-        self.panels.iter().flat_map(|panel| panel.samples.iter().copied())
+        let samples = self.panels.iter().flat_map(|panel| panel.samples.iter().copied());
+        samples.chain(self.panels.iter().filter_map(|panel| panel.baseline)).collect()
     }
 }
 

@@ -7,19 +7,15 @@ use crate::plot::axis::{Axis, Extent};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
 use crate::plot::slices::Slices;
 use crate::plot::theme::{NO_VALUE, ON_PALE, Pen, ramp};
+use crate::search::Unit;
 use crate::search::key::SETTING;
-use crate::search::{Unit, Value};
 use crate::support::names::capitalised;
 
 const MOST_COLUMNS: usize = 48;
 
 pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let (metric, across) = (spec.metric, slices.x.as_ref().unwrap_or(&SETTING));
-    let mut columns: Vec<Value> = slices.levels_of(&Vec::from_iter(slices.samples()), across);
-    if columns.len() > MOST_COLUMNS {
-        columns.truncate(MOST_COLUMNS);
-        chart.notes.push(format!("The figure shows the first {MOST_COLUMNS} values of {across}."));
-    }
+    let columns = slices.first_levels(&slices.drawn(), across, MOST_COLUMNS, &mut chart.notes);
     let cells_of = |panel| {
         let mut cells = Vec::new();
         for (row, pool) in slices.series_of(panel) {

@@ -38,9 +38,7 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         PlotKind::Scatter => return finished(scatter::chart(spec, study), spec),
         PlotKind::Ranks => return finished(ranks::chart(spec, study), spec),
     };
-    let needs_title = |series: &&Key| !series.is_naming() || slices.levels.own_title(series).is_some();
-    let titled = slices.varied_series().filter(needs_title);
-    let legend_title = titled.map(|series| slices.levels.title(series));
+    let legend_title = slices.varied_series().and_then(|series| slices.title_of(series));
     let mut chart = Chart { notes: slices.notes.clone(), legend_title, ..Chart::default() };
     draw(spec, slices, &mut chart);
     if let Some(model) = spec.fit {

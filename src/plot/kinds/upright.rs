@@ -263,12 +263,7 @@ fn x_levels(
             return (ascending, numbers);
         }
     }
-    let mut levels = slices.levels_of(&panel.samples, factor);
-    if levels.len() > MOST_CATEGORIES {
-        levels.truncate(MOST_CATEGORIES);
-        notes.push(format!("The figure shows the first {MOST_CATEGORIES} values of {factor}."));
-    }
-    (levels, None)
+    (slices.first_levels(&panel.samples, factor, MOST_CATEGORIES, notes), None)
 }
 
 fn published_mark(spot: &Spot, metric: Metric, offset: f64) -> Option<Mark> {
