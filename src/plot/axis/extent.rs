@@ -1,6 +1,8 @@
 //! The range of the numbers that an axis has to show.
 
-use super::{END, START};
+/// These stand for the two ends of any axis, as for a line across a whole panel.
+pub const START: f64 = f64::MIN;
+pub const END: f64 = f64::MAX;
 
 /// What an axis must hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +17,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    const EMPTY: Self = Self {
+    pub const EMPTY: Self = Self {
         low: f64::INFINITY,
         high: f64::NEG_INFINITY,
         lowest_positive: f64::INFINITY,
@@ -24,18 +26,17 @@ impl Extent {
         is_whole: true,
     };
 
-    /// Each number comes with whether it is a measured value.
-    pub fn of(numbers: impl IntoIterator<Item = (f64, bool)>) -> Self {
+    pub fn of(values: &[f64]) -> Self {
         let mut extent = Self::EMPTY;
-        for (number, is_value) in numbers {
-            if number != START && number != END {
-                extent.include(number, is_value);
-            }
-        }
+        values.iter().for_each(|&value| extent.include(value, true));
         extent
     }
 
-    fn include(&mut self, number: f64, is_value: bool) {
+    /// `is_value` tells a measured value from the reach of an interval or the foot of a bar.
+    pub fn include(&mut self, number: f64, is_value: bool) {
+        if number == START || number == END {
+            return;
+        }
         self.has_zero |= is_value && number <= 0.0;
         self.has_infinity |= number.is_infinite();
         if !number.is_finite() {

@@ -5,15 +5,11 @@ mod ticks;
 
 use std::ops::Range;
 
-pub use extent::Extent;
+pub use extent::{END, Extent, START};
 use ticks::Ticks;
 
 use crate::search::Unit;
 use crate::support::names::one_line;
-
-/// These stand for the two ends of any axis, as for a line across a whole panel.
-pub const START: f64 = f64::MIN;
-pub const END: f64 = f64::MAX;
 
 // Each of these gaps is the length of the axis divided by the constant.
 /// The gap that sets zero or infinity apart from the other ticks.
@@ -79,7 +75,7 @@ impl Axis {
         /// Ticks need a range to divide, even if there is only one value.
         const NARROWEST_RANGE: f64 = 1e-9;
 
-        let extent = Extent::of(values.iter().map(|&value| (value, true)));
+        let extent = Extent::of(values);
         let mut axis = if is_log {
             Self::logarithmic(title, extent, 1.0)
         } else {
@@ -97,7 +93,7 @@ impl Axis {
 
     /// A linear axis that only encloses the values, for a measure whose zero means nothing.
     pub fn spanning(title: &str, values: &[f64]) -> Self {
-        let extent = Extent::of(values.iter().map(|&value| (value, true)));
+        let extent = Extent::of(values);
         let margin = (extent.high - extent.low).max(0.1) / MARGIN_DIVISOR;
         let mut axis =
             Self::linear(title, ticks::linear(extent.low - margin, extent.high + margin, 1.0, false));
@@ -190,7 +186,7 @@ impl Axis {
 
     /// Makes the axis run from one limit exactly to the other.
     pub fn limit(&mut self, [low, high]: [f64; 2]) {
-        let extent = Extent::of([(low, true), (high, true)]);
+        let extent = Extent::of(&[low, high]);
         let mut ticks = if self.is_log {
             ticks::logarithmic(extent, self.scale)
         } else {
@@ -250,8 +246,7 @@ mod tests {
     use super::*;
 
     fn labels(values: &[f64], unit: Unit, is_log: bool) -> Vec<String> {
-        let axis =
-            Axis::measured("", unit, Extent::of(values.iter().map(|&value| (value, true))), 0.0, is_log);
+        let axis = Axis::measured("", unit, Extent::of(values), 0.0, is_log);
         axis.ticks.into_iter().map(|(_, label)| label).collect()
     }
 
@@ -270,7 +265,7 @@ mod tests {
             let mut values: Vec<f64> = exponents.iter().map(|exponent| exponent.map_or(0.0, libm::exp10)).collect();
             values.sort_unstable_by(f64::total_cmp);
             values.dedup();
-            let measured = Axis::measured("", Unit::Plain, Extent::of(values.iter().map(|&value| (value, true))), 0.0, is_log);
+            let measured = Axis::measured("", Unit::Plain, Extent::of(&values), 0.0, is_log);
             prop_assert!((2..=14).contains(&measured.ticks.len()));
             for axis in [measured, Axis::parameter("", &values, is_log)] {
                 prop_assert!(values.iter().all(|&value| axis.shows(value)));

@@ -29,7 +29,8 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         cells
     };
     let cells: Vec<Vec<_>> = slices.panels.iter().map(cells_of).collect();
-    let extent = Extent::of(cells.iter().flatten().filter_map(|(_, value)| Some(((*value)?, true))));
+    let values: Vec<f64> = cells.iter().flatten().filter_map(|&(_, value)| value).collect();
+    let extent = Extent::of(&values);
     let is_log = metric.unit() != Unit::Share && !extent.has_zero && extent.spread() >= LOG_SPREAD;
     let scale = if metric.unit() == Unit::Pairs && extent.high.is_finite() {
         Axis::spanning(&metric.title(), &[extent.low, extent.high])

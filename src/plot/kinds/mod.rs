@@ -172,18 +172,20 @@ struct MeasuredAxis<'t> {
 }
 
 impl MeasuredAxis<'_> {
+    fn extent<'m>(&self, marks: impl Iterator<Item = &'m Mark>) -> Extent {
+        let mut extent = Extent::EMPTY;
+        for mark in marks {
+            mark.points().iter().for_each(|point| extent.include((self.along)(point), mark.is_value()));
+        }
+        extent
+    }
+
     /// One axis for each panel's marks.
     fn axes(&self, panels: &[Vec<Mark>], notes: &mut Vec<String>) -> Vec<(Axis, Extent)> {
-        let extent =
-            |marks: &mut dyn Iterator<Item = &Mark>| {
-                Extent::of(marks.flat_map(|mark| {
-                    mark.points().iter().map(|point| ((self.along)(point), mark.is_value()))
-                }))
-            };
-        let own: Vec<Extent> = panels.iter().map(|marks| extent(&mut marks.iter())).collect();
-        let common = extent(&mut panels.iter().flatten());
+        let own: Vec<Extent> = panels.iter().map(|marks| self.extent(marks.iter())).collect();
+        let common = self.extent(panels.iter().flatten());
         let value_spread =
-            |marks: &Vec<Mark>| extent(&mut marks.iter().filter(|mark| mark.is_value())).spread();
+            |marks: &Vec<Mark>| self.extent(marks.iter().filter(|mark| mark.is_value())).spread();
         let may_be_log = ![Unit::Share, Unit::Pairs].contains(&self.unit) && common.low >= 0.0;
         let is_log = self
             .wanted

@@ -175,7 +175,7 @@ fn hides_a_series(spec: &PlotSpec, pools: &[IndexMap<Value, Vec<&Sample>>]) -> b
         .iter()
         .map(|pools| pools.iter().filter_map(|(level, pool)| Some((level, value_of(pool)?))).collect())
         .collect();
-    let extent = Extent::of(series.iter().flat_map(HashMap::values).map(|&value| (value, true)));
+    let extent = Extent::of(&Vec::from_iter(series.iter().flat_map(HashMap::values).copied()));
     let is_log = spec.y_axis.is_log.unwrap_or(extent.spread() >= LOG_SPREAD);
     let are_near = |a: f64, b: f64| {
         a == b
@@ -275,7 +275,7 @@ fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numb
     let Some(numbers) = numbers else {
         return slices.categories(factor, levels);
     };
-    let extent = Extent::of(numbers.iter().map(|&number| (number, true)));
+    let extent = Extent::of(numbers);
     // Values that double each time crowd the left end of a linear axis.
     let is_log = extent.low >= 0.0
         && spec
