@@ -92,24 +92,10 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
 
     let marks: Vec<Vec<Mark>> = panels.iter().map(|curves| marks_of(curves, slices)).collect();
     let x_title = capitalised(cost.words);
-    let x_axes = MeasuredAxis {
-        title: &x_title,
-        unit: cost.unit,
-        wanted: &spec.x_axis,
-        has_bars: false,
-        along: |point| point.0,
-    }
-    .axes(&marks, &mut chart.notes);
+    let x_axes = MeasuredAxis::x(&x_title, cost.unit, &spec.x_axis).axes(&marks, &mut chart.notes);
     let y_wanted = AxisSpec { is_log: spec.y_axis.is_log.or(Some(false)), ..spec.y_axis.clone() };
-    let y_axes = MeasuredAxis {
-        title: y_title,
-        unit: y_unit,
-        wanted: &y_wanted,
-        has_bars: false,
-        along: |point| point.1,
-    }
-    .axes(&marks, &mut chart.notes);
-    for (((panel, (x, _)), (y, _)), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
+    let y_axes = MeasuredAxis::y(y_title, y_unit, &y_wanted).axes(&marks, &mut chart.notes);
+    for (((panel, x), y), marks) in slices.panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y, marks });
     }
 }

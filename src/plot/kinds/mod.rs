@@ -171,7 +171,15 @@ struct MeasuredAxis<'t> {
     along: fn(&Point) -> f64,
 }
 
-impl MeasuredAxis<'_> {
+impl<'t> MeasuredAxis<'t> {
+    fn x(title: &'t str, unit: Unit, wanted: &'t AxisSpec) -> Self {
+        Self { title, unit, wanted, has_bars: false, along: |point| point.0 }
+    }
+
+    fn y(title: &'t str, unit: Unit, wanted: &'t AxisSpec) -> Self {
+        Self { along: |point| point.1, ..Self::x(title, unit, wanted) }
+    }
+
     fn extent<'m>(&self, marks: impl Iterator<Item = &'m Mark>) -> Extent {
         let mut extent = Extent::EMPTY;
         for mark in marks {
@@ -181,7 +189,7 @@ impl MeasuredAxis<'_> {
     }
 
     /// One axis for each panel's marks.
-    fn axes(&self, panels: &[Vec<Mark>], notes: &mut Vec<String>) -> Vec<(Axis, Extent)> {
+    fn axes(&self, panels: &[Vec<Mark>], notes: &mut Vec<String>) -> Vec<Axis> {
         let own: Vec<Extent> = panels.iter().map(|marks| self.extent(marks.iter())).collect();
         let common = self.extent(panels.iter().flatten());
         let value_spread =
@@ -199,17 +207,19 @@ impl MeasuredAxis<'_> {
         };
         let is_shared =
             is_log || self.wanted.limits.is_some() || self.unit == Unit::Share || own.iter().all(are_alike);
-        notes.extend((!is_shared).then(|| "Each panel has its own scale.".to_owned()));
+        if !is_shared {
+            notes.push("Each panel has its own scale.".to_owned());
+        }
         let own_title = if self.unit == Unit::Microseconds { self.wanted.title.as_ref() } else { None };
         let (own_title, highest) = own_title.map(|title| titled_time(title, common.high)).unzip();
         let axis = |extent: Extent| {
             if is_close_up && extent.high.is_finite() {
-                return (Axis::spanning(self.title, &[extent.low, extent.high]), extent);
+                return Axis::spanning(self.title, &[extent.low, extent.high]);
             }
             let mut axis =
                 Axis::measured(self.title, self.unit, extent, highest.unwrap_or(common.high), is_log);
             axis.title = own_title.clone().unwrap_or(axis.title);
-            (axis, extent)
+            if self.has_bars && extent.high.is_finite() { axis.with_headroom(extent.high) } else { axis }
         };
         own.into_iter().map(|extent| axis(if is_shared { common } else { extent })).collect()
     }

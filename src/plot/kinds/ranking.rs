@@ -34,15 +34,8 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     }
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::Marker { pen, hollow: false }, name)));
     let wanted = AxisSpec { is_log: spec.x_axis.is_log.or(spec.y_axis.is_log), ..spec.x_axis.clone() };
-    let measured = MeasuredAxis {
-        title: &metric.title(),
-        unit: metric.unit(),
-        wanted: &wanted,
-        has_bars: false,
-        along: |point| point.0,
-    };
-    let axes = measured.axes(&marks, &mut chart.notes);
-    for (((panel, (x, _)), names), marks) in slices.panels.iter().zip(axes).zip(names).zip(marks) {
+    let axes = MeasuredAxis::x(&metric.title(), metric.unit(), &wanted).axes(&marks, &mut chart.notes);
+    for (((panel, x), names), marks) in slices.panels.iter().zip(axes).zip(names).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y: Axis::categories("", names), marks });
     }
 }

@@ -78,17 +78,11 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
             values.map(|value| Mark::Marker { at: (value, value), pen: pen(0), hollow: false }).collect()
         };
         let title = format!("{} of {name}", capitalised(measure.words));
-        let axis = MeasuredAxis {
-            title: &title,
-            unit: measure.unit,
-            wanted,
-            has_bars: false,
-            along: |point| point.0,
-        };
+        let axis = MeasuredAxis::x(&title, measure.unit, wanted);
         axis.axes(&Vec::from_iter(panels.iter().map(mirrored)), &mut chart.notes)
     };
     let both = axes(&names[0], &spec.x_axis).into_iter().zip(axes(&names[1], &spec.y_axis));
-    for (((problem, _), marks), ((x, _), (y, _))) in pairs.iter().zip(marks).zip(both) {
+    for (((problem, _), marks), (x, y)) in pairs.iter().zip(marks).zip(both) {
         chart.panels.push(Panel { title: Some(problem.to_string()), x, y, marks });
     }
     chart

@@ -120,16 +120,9 @@ fn draw(style: &Style, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             .legend
             .push((Symbol::Marker { pen: Pen::BASELINE, hollow: true }, format!("over 5% of runs {cause}")));
     }
-    let y_axes = MeasuredAxis {
-        title: measured,
-        unit: metric.unit(),
-        wanted: &spec.y_axis,
-        has_bars,
-        along: |point| point.1,
-    }
-    .axes(&marks, &mut chart.notes);
-    for (((panel, x), (y, extent)), marks) in panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
-        let y = if has_bars && extent.high.is_finite() { y.with_headroom(extent.high) } else { y };
+    let y_axis = MeasuredAxis { has_bars, ..MeasuredAxis::y(measured, metric.unit(), &spec.y_axis) };
+    let y_axes = y_axis.axes(&marks, &mut chart.notes);
+    for (((panel, x), y), marks) in panels.iter().zip(x_axes).zip(y_axes).zip(marks) {
         chart.panels.push(Panel { title: panel.title.clone(), x, y, marks });
     }
 }
