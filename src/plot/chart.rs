@@ -7,6 +7,7 @@ use super::point::Point;
 use super::theme::Pen;
 use crate::analysis::growth::Fit;
 use crate::experiment::Model;
+use crate::stats::Estimate;
 
 #[derive(Default)]
 pub struct Chart {
@@ -95,6 +96,16 @@ pub enum Mark {
 }
 
 impl Mark {
+    pub fn marker(at: Point, pen: Pen) -> Self {
+        Self::Marker { at, pen, hollow: false }
+    }
+
+    /// An estimate's interval, if it has one. `place` gives the point of a value.
+    pub fn interval(estimate: Estimate, colour: RGBColor, place: impl Fn(f64) -> Point) -> Option<Self> {
+        let (low, high) = estimate.interval?;
+        Some(Self::Whisker { ends: [place(low), place(high)], colour, is_rough: estimate.is_rough })
+    }
+
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Rectangle { corners: points, .. } | Self::Whisker { ends: points, .. } => points,

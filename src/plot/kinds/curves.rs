@@ -215,9 +215,7 @@ fn marks_of(curves: &[Curve], slices: &Slices) -> Vec<Mark> {
         let points: Vec<Point> =
             curve.points.iter().map(|(x, estimate)| drawn((*x, estimate.value))).collect();
         lines.push(match curve.series {
-            _ if points.iter().all(|&point| point == points[0]) => {
-                Mark::Marker { at: points[0], pen, hollow: false }
-            }
+            _ if points.iter().all(|&point| point == points[0]) => Mark::marker(points[0], pen),
             None => Mark::Line { points, pen },
             Some(_) => Mark::Curve { points, pen, phase: (place as f64 + 0.5) / curves.len() as f64 },
         });

@@ -44,10 +44,9 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     let metric = spec.metric;
     let mut rows = Vec::new();
     for (index, pool) in slices.series_of(panel) {
-        rows.extend(
-            pool.into_iter()
-                .map(|sample| (sample, slices.pens[index], analysis::estimate(&[sample], metric))),
-        );
+        for sample in pool {
+            rows.push((sample, slices.pens[index], analysis::estimate(&[sample], metric)));
+        }
     }
     // The order is that of the findings, wherever the figure's own metric leaves it open.
     let mut ordered = panel.samples.clone();
@@ -61,10 +60,8 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
     rows.truncate(MOST_CATEGORIES);
 
     let baseline = panel.baseline.and_then(|baseline| baseline.value(metric));
-    let mut marks: Vec<Mark> = baseline
-        .map(|value| Mark::Line { points: vec![(value, START), (value, END)], pen: Pen::BASELINE })
-        .into_iter()
-        .collect();
+    let line = |value: f64| Mark::Line { points: vec![(value, START), (value, END)], pen: Pen::BASELINE };
+    let mut marks = Vec::from_iter(baseline.map(line));
     let mut names = Vec::new();
     for (sample, pen, estimate) in rows {
         let name = slices.levels.setting_name(&sample.short_name);
@@ -82,15 +79,11 @@ fn rows(spec: &PlotSpec, slices: &Slices, panel: &Slice) -> (Vec<String>, Vec<Ma
         } else {
             name
         });
-        if let Some(Estimate { interval: Some((low, high)), is_rough, .. }) = estimate {
-            marks.push(Mark::Whisker { ends: [(low, y), (high, y)], colour: pen.colour, is_rough });
+        if let Some(estimate) = estimate {
+            marks.extend(Mark::interval(estimate, pen.colour, |value| (value, y)));
+            marks.push(Mark::marker((estimate.value, y), pen));
         }
-        marks.extend(estimate.map(|estimate| Mark::Marker { at: (estimate.value, y), pen, hollow: false }));
-        marks.extend(published(&pool, metric).map(|value| Mark::Marker {
-            at: (value, y),
-            pen: Pen::PUBLISHED,
-            hollow: false,
-        }));
+        marks.extend(published(&pool, metric).map(|value| Mark::marker((value, y), Pen::PUBLISHED)));
     }
     (names, marks)
 }

@@ -172,7 +172,7 @@ fn panel(ranking: &SizeRanking, title: Option<String>, levels: &Levels) -> Panel
         marks.push(Mark::Rectangle { corners, pen: Pen::plain(INK) });
     }
     for (place, &rank) in ranks.iter().enumerate() {
-        marks.push(Mark::Marker { at: (rank, place as f64), pen: Pen::numbered(0, false), hollow: false });
+        marks.push(Mark::marker((rank, place as f64), Pen::numbered(0, false)));
     }
     let bar_rows =
         (0..groups.len().div_ceil(BARS_A_ROW)).map(|row| if row == 0 { "not significant" } else { "" });

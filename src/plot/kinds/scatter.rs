@@ -75,7 +75,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let mut axes = |name: &str, wanted: &AxisSpec| {
         let mirrored = |points: &Vec<Point>| -> Vec<Mark> {
             let values = points.iter().flat_map(|point| [point.at.0, point.at.1]);
-            values.map(|value| Mark::Marker { at: (value, value), pen: pen(0), hollow: false }).collect()
+            values.map(|value| Mark::marker((value, value), pen(0))).collect()
         };
         let title = format!("{} of {name}", capitalised(measure.words));
         let axis = MeasuredAxis::x(&title, measure.unit, wanted);

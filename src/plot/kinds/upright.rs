@@ -22,6 +22,8 @@ const FILL: f64 = 0.8;
 /// The share of a numeric axis over which series are spread that would hide each other. It fits in the margins.
 const DODGE: f64 = 0.07;
 const MOST_LABELLED_BARS: usize = 16;
+/// Fewer runs than these have no quartiles worth the name.
+const FEWEST_IN_A_BOX: usize = 5;
 
 /// Where one series stands at one level.
 struct Spot<'p, 's, 'a> {
@@ -34,7 +36,7 @@ struct Spot<'p, 's, 'a> {
 
 /// How one series is drawn.
 struct Style {
-    add_marks: fn(&[Spot], Metric, Pen, &mut Vec<Mark>),
+    marks: fn(&[Spot], Metric, Pen) -> Vec<Mark>,
     symbol: fn(Pen) -> Symbol,
     /// The width of a spot, given how many stand side by side.
     width: fn(f64) -> f64,
@@ -43,25 +45,20 @@ struct Style {
 }
 
 const BARS: Style = Style {
-    add_marks: |spots, metric, pen, marks| spots.iter().for_each(|spot| bar(spot, metric, pen, marks)),
+    marks: |spots, metric, pen| spots.iter().flat_map(|spot| bar(spot, metric, pen)).collect(),
     symbol: Symbol::Swatch,
     width: |count| (FILL / count).min(0.6),
     // This is beside the whisker.
     published_offset: Some(0.27),
 };
 const LINES: Style = Style {
-    add_marks: line,
+    marks: line,
     symbol: Symbol::MarkedLine,
     width: |count| (0.3 / count).min(0.05),
     published_offset: Some(0.0),
 };
-/// Fewer runs than these have no quartiles worth the name.
-const FEWEST_IN_A_BOX: usize = 5;
-
 const BOXES: Style = Style {
-    add_marks: |spots, metric, pen, marks| {
-        marks.extend(spots.iter().flat_map(|spot| boxed(spot, metric, pen)))
-    },
+    marks: |spots, metric, pen| spots.iter().flat_map(|spot| boxed(spot, metric, pen)).collect(),
     published_offset: None,
     ..BARS
 };
@@ -225,7 +222,7 @@ fn panel_marks(
             pools.get(level).map(|pool| Spot { x, width, has_label, pool })
         });
         let spots: Vec<Spot> = spots.flatten().collect();
-        (style.add_marks)(&spots, spec.metric, slices.pens[*index], &mut marks);
+        marks.extend((style.marks)(&spots, spec.metric, slices.pens[*index]));
         if let Some(offset) = style.published_offset {
             published_marks.extend(spots.iter().filter_map(|spot| published_mark(spot, spec.metric, offset)));
         }
@@ -261,7 +258,7 @@ fn x_levels(
 
 fn published_mark(spot: &Spot, metric: Metric, offset: f64) -> Option<Mark> {
     let value = published(spot.pool, metric)?;
-    Some(Mark::Marker { at: (spot.x + offset * spot.width, value), pen: Pen::PUBLISHED, hollow: false })
+    Some(Mark::marker((spot.x + offset * spot.width, value), Pen::PUBLISHED))
 }
 
 fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numbers: Option<&[f64]>) -> Axis {
@@ -283,88 +280,61 @@ fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numb
     )
 }
 
-fn bar(spot: &Spot, metric: Metric, pen: Pen, marks: &mut Vec<Mark>) {
+/// What stands in the place of a bar or a box without a value.
+fn none(spot: &Spot) -> Mark {
+    Mark::Text { at: (spot.x, START), text: "none".to_owned(), colour: MUTED, above: true, room: spot.width }
+}
+
+fn bar(spot: &Spot, metric: Metric, pen: Pen) -> Vec<Mark> {
     let &Spot { x, width, has_label, pool } = spot;
     let Some(estimate) = analysis::estimate(pool, metric) else {
-        return marks.extend(has_label.then(|| Mark::Text {
-            at: (x, START),
-            text: "none".to_owned(),
-            colour: MUTED,
-            above: true,
-            room: width,
-        }));
+        return if has_label { vec![none(spot)] } else { Vec::new() };
     };
-    marks.push(Mark::Rectangle {
-        corners: [(x - 0.47 * width, START), (x + 0.47 * width, estimate.value)],
-        pen,
-    });
-    marks.extend(estimate.interval.map(|(low, high)| Mark::Whisker {
-        ends: [(x, low), (x, high)],
-        colour: INK,
-        is_rough: estimate.is_rough,
-    }));
-    let top = [estimate.interval.map(|(_, high)| high), published(pool, metric)]
-        .into_iter()
-        .flatten()
-        .fold(estimate.value, f64::max);
+    let corners = [(x - 0.47 * width, START), (x + 0.47 * width, estimate.value)];
+    let mut marks = vec![Mark::Rectangle { corners, pen }];
+    marks.extend(Mark::interval(estimate, INK, |value| (x, value)));
     // A bar of no height gets a marker in place of a label.
-    let has_label = has_label && estimate.value > 0.0;
-    marks.extend((estimate.value == 0.0).then_some(Mark::Marker {
-        at: (x, 0.0),
-        pen: Pen::plain(pen.colour),
-        hollow: false,
-    }));
-    // An empty label still tells the axis of the value.
-    let text = if has_label && top.is_finite() && metric.unit() != Unit::Microseconds {
-        metric.show(estimate.value)
-    } else {
-        String::new()
-    };
-    marks.push(Mark::Text { at: (x, top), text, colour: INK, above: true, room: width });
-}
-
-fn line(spots: &[Spot], metric: Metric, pen: Pen, marks: &mut Vec<Mark>) {
-    let estimates: Vec<_> = spots.iter().map(|spot| analysis::estimate(spot.pool, metric)).collect();
-    let points: Vec<_> = spots
-        .iter()
-        .zip(&estimates)
-        .map(|(spot, estimate)| estimate.map(|estimate| (spot.x, estimate.value)))
-        .collect();
-    let stretches = points
-        .split(|point| point.is_none_or(|(_, value)| value.is_infinite()))
-        .filter(|stretch| stretch.len() > 1);
-    marks.extend(
-        stretches.map(|stretch| Mark::Line { points: stretch.iter().flatten().copied().collect(), pen }),
-    );
-    for (Spot { x, pool, .. }, estimate) in
-        spots.iter().zip(estimates).filter_map(|(spot, estimate)| Some((spot, estimate?)))
-    {
-        marks.extend(estimate.interval.map(|(low, high)| Mark::Whisker {
-            ends: [(*x, low), (*x, high)],
-            colour: pen.colour,
-            is_rough: estimate.is_rough,
-        }));
-        marks.push(Mark::Marker {
-            at: (*x, estimate.value),
-            pen,
-            hollow: analysis::left_out_share(pool, metric) > analysis::MOST_LEFT_OUT,
-        });
+    if estimate.value == 0.0 {
+        marks.push(Mark::marker((x, 0.0), Pen::plain(pen.colour)));
     }
+    let above_it = [estimate.interval.map(|(_, high)| high), published(pool, metric)];
+    let top = above_it.into_iter().flatten().fold(estimate.value, f64::max);
+    let has_label =
+        has_label && estimate.value > 0.0 && top.is_finite() && metric.unit() != Unit::Microseconds;
+    // An empty label still tells the axis of the value.
+    let text = if has_label { metric.show(estimate.value) } else { String::new() };
+    marks.push(Mark::Text { at: (x, top), text, colour: INK, above: true, room: width });
+    marks
 }
 
-fn boxed(&Spot { x, width, pool, .. }: &Spot, metric: Metric, pen: Pen) -> Vec<Mark> {
+fn line(spots: &[Spot], metric: Metric, pen: Pen) -> Vec<Mark> {
+    let mut points = Vec::new();
+    let mut markers = Vec::new();
+    for &Spot { x, pool, .. } in spots {
+        let estimate = analysis::estimate(pool, metric);
+        points.push(estimate.map(|estimate| (x, estimate.value)));
+        if let Some(estimate) = estimate {
+            let hollow = analysis::left_out_share(pool, metric) > analysis::MOST_LEFT_OUT;
+            markers.extend(Mark::interval(estimate, pen.colour, |value| (x, value)));
+            markers.push(Mark::Marker { at: (x, estimate.value), pen, hollow });
+        }
+    }
+    // The line breaks off where a value is missing or infinite.
+    let stretches = points.split(|point| point.is_none_or(|(_, value)| value.is_infinite()));
+    let lines = stretches
+        .filter(|stretch| stretch.len() > 1)
+        .map(|stretch| Mark::Line { points: stretch.iter().flatten().copied().collect(), pen });
+    lines.chain(markers).collect()
+}
+
+fn boxed(spot: &Spot, metric: Metric, pen: Pen) -> Vec<Mark> {
+    let &Spot { x, width, pool, .. } = spot;
     let mut values = analysis::values(pool, metric);
     if values.is_empty() {
-        return vec![Mark::Text {
-            at: (x, START),
-            text: "none".to_owned(),
-            colour: MUTED,
-            above: true,
-            room: width,
-        }];
+        return vec![none(spot)];
     }
     if values.len() < FEWEST_IN_A_BOX {
-        return values.iter().map(|&value| Mark::Marker { at: (x, value), pen, hollow: false }).collect();
+        return values.iter().map(|&value| Mark::marker((x, value), pen)).collect();
     }
     let [low, first, median, third, high] =
         [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| stats::quantile(&mut values, share));
