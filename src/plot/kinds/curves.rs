@@ -72,7 +72,7 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     } else {
         ("Convergence", means, &*metric_title, spec.metric.unit())
     };
-    chart.title = title(heading, &[&slices.varied_series().cloned()], slices.levels);
+    chart.title = title(heading, &[slices.varied_series()], slices.levels);
     chart.notes.push(note.to_owned());
     if !is_ecdf {
         chart.notes.extend(progress_notes(spec, slices));

@@ -38,7 +38,8 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         Axis::measured(&metric.title(), metric.unit(), extent, extent.high, is_log)
     };
 
-    chart.title = title(&capitalised(&metric.words_with_unit()), &[&slices.series, &slices.x], slices.levels);
+    let subject = capitalised(&metric.words_with_unit());
+    chart.title = title(&subject, &[slices.series.as_ref(), slices.x.as_ref()], slices.levels);
     chart.notes.extend(analysis::about_runs_counted(&slices.drawn(), metric));
     chart.legend_title = Some(scale.title.clone());
     chart.legend = scale

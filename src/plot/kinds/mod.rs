@@ -26,6 +26,7 @@ use crate::support::names::{capitalised, listed};
 const LOG_SPREAD: f64 = 100.0;
 /// Panels share a scale unless one's values are this many times another's.
 const SHARED_SPREAD: f64 = 4.0;
+const NO_VALUES: &str = "No run has a value to show here.";
 
 pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
     let draw = match spec.kind {
@@ -44,27 +45,21 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
     if let Some(model) = spec.fit {
         fits::add(model, spec, slices, &mut chart);
     }
-    let has = |shape| {
-        chart
-            .panels
-            .iter()
-            .flat_map(|panel| &panel.marks)
-            .any(|mark| matches!(mark, Mark::Marker { pen, .. } if pen.shape == shape))
-    };
-    if has(Pen::PUBLISHED.shape) {
+    let is_published =
+        |mark: &Mark| matches!(mark, Mark::Marker { pen, .. } if pen.shape == Pen::PUBLISHED.shape);
+    if chart.panels.iter().flat_map(|panel| &panel.marks).any(is_published) {
         chart.legend.push((Symbol::Marker { pen: Pen::PUBLISHED, hollow: false }, "published".to_owned()));
     }
     if let Some(baseline) = slices.panels.iter().find_map(|panel| panel.baseline) {
         chart.legend.push((Symbol::Line(Pen::BASELINE), slices.levels.setting_name(&baseline.name)));
     }
-    if spec.shows_times() && !compare::share_a_program(&slices.drawn()) {
-        let has_common_node = slices.drawn()[0].has_common_node;
-        chart.notes.push(format!("{}.", capitalised(&compare::languages(has_common_node))));
+    if spec.shows_times() {
+        chart.notes.extend(languages_note(&slices.drawn()));
     }
     if chart.is_empty() {
         chart.legend.clear();
         chart.legend_title = None;
-        chart.notes = [slices.notes.clone(), vec!["No run has a value to show here.".to_owned()]].concat();
+        chart.notes = [slices.notes.clone(), vec![NO_VALUES.to_owned()]].concat();
     }
     finished(chart, spec)
 }
@@ -106,26 +101,29 @@ fn finished(mut chart: Chart, spec: &PlotSpec) -> Chart {
 
 /// Names the series that have no mark in any panel. `drawn` are the places of the others.
 fn absence_note(slices: &Slices, drawn: &[usize]) -> Option<String> {
+    let series = slices.series.as_ref()?;
     let absent = (0..slices.series_levels.len()).filter(|index| !drawn.contains(index));
     let names: Vec<String> = absent.map(|index| slices.series_name(index)).collect();
-    let prefix = slices
-        .series
-        .as_ref()
-        .filter(|key| !key.is_naming())
-        .map(|key| format!("{} = ", slices.levels.title(key)));
-    (!names.is_empty() && !drawn.is_empty())
-        .then(|| format!("No run gives a value for {}{}.", prefix.unwrap_or_default(), listed(names)))
+    if names.is_empty() || drawn.is_empty() {
+        return None;
+    }
+    let prefix =
+        if series.is_naming() { String::new() } else { format!("{} = ", slices.levels.title(series)) };
+    Some(format!("No run gives a value for {prefix}{}.", listed(names)))
+}
+
+/// A caution for times that different programs have taken.
+fn languages_note(samples: &[&Sample]) -> Option<String> {
+    if compare::share_a_program(samples) {
+        return None;
+    }
+    Some(format!("{}.", capitalised(&compare::languages(samples[0].has_common_node))))
 }
 
 /// The title for a metric against some factors.
-fn title(subject: &str, factors: &[&Option<Key>], levels: &Levels) -> String {
-    let mut named: Vec<&Key> = factors
-        .iter()
-        .copied()
-        .flatten()
-        .flat_map(Key::parts)
-        .filter(|factor| **factor != key::LABEL)
-        .collect();
+fn title(subject: &str, factors: &[Option<&Key>], levels: &Levels) -> String {
+    let mut named: Vec<&Key> = factors.iter().copied().flatten().flat_map(Key::parts).collect();
+    named.retain(|factor| **factor != key::LABEL);
     named.dedup();
     if named.len() > 1 {
         named.retain(|factor| **factor != SETTING);

@@ -42,14 +42,9 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
             .collect(),
         None => vec![(String::new(), samples)],
     };
-    let mut chart = Chart {
-        title: super::title(
-            &format!("Mean ranks over all {}", over.plural()),
-            &[&Some(factor.clone()).filter(|key| *key != SETTING)],
-            levels,
-        ),
-        ..Chart::default()
-    };
+    let subject = format!("Mean ranks over all {}", over.plural());
+    let named = (*factor != SETTING).then_some(factor);
+    let mut chart = Chart { title: super::title(&subject, &[named], levels), ..Chart::default() };
     for (title, pool) in groups {
         for ranking in compare::across_sizes(&pool, &over, criterion, Some(factor)) {
             chart.notes.extend(notes(&ranking, levels));

@@ -1,6 +1,6 @@
 //! Two settings against each other, with one point for each seed or instance that they share.
 
-use super::MeasuredAxis;
+use super::{MeasuredAxis, NO_VALUES, languages_note};
 use crate::analysis::{Sample, Study, compare};
 use crate::experiment::{AxisSpec, PlotSpec};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
@@ -34,7 +34,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         }
     }
     let Some(&(_, first_pair)) = pairs.first() else {
-        return Chart { notes: vec!["No run has a value to show here.".to_owned()], ..Chart::default() };
+        return Chart { notes: vec![NO_VALUES.to_owned()], ..Chart::default() };
     };
     let names = first_pair.map(|sample| study.experiment.levels.setting_name(&sample.short_name));
     let mut chart = Chart {
@@ -97,8 +97,8 @@ fn notes(pair: &[&Sample; 2], upper_name: &str, measure: Measure) -> Vec<String>
     };
     let mut notes =
         vec![format!("Each point is {unit}. Below the dashed line, {upper_name} has the lower value.")];
-    if measure.unit == Unit::Microseconds && !compare::share_a_program(pair) {
-        notes.push(format!("{}.", capitalised(&compare::languages(pair[0].has_common_node))));
+    if measure.unit == Unit::Microseconds {
+        notes.extend(languages_note(pair));
     }
     if !compare::count_alike(pair, measure) {
         notes.push(format!("The two do not count the same work as {}.", measure.words));

@@ -82,7 +82,7 @@ fn draw(style: &Style, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         Some(measure) if shows_spread => capitalised(measure.words),
         _ => metric.title(),
     };
-    chart.title = title(measured, &[&slices.x, &slices.series], slices.levels);
+    chart.title = title(measured, &[slices.x.as_ref(), slices.series.as_ref()], slices.levels);
     let panels = shown_panels(spec, slices, &mut chart.notes);
     let has_bars = spec.kind.properties().has_bars;
     let (x_axes, mut marks): (Vec<Axis>, Vec<Vec<Mark>>) =
