@@ -13,12 +13,23 @@ const MOST_PANELS: usize = 12;
 /// More than these would only hide each other.
 const MOST_POINTS: usize = 1000;
 
-/// What the two runs of a point found. A point at which one of them failed is hollow.
-const KINDS: [&str; 3] = ["solution found", "proof of no solution", "one or both runs failed"];
+/// What the two runs of a point found.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    Solution,
+    Proof,
+    Failure,
+}
+
+const LEGEND: [(Found, &str); 3] = [
+    (Found::Solution, "solution found"),
+    (Found::Proof, "proof of no solution"),
+    (Found::Failure, "one or both runs failed"),
+];
 
 struct Point {
     at: (f64, f64),
-    kind: usize,
+    found: Found,
 }
 
 pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
@@ -53,29 +64,24 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
         chart.notes.push(format!("Each panel shows only its first {}.", counted(MOST_POINTS, "point")));
         panels.iter_mut().for_each(|points| points.truncate(MOST_POINTS));
     }
-    let pen = |kind: usize| Pen::numbered(kind, spec.look.is_for_paper);
-    let is_hollow = |kind: usize| kind == KINDS.len() - 1;
-    let present = (0..KINDS.len()).filter(|&kind| panels.iter().flatten().any(|point| point.kind == kind));
-    chart.legend = present
-        .map(|kind| (Symbol::Marker { pen: pen(kind), hollow: is_hollow(kind) }, KINDS[kind].to_owned()))
-        .collect();
-    if panels.iter().flatten().any(|point| is_hollow(point.kind)) {
+    let pen = |found: Found| Pen::numbered(found as usize, spec.look.is_for_paper);
+    let occurs = |found: Found| panels.iter().flatten().any(|point| point.found == found);
+    for (found, name) in LEGEND.into_iter().filter(|&(found, _)| occurs(found)) {
+        chart
+            .legend
+            .push((Symbol::Marker { pen: pen(found), hollow: found == Found::Failure }, name.to_owned()));
+    }
+    if occurs(Found::Failure) {
         chart.notes.push("A failed run stands at the value that it had when it ended.".to_owned());
     }
-    let marks_of = |points: &Vec<Point>| -> Vec<Mark> {
-        let markers = points.iter().map(|&Point { at, kind }| Mark::Marker {
-            at,
-            pen: pen(kind),
-            hollow: is_hollow(kind),
-        });
-        markers.chain(diagonal(points)).collect()
-    };
-    let marks: Vec<Vec<Mark>> = panels.iter().map(marks_of).collect();
+    let marker =
+        |&Point { at, found }: &Point| Mark::Marker { at, pen: pen(found), hollow: found == Found::Failure };
+    let marks = panels.iter().map(|points| points.iter().map(marker).chain(diagonal(points)).collect());
     // Both axes span the values of both settings, so that the diagonal runs from corner to corner.
     let mut axes = |name: &str, wanted: &AxisSpec| {
         let mirrored = |points: &Vec<Point>| -> Vec<Mark> {
             let values = points.iter().flat_map(|point| [point.at.0, point.at.1]);
-            values.map(|value| Mark::marker((value, value), pen(0))).collect()
+            values.map(|value| Mark::marker((value, value), Pen::BASELINE)).collect()
         };
         let title = format!("{} of {name}", capitalised(measure.words));
         let axis = MeasuredAxis::x(&title, measure.unit, wanted);
@@ -110,11 +116,12 @@ fn points(pair: [&Sample; 2], measure: Measure) -> Vec<Point> {
     let point = |repetition: u32| {
         let rows = [pair[0].row(repetition)?, pair[1].row(repetition)?];
         let at = (pair[0].observe(&rows[0], &measure).value?, pair[1].observe(&rows[1], &measure).value?);
-        let has_failed = rows.iter().any(|row| row.status.is_failure());
-        Some(Point {
-            at,
-            kind: if has_failed { 2 } else { usize::from(rows[0].status == Status::NoSolution) },
-        })
+        let found = match rows[0].status {
+            _ if rows.iter().any(|row| row.status.is_failure()) => Found::Failure,
+            Status::NoSolution => Found::Proof,
+            _ => Found::Solution,
+        };
+        Some(Point { at, found })
     };
     if pair.iter().any(|sample| sample.entry.is_independent()) {
         return Vec::new();
