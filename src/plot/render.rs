@@ -97,6 +97,7 @@ impl Plane<'_> {
 
     fn draw_labels(&self, canvas: &mut Canvas, place: &PanelPlace) {
         const TICK_GAP: f64 = 6.0;
+        const BEFORE_TICK: Type = TICK.aligned(HPos::Right);
         let Frame { top_left: (left, top), bottom_right: (right, bottom) } = self.frame;
         let middle = (left + right) / 2.0;
         draw_lines(canvas, &place.title, (middle, top - TICK_GAP - half_height(&place.title)), PANEL_TITLE);
@@ -104,22 +105,13 @@ impl Plane<'_> {
         let y_title_middle = (place.y_title_left + half_height(&place.y_title), (top + bottom) / 2.0);
         draw_lines(canvas, &place.y_title, y_title_middle, Type { upright: true, ..LABEL });
         for ((value, _), lines) in self.panel.y.ticks.iter().zip(&place.y_labels) {
-            draw_lines(
-                canvas,
-                lines,
-                (left - TICK_GAP, self.place_of((START, *value)).1),
-                TICK.aligned(HPos::Right),
-            );
+            let y = self.place_of((START, *value)).1;
+            draw_lines(canvas, lines, (left - TICK_GAP, y), BEFORE_TICK);
         }
         for ((value, _), lines) in self.panel.x.ticks.iter().zip(&place.x_labels.lines) {
             let x = self.place_of((*value, START)).0;
             if place.x_labels.upright {
-                draw_lines(
-                    canvas,
-                    lines,
-                    (x, bottom + TICK_GAP),
-                    Type { upright: true, ..TICK.aligned(HPos::Right) },
-                );
+                draw_lines(canvas, lines, (x, bottom + TICK_GAP), Type { upright: true, ..BEFORE_TICK });
             } else {
                 draw_lines(canvas, lines, (x, bottom + TICK_GAP - 1.0 + half_height(lines)), LABEL);
             }

@@ -60,12 +60,8 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         let note = "A curve ends with its longest run, and failed runs stay unsolved. A straight tail is a heavy one.";
         ("Runs still unsolved", note, "Unsolved", Unit::Share)
     } else if is_ecdf {
-        (
-            "Runs solved within a budget",
-            "Failed runs stay in the denominator. A curve ends with its longest run.",
-            "Solved",
-            Unit::Share,
-        )
+        let note = "Failed runs stay in the denominator. A curve ends with its longest run.";
+        ("Runs solved within a budget", note, "Solved", Unit::Share)
     } else if let Some(series) = spec.recorded {
         let unit = if series.is_share { Unit::Share } else { Unit::Plain };
         (series.title, means, series.title, unit)
@@ -77,15 +73,10 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     if !is_ecdf {
         chart.notes.extend(progress_notes(spec, slices));
     }
-    chart.notes.extend(absence_note(
-        slices,
-        &Vec::from_iter(panels.iter().flatten().filter_map(|curve| curve.series)),
-    ));
-    if !is_ecdf
-        && spec.recorded.is_none()
-        && spec.x_axis.limits.is_none()
-        && spec.x_axis.is_log != Some(false)
-    {
+    let drawn: Vec<usize> = panels.iter().flatten().filter_map(|curve| curve.series).collect();
+    chart.notes.extend(absence_note(slices, &drawn));
+    let is_start_free = spec.x_axis.limits.is_none() && spec.x_axis.is_log != Some(false);
+    if !is_ecdf && spec.recorded.is_none() && is_start_free {
         chart.notes.extend(skip_common_start(&mut panels, cost));
     }
     chart.legend.extend(slices.named_pens().map(|(pen, name)| (Symbol::MarkedLine(pen), name)));

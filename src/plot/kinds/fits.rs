@@ -26,30 +26,15 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
                 let [first, last] = [fit.sizes[0], fit.sizes[fit.sizes.len() - 1]];
                 let sizes =
                     (0..=PIECES).map(|piece| first + (last - first) * f64::from(piece) / f64::from(PIECES));
-                panel.marks.insert(
-                    0,
-                    Mark::Fitted {
-                        points: sizes.map(|n| (n, fit.at(n))).collect(),
-                        pen: fitted(slices.pens[index]),
-                    },
-                );
+                let points = sizes.map(|n| (n, fit.at(n))).collect();
+                panel.marks.insert(0, Mark::Fitted { points, pen: fitted(slices.pens[index]) });
                 if is_in_legend && let Some((_, name)) = chart.legend.get_mut(index) {
-                    *name += &format!(
-                        ": {}{}",
-                        formula(fit),
-                        if fit.miss.is_some() { ", fits badly" } else { "" }
-                    );
+                    let caveat = if fit.miss.is_some() { ", fits badly" } else { "" };
+                    *name += &format!(": {}{caveat}", formula(fit));
                 }
             }
-            let name = joined(
-                slice
-                    .title
-                    .iter()
-                    .cloned()
-                    .chain([slices.series_name(index)])
-                    .filter(|part| !part.is_empty()),
-                ", ",
-            );
+            let parts = slice.title.iter().cloned().chain([slices.series_name(index)]);
+            let name = joined(parts.filter(|part| !part.is_empty()), ", ");
             let cut_sizes = pools.iter().filter(|(_, pool)| growth::is_cut(pool)).map(|(n, _)| *n).collect();
             let uncut = || pools.iter().filter(|(_, pool)| !growth::is_cut(pool));
             let is_failing = |pool: &[&Sample]| growth::fails_too_often(pool, spec.metric);
@@ -59,10 +44,8 @@ pub fn add(model: Model, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
             chart.growth.push(Growth { name, model, fit, cut_sizes, failing_sizes, leaves_out_failures });
         }
     }
-    chart.legend.push((
-        Symbol::Line(fitted(Pen::plain(MUTED))),
-        format!("{} fit", if model == Model::Power { "power" } else { "exponential" }),
-    ));
+    let name = if model == Model::Power { "power fit" } else { "exponential fit" };
+    chart.legend.push((Symbol::Line(fitted(Pen::plain(MUTED))), name.to_owned()));
     if !is_in_legend {
         chart.notes.extend(chart.growth.iter().filter_map(fit_note));
     }

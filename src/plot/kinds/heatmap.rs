@@ -20,11 +20,11 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
         let mut cells = Vec::new();
         for (row, pool) in slices.series_of(panel) {
             let pools = factors::by(&pool, across);
-            let of_row =
-                columns.iter().enumerate().filter_map(|(column, level)| Some((column, pools.get(level)?)));
-            cells.extend(of_row.map(|(column, pool)| {
-                ((column as f64, row as f64), analysis::estimate(pool, metric).map(|found| found.value))
-            }));
+            for (column, level) in columns.iter().enumerate() {
+                let Some(pool) = pools.get(level) else { continue };
+                let value = analysis::estimate(pool, metric).map(|found| found.value);
+                cells.push(((column as f64, row as f64), value));
+            }
         }
         cells
     };
@@ -42,28 +42,24 @@ pub fn draw(spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     chart.title = title(&subject, &[slices.series.as_ref(), slices.x.as_ref()], slices.levels);
     chart.notes.extend(analysis::about_runs_counted(&slices.drawn(), metric));
     chart.legend_title = Some(scale.title.clone());
-    chart.legend = scale
-        .ticks
-        .iter()
-        .map(|(value, label)| (Symbol::Swatch(Pen::plain(ramp(scale.share(*value)).0)), label.clone()))
-        .collect();
+    for (value, label) in &scale.ticks {
+        let (colour, _) = ramp(scale.share(*value));
+        chart.legend.push((Symbol::Swatch(Pen::plain(colour)), label.clone()));
+    }
     for (panel, cells) in slices.panels.iter().zip(cells) {
-        let marks = cells.into_iter().flat_map(|((x, y), value)| {
+        let mut marks = Vec::new();
+        for ((x, y), value) in cells {
             let (colour, ink) = value.map_or((NO_VALUE, ON_PALE), |value| ramp(scale.share(value)));
             let text = value.map_or("none".to_owned(), |value| metric.show(value));
-            [
-                Mark::Rectangle {
-                    corners: [(x - 0.49, y - 0.48), (x + 0.49, y + 0.48)],
-                    pen: Pen::plain(colour),
-                },
-                Mark::Text { at: (x, y), text, colour: ink, above: false, room: 1.0 },
-            ]
-        });
+            let corners = [(x - 0.49, y - 0.48), (x + 0.49, y + 0.48)];
+            marks.push(Mark::Rectangle { corners, pen: Pen::plain(colour) });
+            marks.push(Mark::Text { at: (x, y), text, colour: ink, above: false, room: 1.0 });
+        }
         chart.panels.push(Panel {
             title: panel.title.clone(),
             x: slices.categories(across, &columns),
             y: slices.categories(slices.series.as_ref().unwrap_or(&SETTING), &slices.series_levels),
-            marks: marks.collect(),
+            marks,
         });
     }
 }

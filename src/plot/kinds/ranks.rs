@@ -81,36 +81,29 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     };
     let mut notes =
         vec![format!("Runs are ranked by {}, at {sizes}{seeds}.", ranking.rule()), bars.to_owned()];
-    notes.extend(
-        (ranking.ranks.len() > MOST_CATEGORIES)
-            .then(|| format!("The figure shows the best {MOST_CATEGORIES}.")),
-    );
+    if ranking.ranks.len() > MOST_CATEGORIES {
+        notes.push(format!("The figure shows the best {MOST_CATEGORIES}."));
+    }
     notes.extend(ranking.about_sets());
     notes.extend(ranking.caution().map(str::to_owned));
     let factor = &ranking.factor;
     let name = |place: usize| levels.name(&factor.key, &factor.levels[factor.order[place]].value);
+    let both = |(first, second): (usize, usize)| format!("“{}” and “{}”", name(first), name(second));
     let unjoined = if ranking.ranks.len() > MOST_LEVELS_PAIRED {
         Vec::new()
     } else {
         ranking.unseparated_beyond_groups()
     };
-    match unjoined.len() {
-        0 => {}
-        1..=MOST_PAIRS_NAMED => {
-            notes.extend(unjoined.iter().map(|&(a, b)| {
-                format!("“{}” and “{}” do not differ significantly either.", name(a), name(b))
-            }))
-        }
-        count => {
-            notes.push(format!("{count} more pairs do not differ significantly, which no bar can show."))
-        }
+    if unjoined.len() > MOST_PAIRS_NAMED {
+        let count = unjoined.len();
+        notes.push(format!("{count} more pairs do not differ significantly, which no bar can show."));
+    } else {
+        notes.extend(
+            unjoined.into_iter().map(|pair| format!("{} do not differ significantly either.", both(pair))),
+        );
     }
-    for (better, worse) in ranking.separated_under_bars().into_iter().take(MOST_PAIRS_NAMED) {
-        notes.push(format!(
-            "“{}” and “{}” differ significantly, although a bar reaches both.",
-            name(better),
-            name(worse)
-        ));
+    for pair in ranking.separated_under_bars().into_iter().take(MOST_PAIRS_NAMED) {
+        notes.push(format!("{} differ significantly, although a bar reaches both.", both(pair)));
     }
     if ranking.unmatched > 0 {
         let kept: String = ranking

@@ -92,10 +92,8 @@ fn draw(style: &Style, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     }
     let has_value = |pool: &[&Sample]| pool.iter().any(|sample| sample.get(metric).is_some());
     let series = slices.panels.iter().flat_map(|panel| slices.series_of(panel));
-    chart.notes.extend(absence_note(
-        slices,
-        &Vec::from_iter(series.filter(|(_, pool)| has_value(pool)).map(|(index, _)| index)),
-    ));
+    let drawn: Vec<usize> = series.filter(|(_, pool)| has_value(pool)).map(|(index, _)| index).collect();
+    chart.notes.extend(absence_note(slices, &drawn));
     if shows_spread {
         let has = |is_meant: fn(&Mark) -> bool| marks.iter().flatten().any(is_meant);
         if has(|mark| matches!(mark, Mark::Rectangle { .. })) {
@@ -149,10 +147,8 @@ fn shown_panels<'p, 's, 'a>(
     if !spec.is_automatic || spec.metric != Metric::FailureRate || failing.is_empty() || empty.is_empty() {
         return slices.panels.iter().collect();
     }
-    notes.push(format!(
-        "No run failed with {}.",
-        listed(empty.iter().filter_map(|panel| panel.title.as_ref()))
-    ));
+    let titles = listed(empty.iter().filter_map(|panel| panel.title.as_ref()));
+    notes.push(format!("No run failed with {titles}."));
     failing
 }
 
@@ -167,19 +163,15 @@ fn hides_a_series(spec: &PlotSpec, pools: &[IndexMap<Value, Vec<&Sample>>]) -> b
         .collect();
     let extent = Extent::of(&Vec::from_iter(series.iter().flat_map(HashMap::values).copied()));
     let is_log = spec.y_axis.is_log.unwrap_or(extent.spread() >= LOG_SPREAD);
-    let are_near = |a: f64, b: f64| {
-        a == b
-            || if is_log {
-                libm::log(a / b).abs() <= NEAR * libm::log(extent.spread())
-            } else {
-                (a - b).abs() <= NEAR * extent.high
-            }
+    let are_near = |a: f64, b: f64| match is_log {
+        _ if a == b => true,
+        true => libm::log(a / b).abs() <= NEAR * libm::log(extent.spread()),
+        false => (a - b).abs() <= NEAR * extent.high,
     };
     series.iter().enumerate().any(|(place, own)| {
         let is_covered = |(level, &value): (&&Value, &f64)| {
-            series[place + 1..]
-                .iter()
-                .any(|other| other.get(level).is_some_and(|&theirs| are_near(value, theirs)))
+            let mut drawn_later = series[place + 1..].iter().filter_map(|other| other.get(level));
+            drawn_later.any(|&theirs| are_near(value, theirs))
         };
         !own.is_empty() && own.iter().all(is_covered)
     })
@@ -267,17 +259,11 @@ fn x_axis(spec: &PlotSpec, slices: &Slices, factor: &Key, levels: &[Value], numb
     };
     let extent = Extent::of(numbers);
     // Values that double each time crowd the left end of a linear axis.
-    let is_log = extent.low >= 0.0
-        && spec
-            .x_axis
-            .is_log
-            .unwrap_or(extent.spread() >= 16.0 && numbers[numbers.len() / 2] < extent.high / 3.0);
+    let is_crowded = extent.spread() >= 16.0 && numbers[numbers.len() / 2] < extent.high / 3.0;
+    let is_log = extent.low >= 0.0 && spec.x_axis.is_log.unwrap_or(is_crowded);
     let unit = if matches!(levels[0], Value::Time(_)) { " (s)" } else { "" };
-    Axis::parameter(
-        &format!("{}{unit}{}", slices.levels.title(factor), if is_log { ", log scale" } else { "" }),
-        numbers,
-        is_log,
-    )
+    let scale = if is_log { ", log scale" } else { "" };
+    Axis::parameter(&format!("{}{unit}{scale}", slices.levels.title(factor)), numbers, is_log)
 }
 
 /// What stands in the place of a bar or a box without a value.

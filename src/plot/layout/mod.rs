@@ -94,14 +94,8 @@ impl Layout {
         const MOST_STEPS: i32 = 40;
         let enlarged = |steps: i32| {
             let growth = GROWTH_PER_STEP.powi(steps);
-            Self::at_size(
-                chart,
-                Sheet {
-                    width: sheet.width * growth,
-                    height: sheet.height.map(|height| height * growth),
-                    ..sheet
-                },
-            )
+            let height = sheet.height.map(|height| height * growth);
+            Self::at_size(chart, Sheet { width: sheet.width * growth, height, ..sheet })
         };
         let first_to_fit = (0..MOST_STEPS).map(enlarged).find(|layout| layout.fits);
         first_to_fit.unwrap_or_else(|| enlarged(MOST_STEPS))
