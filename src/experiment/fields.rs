@@ -90,7 +90,7 @@ impl<'a> Fields<'a> {
 
 impl<'a> Field<'a> {
     pub fn is(&self, key: &str) -> bool {
-        names::same(self.key, key)
+        names::same(self.key, key) || names::is_american_for(key, self.key)
     }
 
     pub fn blame(&self, message: impl Into<String>) -> Diagnostic {

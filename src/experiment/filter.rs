@@ -104,10 +104,7 @@ fn existing_key(typed: &str, entries: &[Entry], other: Option<&Key>) -> Result<K
         keys.push(key::LABEL.clone());
     }
     keys.extend(other.cloned());
-    let key = keys
-        .iter()
-        .find(|key| names::same(key, typed))
-        .ok_or_else(|| names::unknown("parameter", typed, &keys))?;
+    let key = names::find(&keys, typed).ok_or_else(|| names::unknown("parameter", typed, &keys))?;
     let is_hidden = entries.iter().any(|entry| entry.is_no_factor(key));
     if is_hidden && entries.iter().all(|entry| entry.level(key).is_none()) {
         return Err(format!(
@@ -122,7 +119,7 @@ pub fn ignore(typed: &str, experiment: &mut Experiment) -> Result<(), String> {
     let keys = keys_of(experiment.all_entries());
     let parameters: Vec<&Key> =
         keys.iter().filter(|key| matches!(key.role, Role::Parameter | Role::Limit)).collect();
-    let key = parameters.iter().find(|key| names::same(key, typed));
+    let key = names::find(&parameters, typed);
     let key = *key.ok_or_else(|| names::unknown("parameter or limit", typed, &parameters))?;
     for entry in experiment.entries.iter_mut().chain(&mut experiment.imported) {
         entry.groupings.insert(0, (key.clone(), Grouping::NoFactor));

@@ -143,7 +143,11 @@ impl Algorithm {
     }
 
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {
-        self.parameters_and_limits().find(|parameter| crate::support::names::same(parameter.name, name))
+        use crate::support::names::{is_american_for, same};
+
+        let exact = self.parameters_and_limits().find(|parameter| same(parameter.name, name));
+        let mut built_in = self.parameters.iter().filter(|parameter| !parameter.is_users);
+        exact.or_else(|| built_in.find(|parameter| is_american_for(parameter.name, name)))
     }
 }
 

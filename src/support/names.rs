@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 
-/// The one key that British and American English spell differently.
-pub const BOTH_SPELLINGS: [&str; 2] = ["neighbourhood", "neighborhood"];
+/// The one built-in key that American English spells differently, in our spelling and in theirs.
+pub const TWO_SPELLINGS: (&str, &str) = ("neighbourhood", "neighborhood");
 
 /// The spelling that nqbench uses: `Tabu-Size` and `tabu size` are `tabu_size`.
 pub fn canonical(name: &str) -> String {
@@ -19,8 +19,19 @@ pub fn same(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|c| !c.is_whitespace() && !"-_".contains(*c)).flat_map(char::to_lowercase)
     }
-    let is_either = |name: &str| BOTH_SPELLINGS.iter().any(|known| known.eq_ignore_ascii_case(name));
-    letters(a).eq(letters(b)) || (is_either(a) && is_either(b))
+    letters(a).eq(letters(b))
+}
+
+/// Whether `typed` is the American spelling of `name`. That counts only where no name is the [`same`] as it.
+pub fn is_american_for(name: &str, typed: &str) -> bool {
+    let (ours, american) = TWO_SPELLINGS;
+    name == ours && same(typed, american)
+}
+
+/// The key that `typed` stands for. A user's key in the American spelling wins over ours.
+pub fn find<'a, K: AsRef<str>>(keys: &'a [K], typed: &str) -> Option<&'a K> {
+    let exact = keys.iter().find(|key| same(key.as_ref(), typed));
+    exact.or_else(|| keys.iter().find(|key| is_american_for(key.as_ref(), typed)))
 }
 
 /// Whether a name suits an extra column of `runs.csv`.
@@ -131,6 +142,12 @@ mod tests {
         let allowed = ["width", "heuristic"];
         assert!(unknown("key", "Widht", &allowed).contains("did you mean `width`?"));
         assert_eq!(unknown("key", "zzz", &allowed), "unknown key `zzz`\nallowed: width, heuristic");
+    }
+
+    #[test]
+    fn the_american_spelling_counts_only_where_no_key_has_it() {
+        assert_eq!(find(&["n", "neighbourhood"], "Neighborhood"), Some(&"neighbourhood"));
+        assert_eq!(find(&["neighbourhood", "neighborhood"], "Neighborhood"), Some(&"neighborhood"));
     }
 
     #[test]

@@ -98,3 +98,30 @@ fn a_key_that_a_plug_in_had_first_passes_a_newer_built_in_parameter_by() {
     let rows = run(&guess("mine", "remember_start"), &Lab::new(), grid);
     assert_eq!(results(&rows[5..]), results(&run(&Program::new(), &Lab::new(), "algorithm = 'beam'")));
 }
+
+fn with_both_spellings() -> Program {
+    let mut search = Search::new("mine", "", |run, values| {
+        run.count((10 * values.integer("neighbourhood") + values.integer("neighborhood")) as u64)?;
+        Ok(Ending::GaveUp("It only counts."))
+    });
+    for name in ["neighbourhood", "neighborhood"] {
+        search = search.parameter(Parameter::integer(name, 1, 1..=9, ""));
+    }
+    Program::new().search(search)
+}
+
+#[test]
+fn two_spellings_of_a_word_are_two_parameters_of_a_plug_in() {
+    let program = with_both_spellings();
+    for (keys, nodes) in [
+        ("neighbourhood = 2", "21"),
+        ("neighborhood = 3", "13"),
+        ("neighborhood = 3\nneighbourhood = 2", "23"),
+    ] {
+        let grid = format!("algorithm = 'mine'\n{keys}");
+        let lab = Lab::new();
+        let rows = run(&program, &lab, &grid);
+        assert_eq!(rows[0]["nodes"], nodes, "{keys}");
+        assert_eq!(run(&program, &lab, &grid), rows, "{keys}");
+    }
+}

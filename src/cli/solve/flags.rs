@@ -60,9 +60,11 @@ fn flag(parameter: &Parameter) -> Arg {
         .help(help)
         .help_heading("Parameters")
         .allow_negative_numbers(true);
-    let flag = flag.aliases(parameter.name.contains('_').then_some(parameter.name));
-    let is_other_spelling = |name: &&str| *name != parameter.name && names::same(name, parameter.name);
-    let flag = flag.aliases(names::BOTH_SPELLINGS.into_iter().filter(is_other_spelling));
+    let mut flag = flag.aliases(parameter.name.contains('_').then_some(parameter.name));
+    let (ours, american) = names::TWO_SPELLINGS;
+    if parameter.name == ours && !parameter.is_users {
+        flag = flag.alias(american);
+    }
     if matches!(parameter.kind, Kind::Flag { .. }) {
         flag.num_args(0..=1).default_missing_value("true")
     } else {

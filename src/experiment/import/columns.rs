@@ -41,7 +41,7 @@ impl Columns {
         // In the order that nqbench writes, everything before the repetition belongs to the setting.
         let first_result = header.windows(3).position(|three| three == [REPETITION, SEED, STATUS]);
         let parameters = host.parameters();
-        let parameter = |name: &str| parameters.iter().find(|key| names::same(key, name)).map(Key::to_string);
+        let parameter = |name: &str| names::find(&parameters, name).map(Key::to_string);
         let vocabulary = Vocabulary { keys: parameters.clone(), registry: host.registry };
         let mut guesses = vocabulary.each_column(header);
         give_up_rivals(&mut guesses);

@@ -106,7 +106,7 @@ impl<'a> Table<'a> {
     fn read_setting(&self, pairs: &Pairs) -> Result<Vec<(Key, String)>, String> {
         let read = |(name, value): &(String, String)| {
             let keys = &self.vocabulary.keys;
-            let key = keys.iter().find(|key| names::same(key, name));
+            let key = names::find(keys, name);
             let key = key.ok_or_else(|| names::unknown("parameter", name, keys))?;
             self.allow(&mut Filter::default(), key, value)?;
             Ok((key.clone(), value.clone()))

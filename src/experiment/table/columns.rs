@@ -146,6 +146,7 @@ impl Vocabulary<'_> {
         let mut all =
             keys.chain([Meaning::Runs, Meaning::Failures]).chain(Metric::publishable().map(Meaning::Figure));
         all.find(|meaning| meaning.name().is_some_and(|known| names::same(&known, name)))
+            .or_else(|| names::find(&self.keys, name).cloned().map(Meaning::Key))
     }
 
     /// The meaning of a value under `columns`.
