@@ -75,6 +75,9 @@ class Worker:
 
     def serve(self) -> None:
         for line in self.requests:
+            if not line.endswith(b"\n"):
+                # nqbench was killed while it wrote this request.
+                return
             request = json.loads(line)
             problem = self.current = self.problem_of(request)
             try:
@@ -142,10 +145,13 @@ class Worker:
 
     def send(self, reply: Message) -> None:
         sys.stderr.flush()
-        self.replies.write(
-            json.dumps(reply, separators=(",", ":"), ensure_ascii=False).encode(errors="replace") + b"\n"
-        )
-        self.replies.flush()
+        line = json.dumps(reply, separators=(",", ":"), ensure_ascii=False).encode(errors="replace") + b"\n"
+        try:
+            self.replies.write(line)
+            self.replies.flush()
+        except OSError:
+            # nqbench has been killed. An ordinary exit would flush again, and print that error.
+            os._exit(1)
 
 
 def progress_of(problem: Problem) -> Message:
