@@ -93,6 +93,8 @@ struct TicketNumbers {
 
 impl Ticket {
     pub fn take(folders: &Folders) -> Result<Self> {
+        // An experiment that only imports runs can be reported before anything has made its folder.
+        files::create_folder(&folders.results)?;
         let path = folders.results.join(".report-lock");
         let number = with_numbers(&path, |numbers| {
             numbers.issued += 1;

@@ -80,11 +80,16 @@ fn a_save_that_is_killed_before_its_rename_leaves_the_old_contents_in_force() {
 }
 
 #[test]
+fn a_report_needs_no_earlier_results_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(super::Ticket::take(&Folders::new(folder.path(), "test")).is_ok());
+}
+
+#[test]
 fn an_older_reading_never_replaces_a_newer_one() {
     use super::{Output, Ticket};
     let folder = tempfile::tempdir().unwrap();
     let folders = Folders::new(folder.path(), "test");
-    fs::create_dir_all(&folders.results).unwrap();
     let [older, newer] = [(); 2].map(|()| Ticket::take(&folders).unwrap());
     let writes = |ticket: &Ticket, output| {
         let mut has_written = false;
