@@ -25,7 +25,7 @@ pub fn counted(count: impl itoa::Integer, noun: &str) -> String {
 /// At least three significant digits, and every digit before the point.
 pub fn rounded(value: f64) -> String {
     if value.is_infinite() {
-        return "∞".to_owned();
+        return if value > 0.0 { "∞" } else { "-∞" }.to_owned();
     }
     let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
     with_decimals(value, decimals.clamp(0.0, 12.0) as usize)
@@ -85,6 +85,7 @@ mod tests {
             [0.0, 0.0001, 0.3563, 0.9999, 1.0].map(percent),
             ["0.0", "0.01", "35.6", "99.99", "100.0"]
         );
+        assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(rounded), ["-∞", "∞"]);
         assert_eq!([0.5, 999.9, 2.5e6].map(duration), ["0.500 µs", "1.000 ms", "2.50 s"]);
         assert_eq!([0.049997, 0.05].map(p_value), ["0.04999", "0.05000"]);
         assert_eq!([0.0, 4e-10, 0.0499, 1.0].map(p_value), ["<1e-300", "4.0e-10", "0.04990", "1.000"]);
