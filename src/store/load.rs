@@ -102,7 +102,7 @@ impl Loader<'_> {
     fn read_runs(&mut self) -> Result<()> {
         let path = self.folders.runs();
         self.sorter.results.sources.runs_version = files::version(&path);
-        let recorded = self.manifest.and_then(Manifest::runs_contents);
+        let recorded = self.manifest.and_then(|manifest| manifest.runs.as_ref());
         if self.is_for_shard && recorded.is_some_and(|contents| self.take_on_trust(contents)) {
             return Ok(());
         }
@@ -149,14 +149,14 @@ impl Loader<'_> {
             || files::has_drafts(&self.folders.results)?;
         let manifest = self.manifest.filter(|manifest| !was_killed && manifest.is_of_first_release());
         let entries = manifest.and_then(|manifest| {
-            Experiment::entries_in(manifest.experiment_text(), &self.experiment.registry)
+            Experiment::entries_in(&manifest.experiment.text, &self.experiment.registry)
         });
         Ok(entries.map(|entries| Contents::inferred(&entries)))
     }
 
     fn read_spare(&mut self) -> Result<()> {
         for path in files::files_in(&self.folders.spare(), ".csv")? {
-            let contents = self.manifest.and_then(|manifest| manifest.spare_contents(&path));
+            let contents = self.manifest.and_then(|manifest| manifest.spare.get(&files::name_of(&path)));
             if self.is_for_shard && contents.is_some_and(|contents| !self.has_wanted_setting(contents)) {
                 continue;
             }
@@ -183,7 +183,7 @@ impl Loader<'_> {
     fn read_shards(&mut self, shards: Vec<ShardFile>) -> Result<()> {
         for mut shard in shards {
             let mut file = shard.read(&self.any_columns(Some(&shard.manifest)))?;
-            if let Some(contents) = shard.manifest.runs_contents() {
+            if let Some(contents) = &shard.manifest.runs {
                 let repairs = repair(&shard.path, &mut file, contents)?;
                 self.note(&shard.path, &repairs);
             }

@@ -72,16 +72,17 @@ impl Manifest {
     /// The manifest for rows made from now on, with the history of an earlier one.
     pub fn new(experiment: &Experiment, folders: &Folders, earlier: Option<&Self>) -> Self {
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let algorithms = experiment.entries.iter().map(|entry| entry.setting.algorithm);
         let mut manifest = Self {
             format: FORMAT,
             nqbench: env!("CARGO_PKG_VERSION").to_owned(),
             earlier_versions: BTreeSet::new(),
             created: earlier.map_or(now.clone(), |earlier| earlier.created.clone()),
             updated: now,
-            columns: BTreeSet::new(),
+            columns: experiment.keys().iter().map(ToString::to_string).collect(),
             shards: None,
             busy: BTreeSet::new(),
-            revisions: BTreeMap::new(),
+            revisions: algorithms.map(|algorithm| (algorithm.name.to_owned(), algorithm.revision)).collect(),
             machines: Vec::new(),
             experiment: Origin::of(experiment, folders),
             runs: earlier.and_then(|earlier| earlier.runs.clone()),
@@ -90,19 +91,10 @@ impl Manifest {
             winners: BTreeMap::new(),
             durations: None,
         };
-        manifest.add_entries(&experiment.entries);
         if let Some(earlier) = earlier {
             manifest.absorb(earlier, &experiment.registry);
         }
         manifest
-    }
-
-    /// Makes room for rows of these entries.
-    pub fn add_entries<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry> + Clone) {
-        self.columns.extend(crate::experiment::keys_of(entries.clone()).iter().map(ToString::to_string));
-        for algorithm in entries.into_iter().map(|entry| entry.setting.algorithm) {
-            self.revisions.insert(algorithm.name.to_owned(), algorithm.revision);
-        }
     }
 
     /// Takes in what describes another manifest's rows, once its outdated ones are set aside.
@@ -141,14 +133,6 @@ impl Manifest {
     /// The revision that made the rows of this algorithm.
     pub fn revision(&self, algorithm: &str) -> Option<u32> {
         self.revisions.get(algorithm).copied()
-    }
-
-    pub fn runs_contents(&self) -> Option<&Contents> {
-        self.runs.as_ref()
-    }
-
-    pub fn spare_contents(&self, path: &Path) -> Option<&Contents> {
-        self.spare.get(&files::name_of(path))
     }
 
     pub fn is_of_first_release(&self) -> bool {

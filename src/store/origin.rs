@@ -20,7 +20,7 @@ pub struct Origin {
     name: Option<String>,
     /// The path from the results folder, so that a project can move.
     file: String,
-    text: String,
+    pub text: String,
     /// The text of its table of published figures.
     published: Option<String>,
     /// What its Python files declare, and the version of Python.
@@ -66,10 +66,6 @@ impl Origin {
 }
 
 impl Manifest {
-    pub fn experiment_text(&self) -> &str {
-        &self.experiment.text
-    }
-
     /// Refuses results that belong to another file, which has the same name but other contents.
     /// Results that were copied under a new name belong to that name.
     pub fn refuse_rival(&self, experiment: &Experiment, folders: &Folders) -> Result<()> {

@@ -126,7 +126,7 @@ impl Results {
 
     /// A test of whether some runs have the results that they had when `runs.csv` was last saved.
     pub fn as_saved(&self) -> impl Fn(&Runs) -> bool + Sync + use<> {
-        let contents = self.manifest.as_ref().and_then(Manifest::runs_contents);
+        let contents = self.manifest.as_ref().and_then(|manifest| manifest.runs.as_ref());
         let settings = contents.into_iter().flat_map(|contents| &contents.settings);
         let checksums: HashSet<u64> = settings.map(|written| written.digest.checksum).collect();
         move |runs| checksums.contains(&Digest::of(runs.iter()).checksum)
