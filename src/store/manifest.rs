@@ -155,12 +155,15 @@ impl Manifest {
     }
 
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(table) = Self::check_format(path)? else { return Ok(None) };
-        let mut manifest: Self = table.and_then(|table| table.try_into()).map_err(|error| {
+        let Some(text) = text_of(path)? else { return Ok(None) };
+        let damaged = |error: toml::de::Error| {
             let remedy =
                 "restore the file, or start again with `nqbench run --fresh`, which keeps the old rows";
             Error::BadInput(format!("{} is damaged: {}; {remedy}", path.display(), error.message()))
-        })?;
+        };
+        let table: toml::Table = text.parse().map_err(damaged)?;
+        refuse_newer_format(path, &table)?;
+        let mut manifest: Self = table.try_into().map_err(damaged)?;
         if let Some(replaced) = manifest.replaced.take()
             && path.with_file_name(&replaced.draft).exists()
         {
@@ -169,25 +172,32 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// Refuses a newer format. Returns the file as TOML, which it may fail to be, if it exists.
-    pub fn check_format(path: &Path) -> Result<Option<Result<toml::Table, toml::de::Error>>> {
-        let text = match files::read_text(path, u64::MAX) {
-            Err(error) if files::is_absent(&error) => return Ok(None),
-            read => read.map_err(cannot("read", path))?,
-        };
-        let table: Result<toml::Table, _> = text.parse();
-        match table.as_ref().ok().and_then(|table| table.get("format")?.as_integer()) {
-            Some(format) if format > FORMAT => Err(Error::BadInput(format!(
-                "{}: these results have format {format}, and this nqbench reads up to format {FORMAT}; \
-                 upgrade it, or use another --out",
-                path.display()
-            ))),
-            _ => Ok(Some(table)),
-        }
+    /// Refuses a newer format, but lets a damaged or missing file pass.
+    pub fn check_format(path: &Path) -> Result<()> {
+        let table = text_of(path)?.and_then(|text| text.parse().ok());
+        refuse_newer_format(path, &table.unwrap_or_default())
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
         files::replace_with(path, toml::to_string(self).expect("a manifest is plain data"))
+    }
+}
+
+fn text_of(path: &Path) -> Result<Option<String>> {
+    match files::read_text(path, u64::MAX) {
+        Err(error) if files::is_absent(&error) => Ok(None),
+        read => read.map(Some).map_err(cannot("read", path)),
+    }
+}
+
+fn refuse_newer_format(path: &Path, table: &toml::Table) -> Result<()> {
+    match table.get("format").and_then(toml::Value::as_integer) {
+        Some(format) if format > FORMAT => Err(Error::BadInput(format!(
+            "{}: these results have format {format}, and this nqbench reads up to format {FORMAT}; \
+             upgrade it, or use another --out",
+            path.display()
+        ))),
+        _ => Ok(()),
     }
 }
 
