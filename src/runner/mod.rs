@@ -56,7 +56,7 @@ impl Job<'_> {
         let missing = Missing::find(self.experiment, &store.results, None);
         let mut done = Done::default();
         if missing.total() > 0 {
-            let journal = store.start_journal(&self.entries(), self.machine())?;
+            let journal = store.start_journal(self.machine())?;
             let work = pool::execute(self, &missing.requests, &journal, listener)?;
             work.slowed.iter().for_each(|entry| store.manifest.mark_busy(entry));
             done = work.move_into(&mut store.results);
@@ -85,10 +85,6 @@ impl Job<'_> {
         let done = work.move_into(&mut results);
         let unfinished = Missing::find(self.experiment, &results, Some(shard)).total();
         Ok(ShardDone { done, unfinished, path: Some(path) })
-    }
-
-    fn entries(&self) -> Vec<&Entry> {
-        self.experiment.entries.iter().collect()
     }
 
     fn machine(&self) -> Machine {

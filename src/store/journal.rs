@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::writer::{self, Columns};
-use crate::experiment::{Entry, keys_of};
+use crate::experiment::{Entry, Experiment};
 use crate::search::user_names;
 use crate::search::{Counter, Key};
 use crate::support::error::{Error, Result, cannot};
@@ -24,13 +24,12 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// A journal for rows of these entries.
-    pub(super) fn create(path: PathBuf, entries: &[&Entry]) -> Result<Self> {
-        let folder = path.parent().expect("a journal lies in a folder").to_owned();
-        files::create_folder(&folder)?;
+    pub(super) fn create(path: PathBuf, experiment: &Experiment) -> Result<Self> {
+        files::create_folder(path.parent().expect("a journal lies in a folder"))?;
         let file = File::create_new(&path).map_err(cannot("write", &path))?;
 
-        let keys = keys_of(entries.iter().copied());
+        let entries = &experiment.entries;
+        let keys = experiment.keys();
         let columns = Columns {
             settings: keys.iter().map(Key::to_string).collect(),
             has_trace: entries.iter().any(|entry| entry.trace),

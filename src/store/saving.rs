@@ -8,7 +8,7 @@ use super::locks::{Ticket, lock_rows};
 use super::manifest::Replaced;
 use super::writer::{self, Columns};
 use super::{Folders, Journal, Machine, Manifest, Results, set_aside, stamp};
-use crate::experiment::{Entry, Experiment};
+use crate::experiment::Experiment;
 use crate::search::Counter;
 use crate::search::user_names;
 use crate::support::error::{Result, cannot};
@@ -56,14 +56,14 @@ impl<'a> Store<'a> {
         Ok(Self { experiment, folders, manifest, results, claim })
     }
 
-    /// Starts a journal for rows of these entries, which `machine` will make.
-    pub fn start_journal(&mut self, entries: &[&Entry], machine: Machine) -> Result<Journal> {
+    /// Starts a journal for the rows that `machine` will make.
+    pub fn start_journal(&mut self, machine: Machine) -> Result<Journal> {
         self.retire_outdated()?;
         self.manifest.add_machine(machine);
         self.manifest.write(&self.folders.manifest())?;
         let path = self.folders.journals().join(format!("{}.csv", stamp()));
         self.results.sources.journals.push(path.clone());
-        Journal::create(path, entries)
+        Journal::create(path, self.experiment)
     }
 
     /// The user may have saved `runs.csv` during a long run. The journal has all the new rows.

@@ -68,7 +68,7 @@ impl Shard {
         Ok(ShardAttempt {
             manifest,
             _busy: BusyMark::put_on(&path)?,
-            journal: Journal::create(path.with_extension(UNFINISHED), &Vec::from_iter(&experiment.entries))?,
+            journal: Journal::create(path.with_extension(UNFINISHED), experiment)?,
         })
     }
 
