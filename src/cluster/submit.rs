@@ -68,8 +68,7 @@ impl<'a> Submission<'a> {
     /// Plans the shards that have work left. `None` if there is none.
     pub fn plan(experiment: &'a Experiment, folders: &Folders, slurm: &SlurmOptions) -> Result<Option<Self>> {
         experiment.check_ready()?;
-        let results = Results::load(experiment, folders)?;
-        results.check_extendable(experiment, folders)?;
+        let results = Results::load_to_extend(experiment, folders, None)?;
         let missing = Missing::find(experiment, &results, None);
         let tasks = missing.shards(slurm.shards);
         let folder = absolute(&folders.results.join("slurm").join(stamp()))?;

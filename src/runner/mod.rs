@@ -70,8 +70,7 @@ impl Job<'_> {
 
     /// Does one shard's missing runs, in files of its own.
     pub fn run_shard(&self, shard: Shard, listener: Listener) -> Result<ShardDone> {
-        let mut results = Results::load_for_shard(self.experiment, self.folders, shard)?;
-        results.check_extendable(self.experiment, self.folders)?;
+        let mut results = Results::load_to_extend(self.experiment, self.folders, Some(shard))?;
         let missing = Missing::find(self.experiment, &results, Some(shard));
         if missing.total() == 0 {
             return Ok(ShardDone::default());

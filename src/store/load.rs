@@ -32,9 +32,12 @@ impl Results {
         load_steadily(experiment, folders, None)
     }
 
-    /// Reads only what says which of this shard's runs are missing.
-    pub fn load_for_shard(experiment: &Experiment, folders: &Folders, shard: Shard) -> Result<Self> {
-        load_steadily(experiment, folders, Some(shard))?.without_contradictions(folders)
+    /// Reads results that new rows may be added to. For a shard, it reads only what says which of its runs
+    /// are missing.
+    pub fn load_to_extend(experiment: &Experiment, folders: &Folders, shard: Option<Shard>) -> Result<Self> {
+        let results = load_steadily(experiment, folders, shard)?.without_contradictions(folders)?;
+        results.check_extendable(experiment, folders)?;
+        Ok(results)
     }
 
     fn without_contradictions(self, folders: &Folders) -> Result<Self> {

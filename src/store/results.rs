@@ -133,7 +133,7 @@ impl Results {
     }
 
     /// Refuses to add to rows of unknown origin, or to take over a column of the user's.
-    pub fn check_extendable(&self, experiment: &Experiment, folders: &Folders) -> Result<()> {
+    pub(super) fn check_extendable(&self, experiment: &Experiment, folders: &Folders) -> Result<()> {
         if self.manifest.is_none() && self.sources.runs_version.is_some() {
             return Err(Error::BadInput(format!(
                 "{} is missing, so nothing says which revision made the stored rows; restore it, or set \

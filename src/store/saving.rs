@@ -50,8 +50,7 @@ pub struct Saved {
 
 impl<'a> Store<'a> {
     pub fn open(experiment: &'a Experiment, folders: &'a Folders, claim: Claim) -> Result<Self> {
-        let results = Results::load(experiment, folders)?;
-        results.check_extendable(experiment, folders)?;
+        let results = Results::load_to_extend(experiment, folders, None)?;
         let manifest = Manifest::new(experiment, folders, results.manifest.as_ref());
         Ok(Self { experiment, folders, manifest, results, claim })
     }
@@ -69,8 +68,7 @@ impl<'a> Store<'a> {
     /// The user may have saved `runs.csv` during a long run. The journal has all the new rows.
     pub fn reload_if_changed(&mut self) -> Result<()> {
         if files::version(&self.folders.runs()) != self.results.sources.runs_version {
-            self.results = Results::load(self.experiment, self.folders)?;
-            self.results.check_extendable(self.experiment, self.folders)?;
+            self.results = Results::load_to_extend(self.experiment, self.folders, None)?;
         }
         Ok(())
     }

@@ -36,8 +36,7 @@ pub fn tune(job: &Job, shard: Option<Shard>, listener: Listener) -> Result<u64> 
         return Ok(0);
     }
     // A results folder that cannot be used should say so now, and not after hours of tuning.
-    let results = Results::load_for_shard(job.experiment, job.folders, shard.unwrap_or(Shard::WHOLE))?;
-    results.check_extendable(job.experiment, job.folders)?;
+    Results::load_to_extend(job.experiment, job.folders, Some(shard.unwrap_or(Shard::WHOLE)))?;
     let requests = Missing::find(job.experiment, &Results::default(), shard).requests;
     let own = requests.iter().filter(|request| !request.repetitions.is_empty()).map(|request| request.entry);
     let entries: Vec<&Entry> = own.filter(|entry| entry.awaits_tuning()).collect();
