@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::identify::{self, Reading};
+use super::identify::{self, Spelling};
 use super::{Folders, Results};
 use crate::experiment::Experiment;
 use crate::external::{FINGERPRINT, Sources};
@@ -20,7 +20,7 @@ pub fn adopt_former_solvers(experiment: &mut Experiment, folders: &Folders) -> R
     for group in &results.spare {
         let algorithm = group.cells.get(key::ALGORITHM.name()).and_then(|name| experiment.registry.get(name));
         let setting =
-            algorithm.and_then(|known| identify::setting(known, &group.cells, Reading::Exact, b',').ok());
+            algorithm.and_then(|known| identify::setting(known, &group.cells, Spelling::Exact, b',').ok());
         if let Some(setting) = setting
             && let Some(hash) = setting.get(&FINGERPRINT)
         {

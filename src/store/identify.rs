@@ -5,7 +5,7 @@ use super::contents::Cells;
 use crate::search::{Algorithm, Kind, Setting, key};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum Spelling {
     /// A cell that may hold any text is taken as it stands.
     Exact,
     /// `0,5` is 0.5, `TRUE` is true and `NA` is blank, even where any text would do.
@@ -15,13 +15,13 @@ pub enum Reading {
 pub fn setting(
     algorithm: &'static Algorithm,
     cells: &Cells,
-    reading: Reading,
+    spelling: Spelling,
     delimiter: u8,
 ) -> Result<Setting, String> {
     let mut given: Vec<(&str, String)> = Vec::new();
     for (column, text) in cells {
         let is_name = [key::ALGORITHM.name(), key::LABEL.name()].contains(&column.as_str());
-        if is_name || (reading == Reading::Tidied && is_blank(text)) {
+        if is_name || (spelling == Spelling::Tidied && is_blank(text)) {
             continue;
         }
         let whole = || match cells::whole(text, delimiter) {
@@ -32,7 +32,7 @@ pub fn setting(
             None if column == key::N.name() => whole()?,
             Some(Kind::Integer { .. }) => whole()?,
             Some(Kind::Real { .. }) => tidy(text),
-            None if reading == Reading::Tidied => tidy(text),
+            None if spelling == Spelling::Tidied => tidy(text),
             _ => text.clone(),
         };
         given.push((column, value));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::contents::Contents;
 use super::header::Expected;
-use super::identify::{self, Reading};
+use super::identify::{self, Spelling};
 use super::reader::{self, FileOfRows};
 use super::repair::{Repairs, repair};
 use super::shards::ShardFile;
@@ -233,7 +233,7 @@ impl Loader<'_> {
         file.groups.iter().all(|group| {
             let algorithm = self.sorter.algorithm_of(&group.cells);
             algorithm.is_none_or(|known| {
-                identify::setting(known, &group.cells, Reading::Tidied, file.delimiter).is_ok()
+                identify::setting(known, &group.cells, Spelling::Tidied, file.delimiter).is_ok()
             })
         })
     }

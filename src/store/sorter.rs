@@ -5,7 +5,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::contents::{Cells, cells_of};
-use super::identify::{self, Reading};
+use super::identify::{self, Spelling};
 use super::reader::{FileOfRows, Group};
 use super::results::{Repeat, SetAside};
 use super::{Manifest, Results};
@@ -108,7 +108,7 @@ impl<'a> Sorter<'a> {
 
     /// The experiment's entry that has exactly these cells.
     pub fn entry_with(&self, cells: &Cells) -> Option<&'a Entry> {
-        let setting = identify::setting(self.algorithm_of(cells)?, cells, Reading::Exact, b',').ok()?;
+        let setting = identify::setting(self.algorithm_of(cells)?, cells, Spelling::Exact, b',').ok()?;
         self.entries.get(&setting).copied()
     }
 
@@ -131,11 +131,11 @@ impl<'a> Sorter<'a> {
             return Err("the row has no `algorithm`; restore that cell, or remove the row".to_owned());
         }
         let Some(algorithm) = self.algorithm_of(&group.cells) else { return Ok(None) };
-        let exact = identify::setting(algorithm, &group.cells, Reading::Exact, delimiter);
+        let exact = identify::setting(algorithm, &group.cells, Spelling::Exact, delimiter);
         if group.is_confirmed {
             return Ok(exact.ok());
         }
-        let tidied = identify::setting(algorithm, &group.cells, Reading::Tidied, delimiter);
+        let tidied = identify::setting(algorithm, &group.cells, Spelling::Tidied, delimiter);
         if source != Source::Runs {
             return Ok(exact.or(tidied).ok());
         }
