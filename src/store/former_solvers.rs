@@ -2,11 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::identify::{self, Spelling};
-use super::{Folders, Results};
+use super::{Folders, Results, identify};
 use crate::experiment::Experiment;
 use crate::external::{FINGERPRINT, Sources};
-use crate::search::{Setting, Value, key};
+use crate::search::{Setting, Value};
 use crate::support::error::Result;
 
 /// Gives each external setting that has no rows the fingerprint of stored ones, those of `runs.csv` first.
@@ -18,10 +17,7 @@ pub fn adopt_former_solvers(experiment: &mut Experiment, folders: &Folders) -> R
     let results = Results::load_as_is(experiment, folders)?;
     let mut stored_hashes: HashMap<Setting, Value> = HashMap::default();
     for group in &results.spare {
-        let algorithm = group.cells.get(key::ALGORITHM.name()).and_then(|name| experiment.registry.get(name));
-        let setting =
-            algorithm.and_then(|known| identify::setting(known, &group.cells, Spelling::Exact, b',').ok());
-        if let Some(setting) = setting
+        if let Some(setting) = identify::as_written(&group.cells, &experiment.registry)
             && let Some(hash) = setting.get(&FINGERPRINT)
         {
             stored_hashes.entry(of_any_version(&setting)).or_insert_with(|| hash.clone());

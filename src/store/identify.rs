@@ -2,7 +2,7 @@
 
 use super::cells::{self, is_blank, tidy};
 use super::contents::Cells;
-use crate::search::{Algorithm, Kind, Setting, key};
+use crate::search::{Algorithm, Kind, Registry, Setting, key};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
@@ -10,6 +10,12 @@ pub enum Spelling {
     Exact,
     /// `0,5` is 0.5, `TRUE` is true and `NA` is blank, even where any text would do.
     Tidied,
+}
+
+/// The setting of cells that nqbench wrote itself, if this program can run it.
+pub fn as_written(cells: &Cells, registry: &Registry) -> Option<Setting> {
+    let algorithm = registry.get(cells.get(key::ALGORITHM.name())?)?;
+    setting(algorithm, cells, Spelling::Exact, b',').ok()
 }
 
 pub fn setting(

@@ -108,7 +108,7 @@ impl<'a> Sorter<'a> {
 
     /// The experiment's entry that has exactly these cells.
     pub fn entry_with(&self, cells: &Cells) -> Option<&'a Entry> {
-        let setting = identify::setting(self.algorithm_of(cells)?, cells, Spelling::Exact, b',').ok()?;
+        let setting = identify::as_written(cells, &self.experiment.registry)?;
         self.entries.get(&setting).copied()
     }
 
