@@ -102,7 +102,7 @@ impl<'a> Store<'a> {
             return Ok(());
         }
         let folder = self.folders.retired().join(stamp());
-        for (_, draft, _) in set_aside::draft(&folder, "runs", &std::mem::take(&mut self.results.outdated))? {
+        for (draft, _) in set_aside::draft(&folder, "runs", &std::mem::take(&mut self.results.outdated))? {
             draft.commit()?;
         }
         let new_revisions = self.manifest.revisions.clone();
@@ -131,11 +131,9 @@ impl<'a> Store<'a> {
         let mut spare_drafts = Vec::new();
         if std::mem::take(&mut self.results.sources.must_rewrite_spare) {
             obsolete.append(&mut self.results.sources.spare_files);
-            for (path, draft, contents) in
-                set_aside::draft(&self.folders.spare(), &stamp(), &self.results.spare)?
-            {
-                self.manifest.spare.insert(files::name_of(&path), contents);
-                self.results.sources.spare_files.push(path);
+            for (draft, contents) in set_aside::draft(&self.folders.spare(), &stamp(), &self.results.spare)? {
+                self.manifest.spare.insert(files::name_of(&draft.target), contents);
+                self.results.sources.spare_files.push(draft.target.clone());
                 spare_drafts.push(draft);
             }
         }

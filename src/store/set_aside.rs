@@ -1,6 +1,6 @@
 //! Files of rows that are kept but not used: spare ones, and those of another revision.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -77,7 +77,7 @@ impl<'a> Part<'a> {
 }
 
 /// Drafts `STEM.csv` in the folder, and further files only where column names clash.
-pub fn draft(folder: &Path, stem: &str, groups: &[SetAside]) -> Result<Vec<(PathBuf, Draft, Contents)>> {
+pub fn draft(folder: &Path, stem: &str, groups: &[SetAside]) -> Result<Vec<(Draft, Contents)>> {
     let mut parts: Vec<Part> = Vec::new();
     for part in groups.iter().map(Part::of) {
         match parts.iter_mut().find(|other| !other.clashes_with(&part)) {
@@ -89,9 +89,7 @@ pub fn draft(folder: &Path, stem: &str, groups: &[SetAside]) -> Result<Vec<(Path
     for (index, part) in parts.iter().enumerate() {
         files::create_folder(folder)?;
         let name = if index == 0 { format!("{stem}.csv") } else { format!("{stem}-{}.csv", index + 1) };
-        let path = folder.join(name);
-        let (draft, contents) = part.draft(&path)?;
-        drafts.push((path, draft, contents));
+        drafts.push(part.draft(&folder.join(name))?);
     }
     Ok(drafts)
 }

@@ -43,7 +43,7 @@ const DRAFT_SUFFIX: &str = ".nqbench-draft";
 /// A file that is safely on the disk under a temporary name.
 pub struct Draft {
     pub path: PathBuf,
-    target: PathBuf,
+    pub target: PathBuf,
 }
 
 impl Draft {
