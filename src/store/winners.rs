@@ -64,7 +64,7 @@ fn latest(folders: &Folders, stem: &str) -> Result<Option<PathBuf>> {
 }
 
 fn read(path: &Path) -> Result<Winner> {
-    let text = files::open_text(path).and_then(std::io::read_to_string).map_err(cannot("read", path))?;
+    let text = files::read_text(path, u64::MAX).map_err(cannot("read", path))?;
     toml::from_str(&text).map_err(|error| damaged(path, error.message()))
 }
 
