@@ -17,8 +17,6 @@ const ROUNDED: &str = "a spreadsheet has rounded it; save it with all its digits
 const TURNED_INTO_DATE: &str =
     "a spreadsheet has turned it into a date or a time; import that column as text";
 const UNDO: &str = "if a spreadsheet has changed it, import that column as text";
-/// nqbench writes microseconds with this many decimals.
-pub const DURATION_DECIMALS: u32 = 3;
 
 pub fn status(cell: &[u8]) -> Result<Status, String> {
     let exact = Status::ALL.into_iter().find(|status| status.name().as_bytes() == cell);
@@ -87,8 +85,7 @@ pub fn nanoseconds(cell: &[u8], delimiter: u8, seen: &mut DurationSpelling) -> R
         return Ok(None);
     }
     let microseconds = spelling::decimal(&tidy(&text));
-    let scaled =
-        microseconds.and_then(|number| number.checked_mul(Decimal::from(10u32.pow(DURATION_DECIMALS))));
+    let scaled = microseconds.and_then(|number| number.checked_mul(Decimal::ONE_THOUSAND));
     let nanoseconds = scaled.and_then(|scaled| u64::try_from(scaled.round().normalize().mantissa()).ok());
     let nanoseconds = nanoseconds.ok_or_else(|| format!("it takes microseconds, as a number; {UNDO}"))?;
     let step = 1000.0 * spelling::last_digit_value(&text);

@@ -16,7 +16,6 @@ use crate::support::sheet;
 const BUFFER_BYTES: usize = 1 << 18;
 
 /// The columns of one file.
-#[derive(Clone, PartialEq)]
 pub struct Columns {
     pub settings: Vec<String>,
     pub has_trace: bool,
