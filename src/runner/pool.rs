@@ -42,19 +42,15 @@ pub struct Work<'a> {
     pub rows: Vec<(&'a Entry, Rows)>,
     /// The entries whose durations hold time that went to other programs.
     pub slowed: Vec<&'a Entry>,
-    /// Why some settings were stopped before all their runs were done.
-    pub stops: Vec<String>,
-    pub first_readings: Vec<Reading>,
+    done: Done,
 }
 
 impl Work<'_> {
     pub fn move_into(self, results: &mut Results) -> Done {
-        let mut new_runs = 0;
         for (entry, rows) in self.rows {
-            new_runs += rows.len();
             results.add_new(entry, rows);
         }
-        Done { new_runs, stops: self.stops, first_readings: self.first_readings }
+        self.done
     }
 }
 
@@ -145,17 +141,14 @@ pub fn execute<'r>(
     });
     failure.map_or(Ok(()), Err)?;
     let slowed = shared.tasks.iter().filter(|task| task.was_slowed.load(Ordering::Relaxed));
-    let first_readings = locked(&shared.readings).values().flatten().cloned().collect();
-    Ok(Work {
-        first_readings,
+    let rows_of = |task: &Task<'r>| (task.entry, std::mem::take(&mut *locked(&task.rows)));
+    let rows: Vec<(&Entry, Rows)> = shared.tasks.iter().map(rows_of).collect();
+    let done = Done {
+        new_runs: rows.iter().map(|(_, rows)| rows.len()).sum(),
         stops: explain_stops(&shared.tasks),
-        slowed: slowed.map(|task| task.entry).collect(),
-        rows: shared
-            .tasks
-            .iter()
-            .map(|task| (task.entry, std::mem::take(&mut *locked(&task.rows))))
-            .collect(),
-    })
+        first_readings: locked(&shared.readings).values().flatten().cloned().collect(),
+    };
+    Ok(Work { rows, slowed: slowed.map(|task| task.entry).collect(), done })
 }
 
 /// One message for each cause.
