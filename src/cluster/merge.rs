@@ -59,8 +59,7 @@ pub fn gap(experiment: &Experiment, results: &Results) -> Option<String> {
             super::ranges(&shards)
         );
     }
-    let lacking: Vec<&MissingRuns> =
-        missing.requests.iter().filter(|request| !request.repetitions.is_empty()).collect();
+    let lacking: Vec<&MissingRuns> = missing.incomplete().collect();
     for MissingRuns { entry, repetitions, .. } in lacking.iter().take(MOST_NAMED) {
         message += &format!(
             "\n  {}: {}, from repetition {}",

@@ -53,6 +53,11 @@ impl<'a> Missing<'a> {
         self
     }
 
+    /// The settings that lack any run.
+    pub fn incomplete(&self) -> impl Iterator<Item = &MissingRuns<'a>> {
+        self.requests.iter().filter(|request| !request.repetitions.is_empty())
+    }
+
     pub fn total(&self) -> u64 {
         self.requests.iter().map(|request| request.repetitions.len() as u64).sum()
     }

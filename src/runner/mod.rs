@@ -75,8 +75,7 @@ impl Job<'_> {
         if missing.total() == 0 {
             return Ok(ShardDone::default());
         }
-        let to_run = missing.requests.iter().filter(|request| !request.repetitions.is_empty());
-        let to_run: Vec<&Entry> = to_run.map(|request| request.entry).collect();
+        let to_run: Vec<&Entry> = missing.incomplete().map(|request| request.entry).collect();
         let mut attempt = shard.start(self.experiment, self.folders, &to_run, self.machine())?;
         let work = pool::execute(self, &missing.requests, &attempt.journal, listener)?;
         work.slowed.iter().for_each(|entry| attempt.manifest.mark_busy(entry));

@@ -37,8 +37,8 @@ pub fn tune(job: &Job, shard: Option<Shard>, listener: Listener) -> Result<u64> 
     }
     // A results folder that cannot be used should say so now, and not after hours of tuning.
     Results::load_to_extend(job.experiment, job.folders, Some(shard.unwrap_or(Shard::WHOLE)))?;
-    let requests = Missing::find(job.experiment, &Results::default(), shard).requests;
-    let own = requests.iter().filter(|request| !request.repetitions.is_empty()).map(|request| request.entry);
+    let share = Missing::find(job.experiment, &Results::default(), shard);
+    let own = share.incomplete().map(|request| request.entry);
     let entries: Vec<&Entry> = own.filter(|entry| entry.awaits_tuning()).collect();
     files::create_folder(&job.folders.tuning())?;
     let total = entries.iter().copied().map(runs_to_do).sum();
