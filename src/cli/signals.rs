@@ -1,9 +1,10 @@
 //! Ctrl-C, Ctrl-Z, SIGTERM and a closed terminal.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Exit, Stop};
 use crate::support::cancel::Cancel;
+use crate::support::parallel::locked;
 
 pub const INTERRUPTED: u8 = 130;
 
@@ -43,18 +44,18 @@ impl Interrupt {
             // Searches stop at once, and their rows reach the journal. Sorting millions of them may
             // take longer, and can be left to the next run: the store outlives any sudden end.
             std::thread::sleep(std::time::Duration::from_millis(700));
-            super::output::say(advice.lock().unwrap_or_else(PoisonError::into_inner));
+            super::output::say(locked(&advice));
             std::process::exit(INTERRUPTED.into());
         });
     }
 
     /// Sets what to tell the user if the command is interrupted from now on.
     pub fn advise(&self, advice: String) {
-        *self.advice.lock().unwrap_or_else(PoisonError::into_inner) = advice;
+        *locked(&self.advice) = advice;
     }
 
     pub fn stop(&self) -> Stop {
-        Stop::Interrupted(self.advice.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        Stop::Interrupted(locked(&self.advice).clone())
     }
 
     pub fn check(&self) -> Exit {

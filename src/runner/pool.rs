@@ -1,7 +1,7 @@
 //! Runs batches on a rayon pool, while the calling thread sees finished rows to the disk.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
@@ -20,6 +20,7 @@ use crate::store::{Journal, Reading, Results};
 use crate::support::cancel::Heartbeat;
 use crate::support::error::{Error, Result};
 use crate::support::numbers::counted;
+use crate::support::parallel::locked;
 use crate::support::stopwatch::Clock;
 
 /// A setting is stopped if it has only errors, and so many.
@@ -161,10 +162,6 @@ fn explain_stops(tasks: &[Task]) -> Vec<String> {
         format!("stopped {} because {}", counted(settings, "setting"), cause.explain())
     };
     stopped.into_iter().map(explain).collect()
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Shared<'_, '_> {

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::writer::{self, Columns};
 use crate::experiment::{Entry, Experiment};
@@ -12,6 +12,7 @@ use crate::search::user_names;
 use crate::search::{Counter, Key};
 use crate::support::error::{Error, Result, cannot};
 use crate::support::files;
+use crate::support::parallel::locked;
 
 pub struct Journal {
     pub columns: Columns,
@@ -64,7 +65,7 @@ impl Journal {
 
     /// Appends whole lines.
     pub fn append(&self, lines: &[u8]) -> Result<()> {
-        let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut failure = locked(&self.failure);
         if failure.is_none() {
             *failure = (&self.file)
                 .write_all(lines)

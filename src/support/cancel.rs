@@ -5,9 +5,11 @@
 //! when that has moved.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
+
+use super::parallel::locked;
 
 static PULSE: AtomicU64 = AtomicU64::new(0);
 
@@ -27,7 +29,7 @@ pub struct Heartbeat {
 impl Heartbeat {
     pub fn start() -> Self {
         static CURRENT: Mutex<Weak<()>> = Mutex::new(Weak::new());
-        let mut current = CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = locked(&CURRENT);
         let alive = current.upgrade().unwrap_or_else(|| {
             let alive = Arc::new(());
             let watched = Arc::downgrade(&alive);

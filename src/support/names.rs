@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use super::parallel::locked;
 
 /// The one built-in key that American English spells differently, in our spelling and in theirs.
 pub const TWO_SPELLINGS: (&str, &str) = ("neighbourhood", "neighborhood");
@@ -45,7 +47,7 @@ pub fn is_column_name(name: &str) -> bool {
 /// A copy that lasts as long as the program. Each text is copied only once, however often it is asked for.
 pub fn kept(text: &str) -> &'static str {
     static TEXTS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut texts = locked(&TEXTS);
     let copy = texts.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
     texts.insert(copy);
     copy

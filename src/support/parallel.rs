@@ -1,9 +1,14 @@
 //! Work on all the threads of the current pool. Rayon's machinery is compiled once here, and not again for each
 //! kind of item, which keeps the first build short.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
+
+/// Takes a lock even if a thread has panicked while it held it.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The result for each item, in the items' order.
 pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
