@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use super::Exit;
 use super::options::{Puzzle, Threads};
-use super::output::{Bar, print};
+use super::output::{print, progress_bar};
 use super::signals::Interrupt;
 
 /// A count that ends sooner shows no progress bar.
@@ -22,10 +22,10 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Exit {
         let (interrupt, started) = (Interrupt::watch(), Instant::now());
-        let bar = Bar::new("counting", "parts", true);
+        let bar = progress_bar("counting", "parts", true);
         let progress = |done: u64, parts: u64| {
             if started.elapsed() > PATIENCE {
-                bar.progress.update(|state| {
+                bar.update(|state| {
                     state.set_len(parts);
                     state.set_pos(done.max(state.pos()));
                 });

@@ -51,44 +51,35 @@ pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Draws itself only on a terminal, and is gone when dropped.
-pub struct Bar {
-    pub progress: ProgressBar,
-}
-
-impl Bar {
-    pub fn new(name: &str, unit: &str, visible: bool) -> Self {
-        let template = format!(
-            "{{prefix}} {{wide_bar:.blue/dim}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left"
-        );
-        let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
-            let _ = text.write_str(&if state.per_sec() < 10.0 {
-                format!("{:.2}", state.per_sec())
-            } else {
-                grouped(state.per_sec() as u64)
-            });
-        };
-        let style = ProgressStyle::with_template(&template)
-            .expect("the template is valid")
-            .with_key("rate", rate)
-            .progress_chars("━╸─");
-        let bar = if visible { ProgressBar::no_length() } else { ProgressBar::hidden() };
-        bar.set_style(style);
-        Self { progress: bar.with_prefix(shortened(name, 30)).with_finish(ProgressFinish::AndClear) }
-    }
+/// It draws itself only on a terminal, and is gone when dropped.
+pub fn progress_bar(name: &str, unit: &str, visible: bool) -> ProgressBar {
+    let template = format!(
+        "{{prefix}} {{wide_bar:.blue/dim}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left"
+    );
+    let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        let rate = state.per_sec();
+        let shown = if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
+        let _ = text.write_str(&shown);
+    };
+    let style = ProgressStyle::with_template(&template)
+        .expect("the template is valid")
+        .with_key("rate", rate)
+        .progress_chars("━╸─");
+    let bar = if visible { ProgressBar::no_length() } else { ProgressBar::hidden() };
+    bar.with_style(style).with_prefix(shortened(name, 30)).with_finish(ProgressFinish::AndClear)
 }
 
 /// Shows an experiment's progress, with a bar for each stage in turn.
 pub fn show_progress(name: &str, visible: bool) -> impl FnMut(Progress) + use<> {
     let name = name.to_owned();
-    let mut current: Option<(Stage, Bar)> = None;
+    let mut current: Option<(Stage, ProgressBar)> = None;
     move |Progress { stage, done, total }| {
         current.take_if(|(shown, _)| *shown != stage);
         let (_, bar) = current.get_or_insert_with(|| {
             let title = if stage == Stage::Tuning { format!("tuning {name}") } else { name.clone() };
-            (stage, Bar::new(&title, "runs", visible))
+            (stage, progress_bar(&title, "runs", visible))
         });
-        bar.progress.set_length(total);
-        bar.progress.set_position(done);
+        bar.set_length(total);
+        bar.set_position(done);
     }
 }

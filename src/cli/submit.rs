@@ -6,7 +6,7 @@ use clap::value_parser;
 use super::Exit;
 use super::merge::merge;
 use super::options::{Out, TableFormat};
-use super::output::{Bar, even_if_unread, print, say};
+use super::output::{even_if_unread, print, progress_bar, say};
 use super::report::Publisher;
 use super::signals::Interrupt;
 use crate::cluster::{SlurmOptions, Submission, Submitted};
@@ -111,17 +111,17 @@ fn progress(Submitted { array, merge }: &Submitted, tasks: usize) -> Result<(usi
 fn wait(submitted: &Submitted, tasks: usize, interrupt: &Interrupt) -> Exit {
     /// A busy or restarting Slurm fails to answer for a while.
     const PATIENCE: Duration = Duration::from_secs(600);
-    let bar = Bar::new(&format!("job {}", submitted.array), "shards", true);
+    let bar = progress_bar(&format!("job {}", submitted.array), "shards", true);
     let mut pause = FIRST_PAUSE;
     let mut reported = 0;
     let mut failing_since: Option<Instant> = None;
-    bar.progress.set_length(tasks as u64);
+    bar.set_length(tasks as u64);
     loop {
         match progress(submitted, tasks) {
             Ok((ended, is_over)) => {
                 failing_since = None;
-                bar.progress.set_position(ended as u64);
-                if bar.progress.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
+                bar.set_position(ended as u64);
+                if bar.is_hidden() && ended != std::mem::replace(&mut reported, ended) {
                     say(format_args!("{ended} of {tasks} shards have ended"));
                 }
                 if is_over {
