@@ -21,7 +21,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::say;
 use crate::external::meter;
@@ -102,8 +102,7 @@ pub fn main(registry: Result<&Registry, Error>) -> ExitCode {
         }
     }));
     let matches = command_line(registry).get_matches_from(arguments);
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let exit = dispatch(cli.command, registry);
+    let exit = dispatch(&matches, registry);
     first_traceback().into_iter().for_each(say);
     let (message, status) = match exit {
         Ok(()) | Err(Stop::ClosedPipe) => return ExitCode::SUCCESS,
@@ -124,14 +123,17 @@ fn command_line(registry: &Registry) -> clap::Command {
         .mut_subcommand("algorithms", |command| command.before_help(python::HELP))
 }
 
-fn dispatch(command: Command, registry: &Registry) -> Exit {
+fn dispatch(matches: &ArgMatches, registry: &Registry) -> Exit {
+    let Cli { command } = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     simd::name().map_err(Error::BadInput)?;
     match command {
         Command::Run(args) => args.execute(registry),
         Command::Report(args) => args.execute(registry),
         Command::Compare(args) => args.execute(registry),
         Command::Verify(args) => args.execute(registry),
-        Command::Solve(args) => args.execute(registry),
+        Command::Solve(args) => {
+            args.execute(matches.subcommand_matches("solve").expect("it was chosen"), registry)
+        }
         Command::Instance(args) => args.execute(),
         Command::Count(args) => args.execute(),
         Command::Solutions(args) => args.execute(registry),

@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::algorithms::genetic::GENETIC;
 use crate::external::{
@@ -117,71 +116,47 @@ fn subcommand(algorithm: &Algorithm) -> Command {
 }
 
 pub fn add_algorithms(command: Command, registry: &Registry) -> Command {
-    command.subcommands(registry.iter().map(subcommand))
+    command
+        .subcommands(registry.iter().map(subcommand))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
 }
 
-/// An algorithm's name and flags as they were typed. Only the registry can say what they mean.
-pub struct Typed {
-    name: String,
-    matches: ArgMatches,
-}
-
-impl Typed {
-    pub fn resolve(&self, registry: &Registry) -> Result<Chosen, String> {
-        let algorithm = registry.find(&self.name)?;
+impl Chosen {
+    /// Reads the subcommand that [`add_algorithms`] has added to `solve`.
+    pub fn read(solve: &ArgMatches, registry: &Registry) -> Result<Self, String> {
+        let (name, matches) = solve.subcommand().expect("an algorithm is required");
+        let texts = |flag: &str| -> Vec<String> {
+            // The flags of an external solver are no arguments of the other algorithms.
+            let given = matches.try_get_many::<String>(flag).ok().flatten();
+            given.into_iter().flatten().cloned().collect()
+        };
+        let algorithm = registry.find(name)?;
+        let mut parameters: Vec<&Parameter> = algorithm.settable().collect();
+        if algorithm.takes_any_key {
+            parameters.extend(instance_flags());
+        }
         let mut values: Vec<(String, String)> = Vec::new();
-        for parameter in algorithm.settable().chain(instance_flags().filter(|_| algorithm.takes_any_key)) {
-            values.extend(self.texts(parameter.name).map(|text| (parameter.name.to_owned(), text.clone())));
+        for parameter in parameters {
+            values.extend(texts(parameter.name).into_iter().map(|text| (parameter.name.to_owned(), text)));
         }
         // A hash tells our instance file from a solver's own `--set instance=…`.
-        if algorithm.takes_any_key && self.texts(INSTANCE.name).next().is_some() {
+        if algorithm.takes_any_key && !texts(INSTANCE.name).is_empty() {
             values.push((INSTANCE_HASH.name.to_owned(), String::new()));
         }
         for (name, _) in OPTIONS {
-            let texts: Vec<String> = self.texts(name).cloned().collect();
-            let value = if LISTS.contains(&name) {
-                external::join(&texts)
-            } else {
-                texts.last().cloned().unwrap_or_default()
-            };
-            values.extend((!value.is_empty()).then(|| (name.to_owned(), value)));
+            let mut given = texts(name);
+            let value =
+                if LISTS.contains(&name) { external::join(&given) } else { given.pop().unwrap_or_default() };
+            if !value.is_empty() {
+                values.push((name.to_owned(), value));
+            }
         }
-        for pair in self.texts("set") {
+        for pair in texts("set") {
             let (key, text) = pair.split_once('=').ok_or(format!("--set {pair}: write it as KEY=VALUE"))?;
             values.push((names::canonical(key), text.to_owned()));
         }
-        let folder = self.texts("dir").next().map_or(".", String::as_str);
-        Ok(Chosen { algorithm, values, folder: folder.into() })
-    }
-
-    fn texts(&self, flag: &str) -> impl Iterator<Item = &String> {
-        self.matches.try_get_many::<String>(flag).ok().flatten().into_iter().flatten()
-    }
-}
-
-// The subcommands are added by `add_algorithms`, because these functions cannot be given a registry.
-impl Subcommand for Typed {
-    fn augment_subcommands(command: Command) -> Command {
-        command
-    }
-
-    fn augment_subcommands_for_update(command: Command) -> Command {
-        command
-    }
-
-    fn has_subcommand(_name: &str) -> bool {
-        true
-    }
-}
-
-impl FromArgMatches for Typed {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let (name, matches) = matches.subcommand().ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
-        Ok(Self { name: name.to_owned(), matches: matches.clone() })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        *self = Self::from_arg_matches(matches)?;
-        Ok(())
+        let folder = texts("dir").pop().unwrap_or(".".to_owned());
+        Ok(Self { algorithm, values, folder: folder.into() })
     }
 }

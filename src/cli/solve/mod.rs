@@ -4,7 +4,9 @@ mod summary;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use self::flags::{Chosen, Typed};
+use clap::ArgMatches;
+
+use self::flags::Chosen;
 pub use self::flags::{add_algorithms, with_long_flags};
 use super::Exit;
 use super::options::whole;
@@ -30,8 +32,6 @@ use crate::viewer;
 #[command(after_help = "Examples:\n  nqbench solve tabu -n 12 --tabu-size 32 --seed 7\n  nqbench solve \
                         beam -n 8 --html beam.html")]
 pub struct Args {
-    #[command(subcommand)]
-    algorithm: Typed,
     /// The board's size [default: 8, or that of the instance file]
     #[arg(
         short,
@@ -67,9 +67,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self, registry: &Registry) -> Exit {
+    /// The algorithm and its flags are in `matches`, because only the registry can say what they mean.
+    pub fn execute(self, matches: &ArgMatches, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let chosen = self.algorithm.resolve(registry).map_err(Error::BadInput)?;
+        let chosen = Chosen::read(matches, registry).map_err(Error::BadInput)?;
         let entry = self.entry(&chosen)?;
         let folder = &chosen.folder;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 33);
