@@ -33,11 +33,16 @@ pub struct Args {
     #[arg(long, value_parser = whole, default_value = "1")]
     seed: u64,
     /// `cnf` is the DIMACS format
-    #[arg(long, default_value = "csplib", value_parser = clap::builder::PossibleValuesParser::new([
-        clap::builder::PossibleValue::new("csplib").alias("param"),
-        clap::builder::PossibleValue::new("cnf").alias("dimacs"),
-    ]))]
-    format: String,
+    #[arg(long, value_enum, default_value = "csplib")]
+    format: Format,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "param")]
+    Csplib,
+    #[value(alias = "dimacs")]
+    Cnf,
 }
 
 impl Args {
@@ -55,10 +60,10 @@ impl Args {
         let Setting { n, .. } = entry.setting;
         let instance = entry.instance(self.seed).map_err(Error::BadInput)?;
         let instance = instance.unwrap_or_else(|| Instance::blocked(n, []).into());
-        match self.format.as_str() {
-            "csplib" | "param" => print(csplib::text(&instance)),
-            _ if n <= dimacs::MAX_N => print(dimacs::text(&instance)),
-            _ => {
+        match self.format {
+            Format::Csplib => print(csplib::text(&instance)),
+            Format::Cnf if n <= dimacs::MAX_N => print(dimacs::text(&instance)),
+            Format::Cnf => {
                 Err(Error::BadInput(format!("--format cnf takes n up to {}; lower n", dimacs::MAX_N)).into())
             }
         }

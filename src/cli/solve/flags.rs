@@ -39,8 +39,7 @@ pub fn with_long_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_none_or(|command| command != "solve") {
         return arguments;
     }
-    let start = arguments.iter().position(|argument| argument == GENETIC.name);
-    for argument in arguments.iter_mut().skip(start.unwrap_or(usize::MAX)) {
+    for argument in arguments.iter_mut().skip_while(|argument| **argument != GENETIC.name) {
         let text = argument.to_string_lossy();
         let (flag, value) = text.split_at(text.find('=').unwrap_or(text.len()));
         if let Some((_, long)) = SHORT_FLAGS.iter().find(|(short, _)| *short == flag) {

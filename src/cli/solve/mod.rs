@@ -62,8 +62,14 @@ pub struct Args {
     #[arg(long, global = true)]
     ascii: bool,
     /// JSON has the keys of a row of runs.csv
-    #[arg(long, default_value = "text", value_parser = ["text", "json"], global = true)]
-    format: String,
+    #[arg(long, default_value = "text", value_enum, global = true)]
+    format: Format,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 impl Args {
@@ -96,9 +102,9 @@ impl Args {
             )?;
             say(format_args!("wrote {}", path.display()));
         }
-        match self.format.as_str() {
-            "json" => print_json(&row_as_json(&entry, seed, outcome))?,
-            _ => print(summary::text(&entry, seed, outcome, searcher.facts(), self.ascii))?,
+        match self.format {
+            Format::Json => print_json(&row_as_json(&entry, seed, outcome))?,
+            Format::Text => print(summary::text(&entry, seed, outcome, searcher.facts(), self.ascii))?,
         }
         if outcome.status == Status::Error { Err(Error::Failed(outcome.note.clone()).into()) } else { Ok(()) }
     }
