@@ -70,14 +70,8 @@ pub fn whole(text: &str) -> Result<u64, &'static str> {
 
 impl Out {
     /// The experiment alone, before any cell has its stored winner.
-    pub fn read(&self, file: &Path, frozen: Option<&Path>, registry: &Registry) -> Result<Project> {
-        Ok(Project::new(load_experiment(file, frozen, registry)?, &self.out))
-    }
-
-    pub fn open(&self, file: &Path, registry: &Registry) -> Result<Project> {
-        let mut project = self.read(file, None, registry)?;
-        project.adopt_winners()?;
-        Ok(project)
+    pub fn read(&self, file: &Path, registry: &Registry) -> Result<Project> {
+        Ok(Project::new(load_experiment(file, None, registry)?, &self.out))
     }
 
     /// Like [`Self::read`], for a command that must execute no plug-in.

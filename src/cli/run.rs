@@ -64,7 +64,7 @@ impl Args {
         for (place, project) in projects.iter_mut().enumerate() {
             // An earlier experiment may just have changed what this one imports.
             if place > 0 && !project.experiment.imported.is_empty() {
-                *project = self.out.read(&project.experiment.path, None, registry)?;
+                *project = self.out.read(&project.experiment.path, registry)?;
             }
             let shard = self
                 .shard

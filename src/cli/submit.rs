@@ -58,7 +58,8 @@ pub struct Args {
 impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
-        let mut project = self.out.open(&self.file, registry)?;
+        let mut project = self.out.read(&self.file, registry)?;
+        project.adopt_winners()?;
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
         let Some(submission) = Submission::plan(
             &project.experiment,

@@ -36,7 +36,7 @@ impl Args {
     pub fn execute(self, registry: &Registry) -> Exit {
         let interrupt = Interrupt::watch();
         let mut project = if self.external {
-            self.out.read(&self.file, None, registry)?
+            self.out.read(&self.file, registry)?
         } else {
             self.out.read_only(&self.file, None, registry)?
         };
