@@ -41,5 +41,6 @@ pub fn merge(project: &Project, publisher: &Publisher, interrupt: &Interrupt) ->
     let published = publisher.pipeline(None, interrupt)?.publish(project, &mut results, &ticket)?;
     interrupt.check()?;
     let errors = publisher.show(&published, Some(project.folders.runs()))?;
-    fail_on_errors([cluster::gap(&project.experiment, &results), errors])
+    let gap = cluster::gap(&project.experiment, &results);
+    fail_on_errors(gap.into_iter().chain(errors).collect())
 }

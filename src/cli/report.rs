@@ -45,7 +45,7 @@ impl Args {
             let mut results = project.require_runs(project.results()?)?;
             let published = pipeline.publish(&project, &mut results, &ticket)?;
             interrupt.check()?;
-            errors.push(publisher.show(&published, None)?);
+            errors.extend(publisher.show(&published, None)?);
         }
         fail_on_errors(errors)
     }
@@ -117,7 +117,6 @@ impl Publisher {
     }
 }
 
-pub fn fail_on_errors(messages: impl IntoIterator<Item = Option<String>>) -> Exit {
-    let messages: Vec<String> = messages.into_iter().flatten().collect();
+pub fn fail_on_errors(messages: Vec<String>) -> Exit {
     if messages.is_empty() { Ok(()) } else { Err(Error::Failed(messages.join("\n")).into()) }
 }

@@ -80,7 +80,7 @@ impl Args {
             });
             interrupt.check()?;
         }
-        fail_on_errors(errors.into_iter().map(Some))
+        fail_on_errors(errors)
     }
 
     /// Says how long the tuning took, and returns what came after it.
