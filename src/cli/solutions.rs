@@ -9,6 +9,7 @@ use super::{Exit, chessboard};
 use crate::queens::Square;
 use crate::search::{Algorithm, Registry, choices};
 use crate::support::error::Error;
+use crate::support::names::joined;
 use crate::support::numbers::counted;
 
 choices! {
@@ -63,35 +64,32 @@ impl Args {
             let Some(solution) = next else { break };
             found += 1;
             self.push(&mut text, solution, style, found);
-            text += &backtrack_counts(
-                &searches,
-                listing.backtracks(),
-                if text.ends_with('\n') { "" } else { "  " },
-            );
-            text += if matches!(style, Style::Board | Style::Matrix) && !self.backtracks.is_empty() {
-                "\n\n"
-            } else {
-                "\n"
-            };
+            if !searches.is_empty() {
+                let counts = backtrack_counts(&searches, listing.backtracks());
+                text += &match style {
+                    Style::Board | Style::Matrix => format!("{counts}\n"),
+                    Style::Squares | Style::List => format!("  {counts}"),
+                };
+            }
+            text.push('\n');
             if is_watched || found == 1 || printed.elapsed() > PRINT_EVERY {
                 print(&text)?;
                 text.clear();
                 printed = Instant::now();
             }
         }
-        let is_whole = Some(found) != self.limit;
-        if is_whole && !self.backtracks.is_empty() {
-            text += &backtrack_counts(&searches, listing.backtracks(), "total  ");
-            text.push('\n');
+        if Some(found) == self.limit {
+            return print(text);
+        }
+        if !searches.is_empty() {
+            text += &format!("total  {}\n", backtrack_counts(&searches, listing.backtracks()));
         }
         print(text)?;
-        let with = if self.puzzle.fixed.trim().is_empty() { "" } else { " with these fixed queens" };
-        match found {
-            0 if is_whole => say(format_args!("There is no solution for n = {}{with}.", self.puzzle.n)),
-            _ if is_whole => {
-                say(counted(found, if self.puzzle.fundamental { "fundamental solution" } else { "solution" }))
-            }
-            _ => {}
+        if found == 0 {
+            let with = if self.puzzle.fixed.trim().is_empty() { "" } else { " with these fixed queens" };
+            say(format_args!("There is no solution for n = {}{with}.", self.puzzle.n));
+        } else {
+            say(counted(found, if self.puzzle.fundamental { "fundamental solution" } else { "solution" }));
         }
         Ok(())
     }
@@ -103,10 +101,8 @@ impl Args {
             }
             Style::Squares => {
                 let squares = (0..).zip(solution).map(|(row, &column)| Square { row, column });
-                *text += &squares
-                    .map(|square| if self.numeric { square.numeric() } else { square.to_string() })
-                    .collect::<Vec<_>>()
-                    .join(" ");
+                let name = |square: Square| if self.numeric { square.numeric() } else { square.to_string() };
+                *text += &squares.map(name).collect::<Vec<_>>().join(" ");
             }
             Style::Matrix => {
                 for &queen in solution {
@@ -123,9 +119,7 @@ impl Args {
     }
 }
 
-/// Empty without `--backtracks`.
-fn backtrack_counts(searches: &[&Algorithm], counts: impl Iterator<Item = u64>, lead: &str) -> String {
-    let counts: Vec<String> =
-        searches.iter().zip(counts).map(|(algorithm, count)| format!("{} {count}", algorithm.name)).collect();
-    if counts.is_empty() { String::new() } else { format!("{lead}backtracks: {}", counts.join(", ")) }
+fn backtrack_counts(searches: &[&Algorithm], counts: impl Iterator<Item = u64>) -> String {
+    let named = searches.iter().zip(counts).map(|(algorithm, count)| format!("{} {count}", algorithm.name));
+    format!("backtracks: {}", joined(named, ", "))
 }
