@@ -71,15 +71,10 @@ impl Args {
             say(plugin::next_steps());
             return Ok(());
         }
-        let unknown = || {
-            Error::BadInput(names::unknown(
-                "example",
-                wanted,
-                &EXAMPLES.iter().map(|(name, _)| *name).chain(["plugin"]).collect::<Vec<_>>(),
-            ))
+        let Some((name, example)) = EXAMPLES.iter().find(|(name, _)| names::same(name, wanted)) else {
+            let known: Vec<&str> = EXAMPLES.iter().map(|(name, _)| *name).chain(["plugin"]).collect();
+            return Err(Error::BadInput(names::unknown("example", wanted, &known)).into());
         };
-        let (name, example) =
-            EXAMPLES.iter().find(|(name, _)| names::same(name, wanted)).ok_or_else(unknown)?;
         write_new(&Vec::from_iter(example.iter().map(|(path, text)| (place_of(path), (*text).to_owned()))))?;
         let papers = example.iter().map(|(path, _)| path).filter(|path| path.ends_with(".tex"));
         let typeset: String = papers.map(|path| format!(", and then pdflatex {path}, twice")).collect();

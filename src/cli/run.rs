@@ -66,14 +66,11 @@ impl Args {
             if place > 0 && !project.experiment.imported.is_empty() {
                 *project = self.out.read(&project.experiment.path, registry)?;
             }
-            let shard = self
-                .shard
-                .map(|Shard { index, count }| format!(" --shard {index}/{count}"))
-                .unwrap_or_default();
-            interrupt.advise(format!(
-                "Interrupted. Every finished run is kept; to go on: {}{shard}",
-                project.command("run")
-            ));
+            let mut command = project.command("run");
+            if let Some(Shard { index, count }) = self.shard {
+                command += &format!(" --shard {index}/{count}");
+            }
+            interrupt.advise(format!("Interrupted. Every finished run is kept; to go on: {command}"));
             errors.extend(match self.shard {
                 Some(shard) => self.run_shard(&pipeline, project, shard, &interrupt)?,
                 None => self.run_whole(&pipeline, project, &interrupt)?,

@@ -61,12 +61,8 @@ impl Args {
         let mut project = self.out.read(&self.file, registry)?;
         project.adopt_winners()?;
         let Self { shards, cpus, time, partition, throttle, sbatch, .. } = self;
-        let Some(submission) = Submission::plan(
-            &project.experiment,
-            &project.folders,
-            &SlurmOptions { shards, cpus, time, partition, throttle, sbatch },
-        )?
-        else {
+        let options = SlurmOptions { shards, cpus, time, partition, throttle, sbatch };
+        let Some(submission) = Submission::plan(&project.experiment, &project.folders, &options)? else {
             say(format_args!(
                 "Nothing to submit: every run is stored. `{}` writes the results and the report.",
                 project.command("merge")
@@ -93,12 +89,10 @@ impl Args {
         wait(&submitted, submission.tasks, &interrupt)?;
         // The shards have tuned their cells in the meantime.
         project.adopt_winners()?;
+        let publisher =
+            Publisher { table: TableFormat { format: Format::Text }, no_report: false, quiet: false };
         // Only a merge can say that the experiment is complete: Slurm reports success for cancelled tasks.
-        merge(
-            &project,
-            &Publisher { table: TableFormat { format: Format::Text }, no_report: false, quiet: false },
-            &interrupt,
-        )
+        merge(&project, &publisher, &interrupt)
     }
 }
 

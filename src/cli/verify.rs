@@ -44,11 +44,8 @@ impl Args {
         let (experiment, folders) = (&project.experiment, &project.folders);
         let results = project.require_runs(Results::load_as_is(experiment, folders)?)?;
         let pipeline = Pipeline::new(self.threads.threads, &interrupt.cancel)?;
-        let Verdict { checked, replayed, faults } = verify(
-            &pipeline.job(&project),
-            &results,
-            Depth { replay_all: self.all, replay_external: self.external },
-        )?;
+        let depth = Depth { replay_all: self.all, replay_external: self.external };
+        let Verdict { checked, replayed, faults } = verify(&pipeline.job(&project), &results, depth)?;
         interrupt.check()?;
         if !self.external && experiment.has_commands() {
             say("note: external solvers were not replayed; --external executes their commands");

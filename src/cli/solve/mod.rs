@@ -90,16 +90,8 @@ impl Args {
             let film = Searcher::new(&entry, folder, &interrupt.cancel)
                 .film(seed, cut_at)
                 .ok_or_else(|| interrupt.stop())?;
-            files::replace_with(
-                path,
-                viewer::page(
-                    &entry,
-                    seed,
-                    outcome,
-                    &film,
-                    &solve_command(&entry, seed, folder, &registry.program),
-                ),
-            )?;
+            let command = solve_command(&entry, seed, folder, &registry.program);
+            files::replace_with(path, viewer::page(&entry, seed, outcome, &film, &command))?;
             say(format_args!("wrote {}", path.display()));
         }
         match self.format {
@@ -118,11 +110,8 @@ impl Args {
             .collect();
         let mut entry = Entry { trace: self.trace, ..Entry::from_flags(algorithm, &given)? };
         let setting = &mut entry.setting;
-        for parameter in given
-            .iter()
-            .filter_map(|(key, _)| algorithm.parameter(key))
-            .filter(|parameter| !setting.uses(parameter))
-        {
+        let declared = given.iter().filter_map(|(key, _)| algorithm.parameter(key));
+        for parameter in declared.filter(|parameter| !setting.uses(parameter)) {
             say(format_args!("note: {} has no effect with these choices", parameter.name));
         }
         if self.html.is_some() && !algorithm.shows_frames {

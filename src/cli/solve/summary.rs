@@ -33,10 +33,10 @@ pub fn text(
         setting.values().map(|(key, value)| one_line(&format!("{key} = {value}"))).collect();
     let mut lines = vec![
         ("algorithm", format!("{}, n = {}", setting.algorithm.name, grouped(setting.n))),
-        ("parameters", values.chunks(3).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")),
+        ("parameters", joined(values.chunks(3).map(|line| line.join(", ")), ",\n")),
+        ("status", outcome.status.to_string()),
+        ("ending", outcome.reason.to_owned()),
     ];
-    lines.push(("status", outcome.status.to_string()));
-    lines.push(("ending", outcome.reason.to_owned()));
     if let Some(conflicts) = outcome.counts.conflicts() {
         let (best, fitness) = (pairs(setting.n), pairs(setting.n).saturating_sub(conflicts));
         let share = if best == 0 { 1.0 } else { fitness as f64 / best as f64 };
@@ -59,19 +59,15 @@ pub fn text(
     lines.retain(|(_, value)| !value.is_empty());
     let margin = lines.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let indent = " ".repeat(margin + 2);
-    text + &lines
-        .iter()
-        .map(|(name, value)| format!("{name:margin$}  {}\n", value.replace('\n', &format!("\n{indent}"))))
-        .collect::<String>()
+    for (name, value) in lines {
+        text += &format!("{name:margin$}  {}\n", value.replace('\n', &format!("\n{indent}")));
+    }
+    text
 }
 
 fn list(board: &[u32]) -> String {
     if board.len() <= LONGEST_LIST {
         return format!("{board:?}");
     }
-    format!(
-        "{}, ...] (--format json prints all {})",
-        format!("{:?}", &board[..10]).trim_end_matches(']'),
-        grouped(board.len())
-    )
+    format!("[{}, ...] (--format json prints all {})", joined(&board[..10], ", "), grouped(board.len()))
 }
