@@ -49,30 +49,25 @@ pub fn merge(experiment: &Experiment, folders: &Folders) -> Result<Saved> {
 /// Names the runs that have no row, if there are any.
 pub fn gap(experiment: &Experiment, results: &Results) -> Option<String> {
     let missing = Missing::find(experiment, results, None).without_errors(results);
+    if missing.total() == 0 {
+        return None;
+    }
     let mut message =
         format!("missing {} of the {}", grouped(missing.total()), counted(experiment.total_runs(), "run"));
     if let Some(count) = results.manifest.as_ref().and_then(|manifest| manifest.shards) {
         let shards = missing.shards(count);
-        message += &format!(
-            ", from shard{} {} of {count}",
-            if shards.len() > 1 { "s" } else { "" },
-            super::ranges(&shards)
-        );
+        let noun = if shards.len() > 1 { "shards" } else { "shard" };
+        message += &format!(", from {noun} {} of {count}", super::ranges(&shards));
     }
     let lacking: Vec<&MissingRuns> = missing.incomplete().collect();
     for MissingRuns { entry, repetitions, .. } in lacking.iter().take(MOST_NAMED) {
-        message += &format!(
-            "\n  {}: {}, from repetition {}",
-            entry.describe(),
-            counted(repetitions.len(), "run"),
-            repetitions[0]
-        );
+        let runs = counted(repetitions.len(), "run");
+        message += &format!("\n  {}: {runs}, from repetition {}", entry.describe(), repetitions[0]);
     }
     if lacking.len() > MOST_NAMED {
         message += &format!("\n  and {}", counted(lacking.len() - MOST_NAMED, "more setting"));
     }
-    (missing.total() > 0).then(|| {
-        message
-            + "\nrun those shards or `nqbench submit` again, and merge; or let `nqbench run` do the rest here"
-    })
+    message +=
+        "\nrun those shards or `nqbench submit` again, and merge; or let `nqbench run` do the rest here";
+    Some(message)
 }

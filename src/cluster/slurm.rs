@@ -68,10 +68,8 @@ fn call(program: &str, arguments: &[String], input: &str) -> Result<String> {
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output().map_err(failed)?;
     if !output.status.success() {
-        return Err(Error::Failed(format!(
-            "`{program}` failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        )));
+        let cause = String::from_utf8_lossy(&output.stderr);
+        return Err(Error::Failed(format!("`{program}` failed: {}", cause.trim())));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -95,21 +95,12 @@ impl<'a> Submission<'a> {
             slurm.shards
         );
         let array = Batch::new("shard", &format!("{logs}/shard-%a"), array_options, &run, slurm);
-        let merge = Batch::new(
-            "merge",
-            &format!("{logs}/merge"),
-            Vec::new(),
-            &format!("{program} merge {arguments}"),
-            slurm,
-        );
-        Ok((!tasks.is_empty()).then_some(Self {
-            experiment,
-            folder,
-            runs: missing.total(),
-            tasks: tasks.len(),
-            array,
-            merge,
-        }))
+        let merge_command = format!("{program} merge {arguments}");
+        let merge = Batch::new("merge", &format!("{logs}/merge"), Vec::new(), &merge_command, slurm);
+        if tasks.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Self { experiment, folder, runs: missing.total(), tasks: tasks.len(), array, merge }))
     }
 
     /// Both calls, as a shell would take them.
@@ -119,11 +110,9 @@ impl<'a> Submission<'a> {
                 options.iter().map(|option| format!(" \\\n  {}", shell_word(option))).collect();
             format!("sbatch{options}{more} <<'END_OF_SCRIPT'\n{script}END_OF_SCRIPT\n")
         };
-        format!(
-            "{}\n{}",
-            call(&self.array, ""),
-            call(&self.merge, " \\\n  --dependency=afterany:ARRAY_JOB_ID")
-        )
+        let array = call(&self.array, "");
+        let merge = call(&self.merge, " \\\n  --dependency=afterany:ARRAY_JOB_ID");
+        format!("{array}\n{merge}")
     }
 
     pub fn send(&self) -> Result<Submitted> {
@@ -144,10 +133,8 @@ impl<'a> Submission<'a> {
         files::replace_with(&self.folder.join(FROZEN), &self.experiment.text)?;
         let array = slurm::sbatch(&self.array.options, &self.array.script)?;
 
-        let merge = slurm::sbatch(
-            &[&self.merge.options[..], &array.options_to_follow()].concat(),
-            &self.merge.script,
-        );
+        let merge_options = [&self.merge.options[..], &array.options_to_follow()].concat();
+        let merge = slurm::sbatch(&merge_options, &self.merge.script);
         let submitted = Submitted { array, merge: merge.as_ref().ok().cloned() };
         files::replace_with(&record, toml::to_string(&submitted).expect("job ids are plain data"))?;
         merge.map_err(|error| {
