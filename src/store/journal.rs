@@ -66,11 +66,10 @@ impl Journal {
     /// Appends whole lines.
     pub fn append(&self, lines: &[u8]) -> Result<()> {
         let mut failure = locked(&self.failure);
-        if failure.is_none() {
-            *failure = (&self.file)
-                .write_all(lines)
-                .err()
-                .map(|error| cannot("write", &self.path)(error).to_string());
+        if failure.is_none()
+            && let Err(error) = (&self.file).write_all(lines)
+        {
+            *failure = Some(cannot("write", &self.path)(error).to_string());
         }
         failure.clone().map_or(Ok(()), |message| Err(Error::Failed(message)))
     }
@@ -80,12 +79,8 @@ impl Journal {
         files::sync(&self.file).map_err(cannot("write", &self.path))?;
         // The file is new, and its folder may be too.
         if !self.has_synced_folders.swap(true, Ordering::Relaxed) {
-            self.path
-                .ancestors()
-                .skip(1)
-                .take(2)
-                .filter(|folder| folder.is_dir())
-                .try_for_each(files::sync_folder)?;
+            let folders = self.path.ancestors().skip(1).take(2);
+            folders.filter(|folder| folder.is_dir()).try_for_each(files::sync_folder)?;
         }
         // They are read again only after a crash, so they need not fill the system's cache.
         #[cfg(target_os = "linux")]

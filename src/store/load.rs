@@ -125,20 +125,16 @@ impl Loader<'_> {
         let is_untouched =
             contents.version.is_some() && contents.version == self.sorter.results.sources.runs_version;
         let has_no_gap = contents.settings.iter().all(|written| written.digest.has_no_gap());
-        if !(is_untouched
-            && has_no_gap
-            && contents.own.is_empty()
-            && contents.seed == Some(self.experiment.seed))
-        {
+        let has_same_seed = contents.seed == Some(self.experiment.seed);
+        if !(is_untouched && has_no_gap && has_same_seed && contents.own.is_empty()) {
             return false;
         }
         for written in &contents.settings {
             let digest = written.digest;
-            let entry = self.sorter.entry_with(&contents.cells(written));
-            let is_current = |name: &str| self.sorter.is_current(name, self.manifest);
-            if let Some(entry) = entry.filter(|entry| {
-                entry.accepts_trace(digest.has_traces()) && is_current(entry.setting.algorithm.name)
-            }) {
+            if let Some(entry) = self.sorter.entry_with(&contents.cells(written))
+                && entry.accepts_trace(digest.has_traces())
+                && self.sorter.is_current(entry.setting.algorithm.name, self.manifest)
+            {
                 self.sorter.results.unread.insert(entry.setting.clone(), digest.last_repetition);
             }
         }

@@ -12,13 +12,8 @@ use crate::support::error::{Error, Result, cannot};
 use crate::support::files;
 
 fn open(path: &Path) -> Result<File> {
-    File::options()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
-        .map_err(cannot("write", path))
+    let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    opened.map_err(cannot("write", path))
 }
 
 /// Only one process at a time may change the stored rows.

@@ -72,9 +72,7 @@ struct Reader {
 impl Reader {
     fn open(path: &Path, expected: &Expected, is_appended: bool) -> Result<Option<Self>> {
         let mut text = match files::open_text(path) {
-            Err(error) if files::is_absent(&error) => {
-                return Ok(None);
-            }
+            Err(error) if files::is_absent(&error) => return Ok(None),
             opened => BufReader::new(opened.map_err(cannot("read", path))?),
         };
         let mut first_line = Vec::new();
@@ -134,12 +132,9 @@ impl Reader {
             rows.any(|row| row.own_cells().any(|(column, _)| column == name))
         };
         // Spreadsheets may save columns that have neither a name nor a cell.
-        let own = self
-            .header
-            .own
-            .iter()
-            .filter(|(name, place)| !self.sheet.header[*place].is_empty() || has_cell_in(name));
-        let own_columns = own.map(|(name, _)| name.clone()).collect();
+        let is_used =
+            |(name, place): &&(String, usize)| !self.sheet.header[*place].is_empty() || has_cell_in(name);
+        let own_columns = self.header.own.iter().filter(is_used).map(|(name, _)| name.clone()).collect();
         Ok(FileOfRows {
             groups,
             own_columns,
@@ -180,11 +175,8 @@ impl Reader {
     }
 
     fn setting_cells(&self, record: &ByteRecord) -> Cells {
-        let texts = self
-            .header
-            .settings
-            .iter()
-            .map(|(name, place)| (name.clone(), sheet::text(cell(record, *place)).into_owned()));
+        let text_at = |place: usize| sheet::text(cell(record, place)).into_owned();
+        let texts = self.header.settings.iter().map(|(name, place)| (name.clone(), text_at(*place)));
         texts.filter(|(_, text)| !text.is_empty()).collect()
     }
 

@@ -173,13 +173,8 @@ impl<'a> Store<'a> {
         };
         let taken = [&layout.settings[..], &layout.own[..]].concat();
         for counter in Counter::optional() {
-            if self
-                .results
-                .runs
-                .values()
-                .flat_map(|runs| runs.iter())
-                .any(|row| row.counts[counter].is_some())
-            {
+            let mut rows = self.results.runs.values().flat_map(|runs| runs.iter());
+            if rows.any(|row| row.counts[counter].is_some()) {
                 layout.counters.push((counter, user_names::our_column(counter.name(), &taken)));
             }
         }

@@ -165,9 +165,8 @@ impl Recorded {
         })?;
         let mut lines = vec![checksum_of(&draft.path).unwrap_or_default()];
         for (&(index, repetition), nodes) in &self.cuts {
-            lines.push(
-                serde_json::json!([experiment.entries[index].describe(), repetition, nodes]).to_string(),
-            );
+            let setting = experiment.entries[index].describe();
+            lines.push(serde_json::json!([setting, repetition, nodes]).to_string());
         }
         draft.commit()?;
         files::replace_with(&folders.results.join(CHECKSUM), lines.join("\n"))

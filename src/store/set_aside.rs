@@ -51,15 +51,12 @@ impl<'a> Part<'a> {
     }
 
     fn draft(&self, path: &Path) -> Result<(Draft, Contents)> {
+        let with_name = |&counter: &Counter| (counter, user_names::prefixed(counter.name()));
         let columns = Columns {
             packs_numbers: false,
             settings: self.settings.iter().map(ToString::to_string).collect(),
             has_trace: self.has_trace,
-            counters: self
-                .counters
-                .iter()
-                .map(|&counter| (counter, user_names::prefixed(counter.name())))
-                .collect(),
+            counters: self.counters.iter().map(with_name).collect(),
             own: self.own.iter().map(ToString::to_string).collect(),
         };
         // A setting's rows may have come from several files. They stand together, under its first label.

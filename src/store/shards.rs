@@ -109,15 +109,14 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
-        numbers
-            .filter(|&(index, count)| index < count && count <= Self::MAX_COUNT)
-            .map(|(index, count)| Self { index, count })
-            .ok_or_else(|| {
-                format!("write I/K with I from 0 to K − 1, such as 0/8; K may be at most {}", Self::MAX_COUNT)
-            })
+        if let Some((index, count)) = text.split_once('/')
+            && let (Ok(index), Ok(count)) = (index.trim().parse::<u32>(), count.trim().parse::<u32>())
+            && index < count
+            && count <= Self::MAX_COUNT
+        {
+            return Ok(Self { index, count });
+        }
+        Err(format!("write I/K with I from 0 to K − 1, such as 0/8; K may be at most {}", Self::MAX_COUNT))
     }
 }
 
