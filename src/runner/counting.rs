@@ -80,12 +80,10 @@ impl Puzzle<'_> {
         let algorithms = if searches.is_empty() { &[&BACKTRACKING][..] } else { searches };
         let settings: Vec<Setting> =
             algorithms.iter().map(|algorithm| self.setting(algorithm)).collect::<Result<_>>()?;
+        let start = |setting: &Setting| (complete::tree(setting), Run::new(setting, cancel));
         Ok(Listing {
             class_leaders_with: self.fundamental.then(|| settings[0].squares(&FIXED)),
-            searches: settings
-                .iter()
-                .map(|setting| (complete::tree(setting), Run::new(setting, cancel)))
-                .collect(),
+            searches: settings.iter().map(start).collect(),
             solution: Vec::new(),
         })
     }
@@ -116,13 +114,12 @@ impl Listing {
                     found = true;
                 }
             }
-            if !found
-                || self
-                    .class_leaders_with
-                    .as_ref()
-                    .is_none_or(|fixed| symmetry::leads_its_class(&self.solution, fixed))
-            {
-                return Ok(found.then_some(&self.solution[..]));
+            if !found {
+                return Ok(None);
+            }
+            let fixed = self.class_leaders_with.as_ref();
+            if fixed.is_none_or(|fixed| symmetry::leads_its_class(&self.solution, fixed)) {
+                return Ok(Some(&self.solution));
             }
         }
     }

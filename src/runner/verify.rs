@@ -3,12 +3,11 @@
 use super::{Job, Searcher};
 use crate::experiment::Entry;
 use crate::rows::{MAX_STORED_BOARD, Row, RowText, Runs, columns};
-use crate::support::parallel;
-
 use crate::search::{Counter, Status};
-use crate::store::Results;
+use crate::store::{Repeat, Results};
 use crate::support::error::Result;
 use crate::support::numbers::counted;
+use crate::support::parallel;
 
 /// Runs of each setting that are replayed when its checksum holds.
 const SAMPLE: u32 = 20;
@@ -32,18 +31,16 @@ pub struct Verdict {
 pub fn verify(job: &Job, results: &Results, depth: Depth) -> Result<Verdict> {
     let entries = &job.experiment.entries;
     let mut verdict = Verdict::default();
-    for repeat in &results.repeats {
-        let setting = &repeat.setting;
-        verdict.faults.push(format!(
-            "{setting}, repetition {}: doubled at line {} of runs.csv",
-            repeat.repetition, repeat.line
-        ));
+    for Repeat { setting, repetition, line, .. } in &results.repeats {
+        verdict
+            .faults
+            .push(format!("{setting}, repetition {repetition}: doubled at line {line} of runs.csv"));
     }
     if results.newly_spare_rows > 0 {
         let rows = counted(results.newly_spare_rows, "row");
-        verdict
-            .faults
-            .push(format!("runs.csv has {rows} with a setting or seed that the experiment does not ask for"));
+        let fault =
+            format!("runs.csv has {rows} with a setting or seed that the experiment does not ask for");
+        verdict.faults.push(fault);
     }
     if depth.replay_external {
         job.experiment.check_ready()?;
@@ -148,38 +145,30 @@ fn replay(job: &Job, entry: &Entry, runs: &Runs, repetitions: &[u32]) -> Replays
 /// What a row says against itself or its setting.
 fn contradiction(entry: &Entry, row: &Row) -> Option<String> {
     let setting = &entry.setting;
-    if setting.n <= MAX_STORED_BOARD && (row.counts.conflicts().is_some() || !row.board.is_empty()) {
+    let conflicts = row.counts.conflicts();
+    if setting.n <= MAX_STORED_BOARD && (conflicts.is_some() || !row.board.is_empty()) {
         let board: Option<Vec<u32>> =
             row.board.split_whitespace().map(|column| column.parse().ok()).collect();
         let checked = entry.instance(row.seed.into()).and_then(|instance| {
             setting.problem().conflicts_of(&board.unwrap_or_default(), instance.as_deref())
         });
-        let conflicts = match checked {
-            Ok(conflicts) => conflicts,
+        let found = match checked {
+            Ok(found) => found,
             Err(fault) => return Some(format!("`{}` {fault}", row.board)),
         };
-        if Some(conflicts) != row.counts.conflicts() {
-            let found = counted(conflicts, "conflict");
-            return Some(format!(
-                "the board has {found}, but the row says {}",
-                shown(row.counts.conflicts())
-            ));
+        if Some(found) != conflicts {
+            let found = counted(found, "conflict");
+            return Some(format!("the board has {found}, but the row says {}", shown(conflicts)));
         }
     }
 
+    let solutions = row.counts.solutions().unwrap_or(0);
+    let has_used = |most: u64| row.counts.nodes().is_none_or(|nodes| nodes >= most);
     let holds = match row.status {
-        Status::Solved => {
-            row.counts.conflicts() == Some(0)
-                || (row.counts.conflicts().is_none() && row.counts.solutions() > Some(0))
-        }
-        Status::NoSolution => row.counts.conflicts().is_none() && row.counts.solutions().unwrap_or(0) == 0,
-        Status::Failed => row.counts.conflicts() != Some(0),
-        Status::NodeLimit => {
-            !row.note.is_empty()
-                || setting
-                    .max_nodes()
-                    .is_some_and(|most| row.counts.nodes().is_none_or(|nodes| nodes >= most))
-        }
+        Status::Solved => conflicts == Some(0) || (conflicts.is_none() && solutions > 0),
+        Status::NoSolution => conflicts.is_none() && solutions == 0,
+        Status::Failed => conflicts != Some(0),
+        Status::NodeLimit => !row.note.is_empty() || setting.max_nodes().is_some_and(has_used),
         Status::Timeout => row.reached(setting.timeout()),
         Status::Error => !row.note.is_empty(),
     };

@@ -45,7 +45,7 @@ pub use machine::Machine;
 pub use manifest::Manifest;
 pub use origin::{load_experiment, load_for_planning, load_for_reading};
 pub use readings::{Reading, Readings};
-pub use results::Results;
+pub use results::{Repeat, Results};
 pub use saving::{Claim, Saved, Store};
 pub use series::{Recorded, RunId, wanted_series};
 pub use shards::{Shard, collect_winners};
