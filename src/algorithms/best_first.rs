@@ -133,9 +133,9 @@ impl BestFirst {
             if !self.expanded.contains(&board) {
                 let follows_last = parent as usize + 1 == self.expanded.len();
                 let event = if follows_last {
-                    "Took the waiting board with the lowest score, which is one move from the last"
+                    "Took the best waiting board"
                 } else {
-                    "Took the waiting board with the lowest score, which came from an earlier board"
+                    "Jumped to the best waiting board"
                 };
                 self.lines.load(&board);
                 self.arrive(run, self.moves_made[parent as usize] + 1, event, follows_last);
@@ -151,11 +151,28 @@ impl BestFirst {
         run.record_conflicts(|| self.lines.conflicts());
         run.show(|| {
             let score = rounded(self.lines.conflicts() as f64 + self.weight * f64::from(moves_made));
-            let remark =
-                format!("It is {} from the start, and its score is {score}.", counted(moves_made, "move"));
+            // The caption must fit two lines on a phone, or the board below it would move from frame to frame.
+            let remark = format!("It scores {score}, at {} from the start.", counted(moves_made, "move"));
             let frame =
                 Frame::new(self.lines.board(), event).remarking((moves_made > 0).then(|| kept(&remark)));
             if follows_last { frame } else { frame.fresh() }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::BEST_FIRST;
+    use crate::search::Setting;
+
+    #[test]
+    fn no_caption_is_longer_than_two_lines_on_a_phone() {
+        let setting = Setting::parse(&BEST_FIRST, &[("n", "12"), ("weight", "0.5")]).unwrap();
+        let film = crate::algorithms::film_of(&setting);
+        for frame in film.frames() {
+            let frame: serde_json::Value = serde_json::from_str(frame).unwrap();
+            let length = |key: &str| frame[key].as_str().map_or(0, str::len);
+            assert!(length("event") + length("remark") <= 80, "{frame}");
+        }
     }
 }

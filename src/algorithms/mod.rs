@@ -6,7 +6,6 @@ mod best_first;
 mod brute_force;
 pub mod complete;
 pub mod count;
-
 pub mod genetic;
 mod greedy;
 mod hill_climbing;
@@ -43,3 +42,20 @@ pub static BUILT_IN: &[&Algorithm] = &[
     &complete::EXACT_COVER,
     &count::COUNT,
 ];
+
+/// The replay of a setting's run with seed 1.
+#[cfg(test)]
+fn film_of(setting: &crate::search::Setting) -> crate::search::Film {
+    use crate::search::{Film, Run};
+
+    let mut search = (setting.algorithm.build)(setting);
+    let mut run = Run::new(setting, &Default::default());
+    let mut shoot = |film: Film| {
+        run.film = Some(film);
+        run.start(1);
+        search.search(&mut run).unwrap();
+        run.film.take().unwrap()
+    };
+    let counted = shoot(Film::counting());
+    shoot(Film::after(&counted))
+}

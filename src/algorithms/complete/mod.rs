@@ -218,22 +218,11 @@ impl<B: Bits> Search for Deepening<B> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Film;
-    use crate::support::cancel::Cancel;
 
     #[test]
     fn the_replay_of_iterative_deepening_has_rounds_and_no_restarts() {
         let setting = Setting::parse(&ITERATIVE_DEEPENING, &[("n", "4")]).unwrap();
-        let mut search = (ITERATIVE_DEEPENING.build)(&setting);
-        let mut run = Run::new(&setting, &Cancel::default());
-        let mut shoot = |film: Film| {
-            run.film = Some(film);
-            run.start(0);
-            search.search(&mut run).unwrap();
-            run.film.take().unwrap()
-        };
-        let counted = shoot(Film::counting());
-        let film = shoot(Film::after(&counted));
+        let film = crate::algorithms::film_of(&setting);
         let frames = film.frames();
         assert!(frames.iter().all(|frame| frame.contains(r#""restarts":0"#)));
         assert_eq!(frames.iter().filter(|frame| frame.contains("A new round")).count(), 3);
