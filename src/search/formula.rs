@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Kind, MAX_NODES, Parameter, TIMEOUT};
+use super::{Kind, MAX_NODES, Parameter, TIMEOUT, Value};
+use crate::support::names::shortened;
 
 #[derive(Clone)]
 pub struct Formula {
@@ -56,5 +57,26 @@ impl fmt::Display for Formula {
             write!(f, "{} * ", self.factor)?;
         }
         if self.exponent == 1.0 { write!(f, "n") } else { write!(f, "n^{}", self.exponent) }
+    }
+}
+
+impl Parameter {
+    /// Like [`Self::parse`], but the text may also be a formula in n.
+    pub fn parse_at(&self, text: &str, n: usize) -> Result<Option<Value>, String> {
+        if let Some(formula) = Formula::read(self, text) {
+            let value = formula.at(n);
+            return self.parse(&value).map_err(|_| {
+                let (name, value, allowed) = (self.name, shortened(&value, 40), self.allowed());
+                format!("`{name}` cannot be `{formula}`, which is {value} at n = {n}\nit takes {allowed}")
+            });
+        }
+        let may_mean_formula = text.contains(['*', '^']);
+        let example = match self.kind {
+            Kind::Integer { .. } if may_mean_formula => "40 * n^2",
+            Kind::Time if may_mean_formula => "2ms * n^2",
+            _ => return self.parse(text),
+        };
+        self.parse(text)
+            .map_err(|refusal| format!("{refusal}\na formula has the form a * n^b, as in \"{example}\""))
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Formula, Key, Role, Value};
+use super::{Key, Role, Value};
 use crate::queens::parse_squares;
 use crate::support::names::{self, shortened};
 use crate::support::numbers::grouped;
@@ -187,31 +187,6 @@ impl Parameter {
             Kind::Text | Kind::Word { .. } => Some(Value::Text(text.to_owned().into())),
         };
         value.map(Some).ok_or_else(|| self.refusal(text))
-    }
-
-    /// Like [`Self::parse`], but the text may also be a formula in n.
-    pub fn parse_at(&self, text: &str, n: usize) -> Result<Option<Value>, String> {
-        let Some(formula) = Formula::read(self, text) else {
-            let may_mean_formula =
-                matches!(self.kind, Kind::Integer { .. } | Kind::Time) && text.contains(['*', '^']);
-            let example = if matches!(self.kind, Kind::Time) { "2ms * n^2" } else { "40 * n^2" };
-            return self.parse(text).map_err(|refusal| {
-                if may_mean_formula {
-                    format!("{refusal}\na formula has the form a * n^b, as in \"{example}\"")
-                } else {
-                    refusal
-                }
-            });
-        };
-        let value = formula.at(n);
-        self.parse(&value).map_err(|_| {
-            let value = shortened(&value, 40);
-            format!(
-                "`{}` cannot be `{formula}`, which is {value} at n = {n}\nit takes {}",
-                self.name,
-                self.allowed()
-            )
-        })
     }
 
     fn refusal(&self, text: &str) -> String {
