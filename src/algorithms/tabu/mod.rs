@@ -104,7 +104,7 @@ impl<B: Packed> Search for Tabu<B> {
         run.offer(conflicts.into(), board.rows(run.n));
         self.list.clear();
         self.remember(&board);
-        self.show(run, &board, RANDOM_BOARD);
+        self.show(run, &board, RANDOM_BOARD, None);
         if conflicts == 0 {
             return Ok(Conclusion::SOLVED);
         }
@@ -147,7 +147,7 @@ impl<B: Packed> Tabu<B> {
             }
             board = board.after(self.tied[run.rng.below(self.tied.len())]);
             self.remember(&board);
-            self.show(run, &board, "Moved to the best board that is not on the list");
+            self.show(run, &board, "Moved to the best board that is not on the list", None);
         }
     }
 
@@ -164,7 +164,7 @@ impl<B: Packed> Tabu<B> {
             let (best, best_score) = self.frontier.take(1, &mut self.scores, run)?;
             if best_score < score {
                 (board, score) = (best, best_score);
-                self.show(run, &board, "Took a better board from the frontier");
+                self.show(run, &board, "Took a better board from the frontier", None);
                 continue;
             }
             let was_listed = self.list.contains(&best);
@@ -190,7 +190,7 @@ impl<B: Packed> Tabu<B> {
                 (board, score) = (next, next_score);
             }
             depth += 1;
-            self.show_with(run, &board, event, remark);
+            self.show(run, &board, event, remark);
         }
         Ok(Conclusion::failed("The frontier had no candidate left."))
     }
@@ -228,21 +228,14 @@ impl<B: Packed> Tabu<B> {
     }
 
     #[inline]
-    fn show(&self, run: &mut Run, board: &B, event: &'static str) {
-        self.show_with(run, board, event, None);
-    }
-
-    #[inline]
-    fn show_with(&self, run: &mut Run, board: &B, event: &'static str, remark: Option<&'static str>) {
+    fn show(&self, run: &mut Run, board: &B, event: &'static str, remark: Option<&'static str>) {
         let n = run.n;
         run.note_held(1 + self.list.len());
-        let list = || {
-            Detail::boards(
-                "Tabu list, newest first".into(),
-                self.list.iter().rev().map(|listed| Thumbnail::new(listed.rows(n))),
-            )
-        };
         run.record_conflicts(|| board.conflicts(n));
-        run.show(|| Frame::new(board.rows(n), event).remarking(remark).with(list()));
+        run.show(|| {
+            let listed = self.list.iter().rev().map(|listed| Thumbnail::new(listed.rows(n)));
+            let list = Detail::boards("Tabu list, newest first".into(), listed);
+            Frame::new(board.rows(n), event).remarking(remark).with(list)
+        });
     }
 }
