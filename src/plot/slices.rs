@@ -330,27 +330,27 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, n
         let has_own_name = *key == key::LABEL && pool[0].entry.label.is_none();
         (pool.len() == samples.len() && !has_own_name).then(|| names.heading(key, level))
     };
-    let most_shown = |sample: &Sample| {
-        if spec.series_needed().is_some() { sample.entry.recorded_runs().into() } else { u64::MAX }
-    };
-    let runs = samples.iter().map(|sample| sample.summary.runs.min(most_shown(sample)));
-    let count = if samples.is_empty() {
-        "no runs to show yet".to_owned()
-    } else {
-        let sets = samples
-            .iter()
-            .filter(|sample| sample.entry.file.is_some())
-            .map(|sample| sample.parts.len() as u64);
-        let files = if sets.clone().count() == samples.len() {
-            format!(" on {}", counted_range(sets, "file"))
-        } else {
-            String::new()
-        };
-        format!("{}{files} per setting", counted_range(runs, "run"))
-    };
+    let count = runs_in_words(samples, spec);
     let common = joined(keys.iter().filter_map(constant), ", ");
     let first = if common.is_empty() { capitalised(&count) } else { format!("For {common}, with {count}") };
     [vec![format!("{first}.")], crate::analysis::about_origins(samples)].concat().join(" ")
+}
+
+/// Such as `30 runs on 5 files per setting`.
+fn runs_in_words(samples: &[&Sample], spec: &PlotSpec) -> String {
+    if samples.is_empty() {
+        return "no runs to show yet".to_owned();
+    }
+    let shown = |sample: &&Sample| match spec.series_needed() {
+        Some(_) => sample.summary.runs.min(sample.entry.recorded_runs().into()),
+        None => sample.summary.runs,
+    };
+    let mut words = counted_range(samples.iter().map(shown), "run");
+    if samples.iter().all(|sample| sample.entry.file.is_some()) {
+        let files = samples.iter().map(|sample| sample.parts.len() as u64);
+        words += &format!(" on {}", counted_range(files, "file"));
+    }
+    words + " per setting"
 }
 
 fn pooling(
