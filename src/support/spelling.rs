@@ -36,13 +36,8 @@ pub fn plain(cell: &str, comma: Comma) -> Result<String, String> {
         return Ok(cell.to_owned());
     }
     let decimal_mark = match (text.rfind(','), text.rfind('.')) {
-        (Some(last_comma), Some(last_point)) => {
-            if last_comma > last_point {
-                ','
-            } else {
-                '.'
-            }
-        }
+        (Some(last_comma), Some(last_point)) if last_comma > last_point => ',',
+        (Some(_), Some(_)) => '.',
         (Some(_), None) if text.matches(',').count() > 1 => '.',
         (Some(_), None) if is_grouped(&text, ',') => match comma {
             Comma::Decimal => ',',
