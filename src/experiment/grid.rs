@@ -225,7 +225,7 @@ fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields
 }
 
 fn axes<'a>(algorithm: &Algorithm, grid: &GridKeys<'a>) -> Result<Vec<Axis<'a>>, Diagnostic> {
-    let mut axes = Vec::new();
+    let mut axes: Vec<Axis> = Vec::new();
     for field in grid.fields.all.iter().filter(|field| grid.is_axis(field)) {
         let instance_key = grid.instance_key(field.key);
         if instance_key.is_some_and(|key| !algorithm.takes_any_key && !algorithm.has_built_in(key)) {
@@ -250,6 +250,10 @@ fn axes<'a>(algorithm: &Algorithm, grid: &GridKeys<'a>) -> Result<Vec<Axis<'a>>,
             }
             _ => values(field)?,
         };
+        if let Some(twin) = axes.iter().find(|axis| axis.name == name) {
+            let problem = format!("`{}` and `{}` are the same key", twin.field.key, field.key);
+            return Err(field.blame_key(format!("{problem}\nkeep one spelling")));
+        }
         axes.push(Axis { name, field: field.clone(), values });
     }
     if algorithm.takes_any_key
@@ -301,9 +305,7 @@ fn exclusions(
         }
         let mut filter = Filter::default();
         for field in &table.all {
-            let key = keys
-                .iter()
-                .find(|key| field.is(key))
+            let key = names::find(&keys, field.key)
                 .ok_or_else(|| field.blame_key(names::unknown("key", field.key, &keys)))?;
             for Written { text, span } in values(field)? {
                 *total_values += 1;

@@ -125,3 +125,16 @@ fn two_spellings_of_a_word_are_two_parameters_of_a_plug_in() {
         assert_eq!(run(&program, &lab, &grid), rows, "{keys}");
     }
 }
+
+#[test]
+fn an_exclusion_goes_by_the_exact_spelling() {
+    let grid = "algorithm = 'mine'\nneighborhood = [2, 3]\nexclude = [{ neighborhood = 2 }]";
+    assert_eq!(run(&with_both_spellings(), &Lab::new(), grid)[0]["nodes"], "13");
+}
+
+#[test]
+fn a_built_in_key_cannot_be_given_in_both_spellings() {
+    let lab =
+        Lab::with("[[grid]]\nalgorithm = 'annealing'\nn = 8\nneighbourhood = 'move'\nneighborhood = 'swap'");
+    assert!(lab.ends(2, "run e.toml").stderr.contains("are the same key"));
+}
