@@ -207,7 +207,7 @@ impl Args {
         let is_for_programs = matches!(self.table.format, Format::Csv | Format::Json);
         let as_in_report = Some(of_file).filter(|of_file| *of_file != Criterion::Success);
         let wanted = if seeks_best && !is_for_programs { as_in_report } else { Some(criterion) };
-        let rankings = compare::across_sizes(samples, over, wanted, by);
+        let rankings = compare::rank_across(samples, over, wanted, by);
         if rankings.is_empty() {
             return refuse(
                 "no factor has like settings for all its values at two sizes or more; write a value that grows with n as a formula, leave it out with --ignore, or narrow the settings with --where",
@@ -216,7 +216,7 @@ impl Args {
         match self.table.format {
             Format::Json => {
                 let by_best = if seeks_best {
-                    compare::across_sizes(samples, over, as_in_report, by)
+                    compare::rank_across(samples, over, as_in_report, by)
                 } else {
                     Vec::new()
                 };

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::document::{Block, Cell, Document, Table};
 use super::summary;
-use crate::analysis::compare::{Basis, Comparison, Criterion, Pair, SizeRanking};
+use crate::analysis::compare::{AcrossRanking, Basis, Comparison, Criterion, Pair};
 use crate::analysis::groups::SamplingUnit;
 use crate::analysis::{Sample, Study, all_solved, factors};
 use crate::experiment::{Entry, Experiment, Seeds, keys_of};
@@ -30,7 +30,7 @@ pub fn add(
     study: &Study,
     folders: &Folders,
     comparisons: &[Comparison],
-    over_sizes: &[SizeRanking],
+    ranks: &[AcrossRanking],
 ) {
     let experiment = study.experiment;
     let has_own = !study.own().is_empty();
@@ -44,7 +44,7 @@ pub fn add(
             imports(study),
             Some(statistics(comparisons)),
             experiment.has_common_node.then(|| COMMON_NODE.to_owned()),
-            over_sizes.first().map(|SizeRanking { over, .. }| {
+            ranks.first().map(|AcrossRanking { over, .. }| {
                 format!("For the ranks over all {}, the runs of each repetition were ranked at each {} and their ranks averaged. {OVER_SIZES}", over.plural(), over.short())
             }),
             has_own.then(|| machines(study)),

@@ -23,10 +23,10 @@ pub fn document(
     let measured = study.measured();
     let criterion = experiment.criterion;
     let other_than_best = Some(criterion).filter(|criterion| *criterion != Criterion::Success);
-    let (comparisons, over_sizes) = rayon::join(
+    let (comparisons, ranks) = rayon::join(
         || answer::comparisons(&measured, criterion),
         || {
-            compare::across_sizes(
+            compare::rank_across(
                 &measured,
                 &Across::usual(measured.iter().map(|sample| sample.entry)),
                 other_than_best,
@@ -82,11 +82,11 @@ pub fn document(
     document.push(section("Details"));
     document.fold("The findings in full", findings::details(&comparisons));
     document.fold("What was read from each solver", readings::blocks(study));
-    document.fold("Ranks over all board sizes", findings::across::blocks(&over_sizes));
+    document.fold("Ranks over all board sizes", findings::across::blocks(&ranks));
     document.fold("Where restarting would pay", lessons::restart_advice(study));
     document.fold("Tables of tests", findings::evidence(&comparisons));
     document
         .fold("Commands that replay failed runs", Vec::from_iter(methods::replays(study).map(Block::Table)));
-    methods::add(&mut document, study, folders, &comparisons, &over_sizes);
+    methods::add(&mut document, study, folders, &comparisons, &ranks);
     (document, opening)
 }

@@ -50,12 +50,12 @@ impl Best<usize> {
 }
 
 /// The best settings of one problem.
-pub struct Standing<'c, 'a> {
+pub struct BestSettings<'c, 'a> {
     pub comparison: &'c Comparison<'c, 'a>,
     pub best: Best<&'c Sample<'a>>,
 }
 
-impl<'c, 'a> Standing<'c, 'a> {
+impl<'c, 'a> BestSettings<'c, 'a> {
     pub(super) fn of(comparison: &'c Comparison<'c, 'a>) -> Option<Self> {
         let [leading, other] = &comparison.rankings[..] else { return None };
         let mut best = best_in(leading, ALPHA)?;

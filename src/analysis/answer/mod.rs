@@ -5,7 +5,7 @@ mod effects;
 mod grades;
 mod reach;
 
-pub use self::best::{Best, Standing};
+pub use self::best::{Best, BestSettings};
 pub use self::effects::{Effect, Shape};
 pub use self::grades::{Fault, FaultKind, Grade};
 pub use self::reach::Reach;
@@ -14,7 +14,7 @@ use super::{Sample, all_solved, factors, none_solved, without_baselines};
 
 /// What the experiment is about, as far as its grid shows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
+pub enum Question {
     /// Whether external programs are right.
     Programs,
     /// How far each search gets.
@@ -26,11 +26,11 @@ pub enum Subject {
 }
 
 pub struct Answer<'c, 'a> {
-    pub subject: Subject,
+    pub question: Question,
     pub criterion: Criterion,
     pub has_solved_run: bool,
     /// One for each problem in which a setting can be ranked.
-    pub standings: Vec<Standing<'c, 'a>>,
+    pub leaders: Vec<BestSettings<'c, 'a>>,
     /// The problem that the effects and the baseline are about: the largest of those with the most settings.
     pub focus: Option<&'c Comparison<'c, 'a>>,
     pub effects: Vec<Effect<'c>>,
@@ -67,20 +67,20 @@ impl<'c, 'a> Answer<'c, 'a> {
             if is_plain && criterion == Criterion::Success { grades::find(&in_order) } else { Vec::new() };
         let reaches =
             if is_plain && criterion.measure().is_none() { reach::find(&samples) } else { Vec::new() };
-        let subject = if !grades.is_empty() {
-            Subject::Programs
+        let question = if !grades.is_empty() {
+            Question::Programs
         } else if !reaches.is_empty() {
-            Subject::Scaling
+            Question::Scaling
         } else if focus.is_some_and(|focus| is_about_parameters(focus, &effects)) {
-            Subject::Parameters
+            Question::Parameters
         } else {
-            Subject::Settings
+            Question::Settings
         };
         Self {
-            subject,
+            question,
             criterion,
             has_solved_run: !none_solved(all),
-            standings: comparisons.iter().filter_map(Standing::of).collect(),
+            leaders: comparisons.iter().filter_map(BestSettings::of).collect(),
             baseline: focus.and_then(AgainstBaseline::of),
             focus,
             effects,

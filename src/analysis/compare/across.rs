@@ -1,7 +1,8 @@
 //! Ranks the levels of a factor over all board sizes, or over the values of another key of the problem.
 //!
 //! On each seed the levels are ranked at each size, and their ranks are averaged. So every size weighs
-//! the same, however much its runs cost, and the seed is still the unit of every test.
+//! the same, however much its runs cost, and the seed is still the unit of every test. A "size" stands here for any
+//! value of that key.
 
 use std::collections::HashSet;
 
@@ -66,7 +67,7 @@ impl Across {
     }
 }
 
-pub struct SizeRanking {
+pub struct AcrossRanking {
     pub over: Across,
     /// The part that the ranking is over means nothing in it.
     pub problem: Problem,
@@ -74,8 +75,8 @@ pub struct SizeRanking {
     pub factor: Factor,
     /// Each level's mean rank, where 1 is the best.
     pub ranks: Vec<f64>,
-    /// Each size that all levels have, with their mean ranks there.
-    pub sizes: Vec<(Value, Vec<f64>)>,
+    /// Each value of `over` that all levels have, with their mean ranks there.
+    pub problems: Vec<(Value, Vec<f64>)>,
     pub left_out: Vec<Value>,
     /// Levels that take no part, because they only crashed or lack runs at one of the sizes.
     pub missing: Vec<Value>,
@@ -94,12 +95,12 @@ pub struct SizeRanking {
 
 /// One ranking for each factor, or only for `by`, as far as its levels share two sizes or more.
 /// Without a criterion, it goes by the usual meaning of "best".
-pub fn across_sizes(
+pub fn rank_across(
     samples: &[&Sample],
     over: &Across,
     criterion: Option<Criterion>,
     by: Option<&Key>,
-) -> Vec<SizeRanking> {
+) -> Vec<AcrossRanking> {
     let mut rankings = Vec::new();
     for (problem, mut rivals) in by_problem(&super::testable(samples), Some(&over.0)) {
         let baselines = rivals.extract_if(.., |sample| by.is_none() && sample.entry.stands_apart()).count();
@@ -113,9 +114,10 @@ pub fn across_sizes(
             keys.insert(0, key::SETTING.clone());
         }
         for key in by.map_or(&keys[..], std::slice::from_ref) {
-            let ranking = SizeRanking::new(&problem, &rivals, [key, &over.0], criterion);
-            rankings
-                .extend(ranking.map(|ranking| SizeRanking { leaves_out_baseline: baselines > 0, ..ranking }));
+            let ranking = AcrossRanking::new(&problem, &rivals, [key, &over.0], criterion);
+            rankings.extend(
+                ranking.map(|ranking| AcrossRanking { leaves_out_baseline: baselines > 0, ..ranking }),
+            );
         }
     }
     rankings
@@ -153,7 +155,7 @@ fn take_out_incomplete(holders: &mut Vec<&Sample>, all: &[&Sample], [key, over]:
     factors::by(all, key).into_keys().filter(|level| !present.contains_key(level)).collect()
 }
 
-impl SizeRanking {
+impl AcrossRanking {
     fn new(
         problem: &Problem,
         samples: &[&Sample],
@@ -222,7 +224,7 @@ impl SizeRanking {
             leaves_out_baseline: false,
             factor,
             ranks,
-            sizes,
+            problems: sizes,
         })
     }
 

@@ -29,7 +29,7 @@ mod wins;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-pub use self::across::{Across, SizeRanking, across_sizes};
+pub use self::across::{Across, AcrossRanking, rank_across};
 pub use self::basis::{
     Basis, cost_unit, count_alike, ranked_by_cost, share_a_program, share_an_algorithm, sort_by_success,
 };

@@ -3,7 +3,7 @@
 use super::{Population, Tallies};
 use crate::analysis::Study;
 use crate::analysis::answer::{self, Answer};
-use crate::analysis::compare::{Across, Criterion, across_sizes};
+use crate::analysis::compare::{Across, Criterion, rank_across};
 use crate::rows::Row;
 use crate::search::Rng;
 use crate::store::Results;
@@ -32,11 +32,11 @@ fn one_of_two_twins_is_seldom_called_best() {
                 let comparisons = answer::comparisons(&study.measured(), Criterion::Success);
                 let answer = Answer::new(&study.measured(), &comparisons, Criterion::Success);
                 let case = format!("width {width}, {seeds} seeds");
-                tallies.add(format!("{case}, one size"), answer.standings[0].sole_winner().is_some());
-                let over_sizes =
-                    across_sizes(&study.measured(), &Across(crate::search::key::N.clone()), None, None)
+                tallies.add(format!("{case}, one size"), answer.leaders[0].sole_winner().is_some());
+                let ranks =
+                    rank_across(&study.measured(), &Across(crate::search::key::N.clone()), None, None)
                         .remove(0);
-                tallies.add(format!("{case}, both sizes"), over_sizes.factor.family.verdict(0, 1).is_clear());
+                tallies.add(format!("{case}, both sizes"), ranks.factor.family.verdict(0, 1).is_clear());
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The critical-difference figure: mean ranks over all board sizes, with bars that join the levels which
 //! the tests do not separate.
 
-use crate::analysis::compare::{self, Across, Criterion, MOST_LEVELS_PAIRED, SizeRanking};
+use crate::analysis::compare::{self, Across, AcrossRanking, Criterion, MOST_LEVELS_PAIRED};
 use crate::analysis::{Sample, Study, about_origins, factors};
 use crate::experiment::metric::Metric;
 use crate::experiment::{Levels, PlotSpec};
@@ -46,7 +46,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let named = (*factor != SETTING).then_some(factor);
     let mut chart = Chart { title: super::title(&subject, &[named], levels), ..Chart::default() };
     for (title, pool) in groups {
-        for ranking in compare::across_sizes(&pool, &over, criterion, Some(factor)) {
+        for ranking in compare::rank_across(&pool, &over, criterion, Some(factor)) {
             chart.notes.extend(notes(&ranking, levels));
             let title = format!("{title}{}", over.qualifiers(&ranking.problem));
             let title = Some(title.trim_start_matches(", ").to_owned()).filter(|title| !title.is_empty());
@@ -63,8 +63,8 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     chart
 }
 
-fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
-    let sizes = ranking.over.at(ranking.sizes.iter().map(|(size, _)| size));
+fn notes(ranking: &AcrossRanking, levels: &Levels) -> Vec<String> {
+    let sizes = ranking.over.at(ranking.problems.iter().map(|(size, _)| size));
     let bars = match (ranking.ranks.len(), ranking.unseparated_groups().len()) {
         (_, 0) if ranking.is_exact() => "The searches are deterministic, so the ranks are exact.",
         (levels, _) if levels > MOST_LEVELS_PAIRED => {
@@ -134,7 +134,7 @@ fn notes(ranking: &SizeRanking, levels: &Levels) -> Vec<String> {
     notes
 }
 
-fn panel(ranking: &SizeRanking, title: Option<String>, levels: &Levels) -> Panel {
+fn panel(ranking: &AcrossRanking, title: Option<String>, levels: &Levels) -> Panel {
     let order = &ranking.factor.order[..ranking.ranks.len().min(MOST_CATEGORIES)];
     let ranks: Vec<f64> = order.iter().map(|&level| ranking.ranks[level]).collect();
     let mut names: Vec<String> = order

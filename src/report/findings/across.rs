@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::words::{self, MOST_NAMED};
 use super::{factor, power, records};
-use crate::analysis::compare::{Scope, SizeRanking, Verdict};
+use crate::analysis::compare::{AcrossRanking, Scope, Verdict};
 use crate::analysis::groups::SamplingUnit;
 use crate::report::document::{Block, Cell, Document, Table, TableOf};
 use crate::report::records::{Records, cell, number};
@@ -19,7 +19,7 @@ const MOST_ROWS: usize = 200;
 const MOST_SIZES: usize = 12;
 
 /// All that `nqbench compare --across n` prints.
-pub fn document(rankings: &[SizeRanking], notes: Vec<String>, detect: Option<f64>) -> Document {
+pub fn document(rankings: &[AcrossRanking], notes: Vec<String>, detect: Option<f64>) -> Document {
     let mut document = Document::default();
     for (ranking, number) in rankings.iter().zip(1..) {
         document.push(Block::Heading(3, heading(ranking)));
@@ -33,15 +33,15 @@ pub fn document(rankings: &[SizeRanking], notes: Vec<String>, detect: Option<f64
 }
 
 /// What `--detect` adds, for a format that has no place for it.
-pub fn detection(rankings: &[SizeRanking], points: f64) -> Vec<String> {
-    let sentences = |ranking: &SizeRanking| {
+pub fn detection(rankings: &[AcrossRanking], points: f64) -> Vec<String> {
+    let sentences = |ranking: &AcrossRanking| {
         power::paragraph(&Vec::from_iter(power::of_factor(&ranking.factor)), Some(points))
     };
     rankings.iter().filter_map(sentences).collect()
 }
 
 /// What a report says of them.
-pub fn blocks(rankings: &[SizeRanking]) -> Vec<Block> {
+pub fn blocks(rankings: &[AcrossRanking]) -> Vec<Block> {
     let mut blocks = Vec::new();
     for of_problem in rankings.chunk_by(|a, b| a.problem == b.problem) {
         blocks.push(Block::Heading(3, format!("Over all {}", subject(&of_problem[0]))));
@@ -53,15 +53,15 @@ pub fn blocks(rankings: &[SizeRanking]) -> Vec<Block> {
     blocks
 }
 
-fn subject(ranking: &SizeRanking) -> String {
+fn subject(ranking: &AcrossRanking) -> String {
     ranking.over.plural() + &ranking.over.qualifiers(&ranking.problem)
 }
 
-fn heading(ranking: &SizeRanking) -> String {
+fn heading(ranking: &AcrossRanking) -> String {
     format!(
         "The {} over {} {}{}",
         words::plural_noun(&ranking.factor.key),
-        grouped(ranking.sizes.len()),
+        grouped(ranking.problems.len()),
         subject(ranking),
         if !ranking.is_by_seed() {
             String::new()
@@ -78,7 +78,7 @@ fn heading(ranking: &SizeRanking) -> String {
     )
 }
 
-fn name(ranking: &SizeRanking, level: usize) -> String {
+fn name(ranking: &AcrossRanking, level: usize) -> String {
     words::level(&ranking.factor.key, &ranking.factor.levels[level].value)
 }
 
@@ -89,7 +89,7 @@ fn rank_text(rank: f64, all: &[f64]) -> String {
     if all.iter().any(looks_same) { format!("{rank:.3}") } else { format!("{rank:.2}") }
 }
 
-fn paragraph(ranking: &SizeRanking) -> String {
+fn paragraph(ranking: &AcrossRanking) -> String {
     let factor = &ranking.factor;
     if factor.levels.iter().all(|level| !level.can_lead) {
         return format!(
@@ -98,7 +98,7 @@ fn paragraph(ranking: &SizeRanking) -> String {
         );
     }
     let (&leader, others) = factor.order.split_first().expect("a factor has levels");
-    let leaders = SizeRanking::leaders(&ranking.ranks);
+    let leaders = AcrossRanking::leaders(&ranking.ranks);
     let rank = |level: usize| rank_text(ranking.ranks[level], &ranking.ranks);
     let seeds = if ranking.is_by_seed() {
         format!(" and on each {}", factor.scope.paired_by())
@@ -154,23 +154,23 @@ fn paragraph(ranking: &SizeRanking) -> String {
 }
 
 /// Averaging over the sizes is the very point, and needs no mention.
-fn without_n(ranking: &SizeRanking) -> Scope {
+fn without_n(ranking: &AcrossRanking) -> Scope {
     let mut scope = ranking.factor.scope.clone();
     scope.averaged.retain(|key| *key != ranking.over.0);
     scope
 }
 
-fn names(ranking: &SizeRanking, levels: &[usize]) -> String {
+fn names(ranking: &AcrossRanking, levels: &[usize]) -> String {
     let names: Vec<String> = levels.iter().map(|&level| name(ranking, level)).collect();
     if names.len() > MOST_NAMED { format!("{} of them", grouped(names.len())) } else { listed(names) }
 }
 
 /// Where the order changes with n.
-fn changes(ranking: &SizeRanking) -> Vec<String> {
+fn changes(ranking: &AcrossRanking) -> Vec<String> {
     let mut sizes_of: IndexMap<Vec<usize>, Vec<&Value>> = IndexMap::new();
     let (key, size) = (&ranking.over.0, ranking.over.short());
-    for (n, ranks) in &ranking.sizes {
-        sizes_of.entry(SizeRanking::leaders(ranks)).or_default().push(n);
+    for (n, ranks) in &ranking.problems {
+        sizes_of.entry(AcrossRanking::leaders(ranks)).or_default().push(n);
     }
     let mut sentences = Vec::new();
     let place = |(leaders, sizes): (&Vec<usize>, &Vec<&Value>)| match leaders.len() {
@@ -207,7 +207,7 @@ fn changes(ranking: &SizeRanking) -> Vec<String> {
     sentences
 }
 
-fn table(ranking: &SizeRanking, number: usize, most_rows: usize) -> Table {
+fn table(ranking: &AcrossRanking, number: usize, most_rows: usize) -> Table {
     let factor = &ranking.factor;
     let mut caption = format!(
         "Mean ranks of the {}{}, by {}; 1 is the best. ",
@@ -236,9 +236,9 @@ fn table(ranking: &SizeRanking, number: usize, most_rows: usize) -> Table {
         .column(format!("All {}s", ranking.over.short()), |&level| {
             Cell::number(Some(ranking.ranks[level]), |rank| rank_text(rank, &ranking.ranks))
         });
-    let has_room = ranking.sizes.len() <= MOST_SIZES || most_rows > MOST_ROWS;
+    let has_room = ranking.problems.len() <= MOST_SIZES || most_rows > MOST_ROWS;
     if has_room {
-        for (n, ranks) in &ranking.sizes {
+        for (n, ranks) in &ranking.problems {
             table = table.column(ranking.over.at([n]), |&level| rank(ranks, level));
         }
     }
@@ -254,7 +254,7 @@ fn table(ranking: &SizeRanking, number: usize, most_rows: usize) -> Table {
 }
 
 /// One row for each pair, with the columns of an ordinary comparison and both mean ranks.
-pub fn pair_records(rankings: &[SizeRanking]) -> Records {
+pub fn pair_records(rankings: &[AcrossRanking]) -> Records {
     let mut rows = Vec::new();
     for ranking in rankings {
         for (a, b, pair) in ranking.factor.family.pairs() {
@@ -270,14 +270,14 @@ pub fn pair_records(rankings: &[SizeRanking]) -> Records {
 
 /// `by_best` has the rankings by the usual meaning of "best", where no metric was asked for.
 pub fn json(
-    rankings: &[SizeRanking],
-    by_best: &[SizeRanking],
+    rankings: &[AcrossRanking],
+    by_best: &[AcrossRanking],
     notes: &[String],
     detect: Option<f64>,
 ) -> Json {
-    let record = |ranking: &SizeRanking| {
+    let record = |ranking: &AcrossRanking| {
         let sizes = ranking
-            .sizes
+            .problems
             .iter()
             .map(|(n, ranks)| json!({ ranking.over.0.name(): cell(Some(n.clone())), "mean_ranks": ranks }));
         let flips =

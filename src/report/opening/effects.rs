@@ -2,7 +2,7 @@
 
 use super::figures::Lead;
 use super::{at_focus, units};
-use crate::analysis::answer::{Answer, Best, Effect, Shape, Subject};
+use crate::analysis::answer::{Answer, Best, Effect, Question, Shape};
 use crate::analysis::compare::{Basis, Pair, Pattern, Verdict};
 use crate::experiment::Levels;
 use crate::report::findings::words::{self, MOST_NAMED, amount, quoted};
@@ -13,14 +13,13 @@ use crate::support::numbers::grouped;
 pub fn sentences(answer: &Answer, levels: &Levels) -> Vec<String> {
     let mut effects: Vec<&Effect> = answer.effects.iter().collect();
     // The sentence on the best setting has said what these would.
-    if answer.subject == Subject::Settings {
+    if answer.question == Question::Settings {
         let factors = answer.focus.map_or(0, |focus| focus.leading_factors().count());
         effects.retain(|effect| {
-            factors > 1 && !effect.factor.key.is_naming() && !repeats_a_standing(effect, answer)
+            factors > 1 && !effect.factor.key.is_naming() && !repeats_a_lead(effect, answer)
         });
     }
-    if answer.subject == Subject::Settings && answer.standings.iter().all(|standing| standing.best.lacks_data)
-    {
+    if answer.question == Question::Settings && answer.leaders.iter().all(|top| top.best.lacks_data) {
         effects.retain(|effect| !matches!(effect.shape, Shape::NotSignificant | Shape::TooFewRuns));
     }
     let place = at_focus(answer);
@@ -109,9 +108,9 @@ pub fn sentences(answer: &Answer, levels: &Levels) -> Vec<String> {
 }
 
 /// Whether its lead is that of the very same two settings.
-fn repeats_a_standing(effect: &Effect, answer: &Answer) -> bool {
+fn repeats_a_lead(effect: &Effect, answer: &Answer) -> bool {
     let Shape::Best(Best { runner_up: Some((_, pair)), .. }) = &effect.shape else { return false };
-    let mut leads = answer.standings.iter().filter_map(|standing| standing.best.runner_up.as_ref());
+    let mut leads = answer.leaders.iter().filter_map(|top| top.best.runner_up.as_ref());
     leads.any(|(_, lead)| lead.scope.settings == pair.scope.settings)
 }
 

@@ -14,7 +14,7 @@ pub use self::record::json;
 use super::document::{Block, Document, Table};
 use super::findings::{self, words};
 use crate::analysis::Sample;
-use crate::analysis::answer::{AgainstBaseline, Answer, Subject};
+use crate::analysis::answer::{AgainstBaseline, Answer, Question};
 use crate::analysis::compare::{Basis, Comparison, languages, share_a_program};
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::analysis::tuned::TUNED_ONCE;
@@ -43,11 +43,11 @@ impl Opening {
         sentences.truncate(MOST_SENTENCES - usize::from(published.is_some()));
         sentences.extend(published);
         let of_sizes = winners::table(answer, levels);
-        let (mut table, other) = match answer.subject {
-            Subject::Programs if grades::are_the_answer(&answer.grades) => {
+        let (mut table, other) = match answer.question {
+            Question::Programs if grades::are_the_answer(&answer.grades) => {
                 (grades::table(&answer.grades, levels), of_sizes)
             }
-            Subject::Scaling => (Some(reach::table(&answer.reaches, levels)), of_sizes),
+            Question::Scaling => (Some(reach::table(&answer.reaches, levels)), of_sizes),
             _ => (of_sizes, None),
         };
         let too_long = table.take_if(|table| table.rows.len() > MOST_ROWS);
@@ -73,18 +73,18 @@ fn sentences(answer: &Answer, levels: &Levels) -> Vec<String> {
     let of_winners = winners::sentences(answer, levels);
     let of_effects = effects::sentences(answer, levels);
     let of_baseline = Vec::from_iter(answer.baseline.as_ref().map(|found| baseline(found, answer, levels)));
-    let body = match answer.subject {
-        Subject::Programs if grades::are_the_answer(&answer.grades) => {
+    let body = match answer.question {
+        Question::Programs if grades::are_the_answer(&answer.grades) => {
             return grades::sentences(&answer.grades, levels);
         }
-        Subject::Programs => vec![grades::sentences(&answer.grades, levels), of_winners],
-        Subject::Scaling => vec![reach::sentences(&answer.reaches, levels)],
-        Subject::Parameters => match &answer.standings[..] {
+        Question::Programs => vec![grades::sentences(&answer.grades, levels), of_winners],
+        Question::Scaling => vec![reach::sentences(&answer.reaches, levels)],
+        Question::Parameters => match &answer.leaders[..] {
             [only] if only.sole_winner().is_some() => vec![of_effects, of_baseline, of_winners],
             // With several sizes, the table names the best combinations.
             _ => vec![of_effects, of_baseline],
         },
-        Subject::Settings => vec![of_winners, of_baseline, of_effects],
+        Question::Settings => vec![of_winners, of_baseline, of_effects],
     };
     let mut sentences: Vec<String> = nothing_solved(answer).into_iter().chain(body.concat()).collect();
     let has_rivals = answer.comparisons.iter().any(|comparison| comparison.samples.len() > 1);
@@ -159,7 +159,7 @@ fn baseline(found: &AgainstBaseline, answer: &Answer, levels: &Levels) -> String
 }
 
 fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
-    if answer.subject == Subject::Programs && grades::are_the_answer(&answer.grades) {
+    if answer.question == Question::Programs && grades::are_the_answer(&answer.grades) {
         return Vec::new();
     }
     let mut per_problem = Vec::new();
@@ -196,15 +196,15 @@ fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
         }
         // A winner may owe its place to a rival's absence.
         let absent = absent_at(comparison, answer);
-        if answer.subject == Subject::Settings && !absent.is_empty() {
+        if answer.question == Question::Settings && !absent.is_empty() {
             clauses.push(format!("there are no runs of {}", names(&absent, levels)));
         }
         per_problem.push((comparison, clauses));
     }
     let mut notes = findings::placed(per_problem);
     notes.extend(instances::note(answer));
-    let by_time = answer.standings.iter().filter(|standing| standing.best.basis.uses_time());
-    let mut rivals = by_time.map(|standing| &standing.comparison.samples);
+    let by_time = answer.leaders.iter().filter(|top| top.best.basis.uses_time());
+    let mut rivals = by_time.map(|top| &top.comparison.samples);
     notes.extend(
         rivals.find(|samples| !share_a_program(samples)).map(|samples| languages(samples[0].has_common_node)),
     );

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::Opening;
 use crate::analysis::Sample;
-use crate::analysis::answer::{Answer, Effect, FaultKind, Grade, Reach, Shape, Standing};
+use crate::analysis::answer::{Answer, BestSettings, Effect, FaultKind, Grade, Reach, Shape};
 use crate::analysis::compare::Basis;
 use crate::experiment::Model;
 use crate::report::findings::pair_json;
@@ -16,7 +16,7 @@ pub fn json(answer: &Answer, opening: &Opening) -> Json {
     json!({
         "sentences": opening.sentences,
         "notes": opening.notes,
-        "best": answer.standings.iter().map(standing).collect::<Json>(),
+        "best": answer.leaders.iter().map(best_settings).collect::<Json>(),
         "effects": answer.effects.iter().map(effect).collect::<Json>(),
         "baseline": baseline,
         "programs": answer.grades.iter().map(grade).collect::<Json>(),
@@ -32,11 +32,11 @@ fn indices(samples: &[&Sample]) -> Json {
     samples.iter().map(|sample| sample.index).collect()
 }
 
-fn standing(standing: &Standing) -> Json {
-    let best = &standing.best;
+fn best_settings(top: &BestSettings) -> Json {
+    let best = &top.best;
     json!({
-        "n": standing.comparison.problem.n,
-        "problem": standing.comparison.problem.to_string(),
+        "n": top.comparison.problem.n,
+        "problem": top.comparison.problem.to_string(),
         "by": by(best.basis),
         "winners": indices(&best.winners),
         "names": best.winners.iter().map(|sample| json!(*sample.short_name)).collect::<Json>(),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::figures::{Lead, achievement, achievement_of};
 use super::{name, names, units};
-use crate::analysis::answer::{Answer, Standing};
+use crate::analysis::answer::{Answer, BestSettings};
 use crate::analysis::compare::{Basis, Comparison, Criterion, cost_unit};
 use crate::analysis::{Sample, all_solved};
 use crate::experiment::Levels;
@@ -22,20 +22,20 @@ const MOST_WINNERS: usize = 3;
 const RULE: &str = "How the best is chosen: by success rate; if that is not significant, by cost per solution, including failed runs; if nothing solves, by conflicts.";
 
 pub fn sentences(answer: &Answer, levels: &Levels) -> Vec<String> {
-    match (&answer.standings[..], answer.comparisons.len()) {
+    match (&answer.leaders[..], answer.comparisons.len()) {
         ([], _) => Vec::new(),
         ([only], 1) => Vec::from_iter(at_one_problem(only, levels)),
         _ => over_problems(answer, levels),
     }
 }
 
-fn at_one_problem(standing: &Standing, levels: &Levels) -> Option<String> {
-    let best = &standing.best;
+fn at_one_problem(top: &BestSettings, levels: &Levels) -> Option<String> {
+    let best = &top.best;
     let first = best.winners[0];
     let subject = name(first, levels);
     if let Some((rival, pair)) = &best.runner_up {
         let lead = Lead::of_settings(pair, [first, rival]).over(&name(rival, levels));
-        let has_failures = standing.comparison.criterion == Criterion::Success && first.summary.failures > 0;
+        let has_failures = top.comparison.criterion == Criterion::Success && first.summary.failures > 0;
         let also = if has_failures && best.basis != Basis::Solved {
             ", and no other solves significantly more often"
         } else {
@@ -43,15 +43,15 @@ fn at_one_problem(standing: &Standing, levels: &Levels) -> Option<String> {
         };
         return Some(format!("The best setting is {subject}: it {lead}{also}."));
     }
-    if !standing.is_tie() {
+    if !top.is_tie() {
         return Some(format!("The setting {}.", alone(first, best.basis, levels)));
     }
     if best.lacks_data {
-        return Some(format!("{}.", capitalised(&too_few(standing.comparison))));
+        return Some(format!("{}.", capitalised(&too_few(top.comparison))));
     }
     let achievement = achievement_of(first, best.basis)?;
     Some(match best.winners.len() {
-        all if all == standing.comparison.samples.len() => {
+        all if all == top.comparison.samples.len() => {
             format!("No setting is significantly better than another; the leader, {subject}, {achievement}.")
         }
         _ => format!(
@@ -86,35 +86,35 @@ fn alone(sample: &Sample, basis: Basis, levels: &Levels) -> String {
 }
 
 fn over_problems(answer: &Answer, levels: &Levels) -> Vec<String> {
-    let standings = &answer.standings;
+    let leaders = &answer.leaders;
     let mut wins: IndexMap<&Name, (&Sample, Vec<&Comparison>)> = IndexMap::new();
-    for standing in standings {
-        if let Some(winner) = standing.sole_winner() {
-            wins.entry(&winner.short_name).or_insert((winner, Vec::new())).1.push(standing.comparison);
+    for top in leaders {
+        if let Some(winner) = top.sole_winner() {
+            wins.entry(&winner.short_name).or_insert((winner, Vec::new())).1.push(top.comparison);
         }
     }
     let ties: Vec<&Comparison> =
-        standings.iter().filter(|found| found.is_tie()).map(|found| found.comparison).collect();
+        leaders.iter().filter(|found| found.is_tie()).map(|found| found.comparison).collect();
     if wins.is_empty() && ties.is_empty() {
-        return standings.iter().map(|standing| without_rival(standing, levels)).collect();
+        return leaders.iter().map(|top| without_rival(top, levels)).collect();
     }
     let mut sentences = Vec::from_iter(sole_winners(wins.into_values().collect(), answer, levels));
     if !ties.is_empty() {
-        let lack_data = standings.iter().all(|found| !found.is_tie() || found.best.lacks_data);
+        let lack_data = leaders.iter().all(|found| !found.is_tie() || found.best.lacks_data);
         let verdict =
             if lack_data { too_few(ties[0]) } else { "several settings are tied for best".to_owned() };
         sentences.push(format!("{}, {verdict}.", capitalised(&places(&ties, answer))));
         if !lack_data {
-            sentences.extend(always_among_best(standings, levels));
+            sentences.extend(always_among_best(leaders, levels));
         }
     }
-    sentences.extend(standings.last().and_then(|last| at_the_end(last, levels)));
+    sentences.extend(leaders.last().and_then(|last| at_the_end(last, levels)));
     sentences
 }
 
-fn without_rival(standing: &Standing, levels: &Levels) -> String {
-    let clause = alone(standing.best.winners[0], standing.best.basis, levels);
-    format!("At {}, {clause}.", standing.comparison.problem)
+fn without_rival(top: &BestSettings, levels: &Levels) -> String {
+    let clause = alone(top.best.winners[0], top.best.basis, levels);
+    format!("At {}, {clause}.", top.comparison.problem)
 }
 
 fn sole_winners(
@@ -127,11 +127,11 @@ fn sole_winners(
         wins.arrange_by_key(|(_, won)| std::cmp::Reverse(won.len()));
         wins.truncate(MOST_WINNERS);
     }
-    let decided = || answer.standings.iter().filter(|standing| standing.sole_winner().is_some());
+    let decided = || answer.leaders.iter().filter(|top| top.sole_winner().is_some());
     let basis = decided().next()?.best.basis;
     let has_failures = decided().any(|found| !all_solved(&found.comparison.samples));
     let subject = match basis {
-        _ if decided().any(|standing| standing.best.basis != basis) => "The best setting".to_owned(),
+        _ if decided().any(|top| top.best.basis != basis) => "The best setting".to_owned(),
         Basis::Solved => "The setting that solves most often".to_owned(),
         Basis::Mean(Measure::CONFLICTS) => "The setting that gets closest".to_owned(),
         // Success has had its say first, so the winner need not have the best figure of all.
@@ -189,40 +189,39 @@ fn differ_only_in_size(comparisons: &[Comparison]) -> bool {
 }
 
 /// It says nothing where the ties take in everyone.
-fn always_among_best(standings: &[Standing], levels: &Levels) -> Option<String> {
-    let mut steady = standings[0].best.winners.clone();
-    for standing in standings {
-        steady.retain(|sample| {
-            standing.best.winners.iter().any(|winner| winner.short_name == sample.short_name)
-        });
+fn always_among_best(leaders: &[BestSettings], levels: &Levels) -> Option<String> {
+    let mut steady = leaders[0].best.winners.clone();
+    for top in leaders {
+        steady.retain(|sample| top.best.winners.iter().any(|winner| winner.short_name == sample.short_name));
     }
     let is_news =
-        (1..MOST_NAMED).contains(&steady.len()) && steady.len() < standings[0].comparison.samples.len();
+        (1..MOST_NAMED).contains(&steady.len()) && steady.len() < leaders[0].comparison.samples.len();
     let verb = if steady.len() == 1 { "is" } else { "are" };
     is_news.then(|| format!("Only {} {verb} among the best everywhere.", names(&steady, levels)))
 }
 
 /// The largest problem's winner with its figure, where that is how close it gets.
-fn at_the_end(standing: &Standing, levels: &Levels) -> Option<String> {
-    let basis = Some(standing.best.basis).filter(|basis| *basis == Basis::Mean(Measure::CONFLICTS))?;
-    let first = standing.sole_winner()?;
+fn at_the_end(top: &BestSettings, levels: &Levels) -> Option<String> {
+    let basis = Some(top.best.basis).filter(|basis| *basis == Basis::Mean(Measure::CONFLICTS))?;
+    let first = top.sole_winner()?;
     let figure = achievement(basis, first.value(Metric::MEAN_CONFLICTS)?);
-    Some(format!("At {}, {} {figure}.", standing.comparison.problem, name(first, levels)))
+    Some(format!("At {}, {} {figure}.", top.comparison.problem, name(first, levels)))
 }
 
 /// A row for each problem, if there are several.
 pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
     let has_rivals = answer.comparisons.iter().any(|comparison| comparison.samples.len() > 1);
-    if answer.comparisons.len() < 2 || answer.standings.is_empty() || !has_rivals {
+    if answer.comparisons.len() < 2 || answer.leaders.is_empty() || !has_rivals {
         return None;
     }
     let are_sizes = differ_only_in_size(answer.comparisons);
-    let standing_at = |comparison: &Comparison| {
-        answer.standings.iter().find(|found| found.comparison.problem == comparison.problem)
+    let leaders_at = |comparison: &Comparison| {
+        answer.leaders.iter().find(|found| found.comparison.problem == comparison.problem)
     };
-    let rows: Vec<(&Comparison, Option<&Standing>)> =
-        answer.comparisons.iter().map(|found| (found, standing_at(found))).collect();
-    let of_standing = |cell: &dyn Fn(&Standing) -> Option<Cell>, row: &(&Comparison, Option<&Standing>)| {
+    let rows: Vec<(&Comparison, Option<&BestSettings>)> =
+        answer.comparisons.iter().map(|found| (found, leaders_at(found))).collect();
+    let cell_of = |cell: &dyn Fn(&BestSettings) -> Option<Cell>,
+                   row: &(&Comparison, Option<&BestSettings>)| {
         row.1.and_then(cell).unwrap_or_default()
     };
     let plain_name = |sample: &Sample| levels.setting_name(&sample.short_name);
@@ -237,19 +236,19 @@ pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
             measure.best_words()
         ),
     };
-    let tie_key = if answer.standings.iter().any(Standing::is_tie) {
+    let tie_key = if answer.leaders.iter().any(BestSettings::is_tie) {
         " The numbers are those of the setting named first."
     } else {
         ""
     };
-    let winners = |standing: &Standing| match &standing.best.winners[..] {
+    let winners = |top: &BestSettings| match &top.best.winners[..] {
         [only] => plain_name(only),
-        many if standing.best.lacks_data => format!("{} or another", plain_name(many[0])),
+        many if top.best.lacks_data => format!("{} or another", plain_name(many[0])),
         [first, second] => format!("{}; tied with {}", plain_name(first), plain_name(second)),
         many => format!("{}; tied with {} others", plain_name(many[0]), grouped(many.len() - 1)),
     };
-    let solved = |standing: &Standing| {
-        Some(Cell::number(Some(standing.best.winners[0].summary.success_rate()), |rate| {
+    let solved = |top: &BestSettings| {
+        Some(Cell::number(Some(top.best.winners[0].summary.success_rate()), |rate| {
             format!("{}%", percent(rate))
         }))
     };
@@ -258,32 +257,31 @@ pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
             let n = comparison.problem.n;
             if are_sizes { Cell::new(grouped(n), Some(n as f64)) } else { Cell::text(&comparison.problem) }
         })
-        .column("Best", |(_, standing)| Cell::text(standing.map_or("none".to_owned(), winners)))
-        .column("Solved", |row| of_standing(&solved, row));
+        .column("Best", |(_, top)| Cell::text(top.map_or("none".to_owned(), winners)))
+        .column("Solved", |row| cell_of(&solved, row));
     let mut metrics: Vec<Metric> = Vec::new();
-    for metric in answer.standings.iter().map(second_metric) {
+    for metric in answer.leaders.iter().map(second_metric) {
         if !metrics.contains(&metric) {
             metrics.push(metric);
         }
     }
     for metric in metrics {
-        let figure = |standing: &Standing| {
-            let value = standing.best.winners[0].value(metric);
-            (second_metric(standing) == metric).then(|| Cell::number(value, |value| metric.show(value)))
+        let figure = |top: &BestSettings| {
+            let value = top.best.winners[0].value(metric);
+            (second_metric(top) == metric).then(|| Cell::number(value, |value| metric.show(value)))
         };
-        table = table.column(title(metric), |row| of_standing(&figure, row));
+        table = table.column(title(metric), |row| cell_of(&figure, row));
     }
-    let runner_up = |standing: &Standing| {
-        standing.best.runner_up.as_ref().map(|(rival, _)| Cell::text(plain_name(rival)))
-    };
-    let table = table.column("Runner-up", |row| of_standing(&runner_up, row));
-    Some(table.column("Lead", |row| of_standing(&|standing| lead(standing).map(Cell::text), row)).done())
+    let runner_up =
+        |top: &BestSettings| top.best.runner_up.as_ref().map(|(rival, _)| Cell::text(plain_name(rival)));
+    let table = table.column("Runner-up", |row| cell_of(&runner_up, row));
+    Some(table.column("Lead", |row| cell_of(&|top| lead(top).map(Cell::text), row)).done())
 }
 
 /// The figure that stands beside the share solved.
-fn second_metric(standing: &Standing) -> Metric {
-    match standing.best.basis {
-        Basis::Solved => Metric::Ert(cost_unit(&standing.comparison.samples)),
+fn second_metric(top: &BestSettings) -> Metric {
+    match top.best.basis {
+        Basis::Solved => Metric::Ert(cost_unit(&top.comparison.samples)),
         basis => basis.metric(),
     }
 }
@@ -295,11 +293,11 @@ fn title(metric: Metric) -> String {
     }
 }
 
-fn lead(standing: &Standing) -> Option<String> {
-    match &standing.best.runner_up {
-        Some((rival, pair)) => Some(Lead::of_settings(pair, [standing.best.winners[0], rival]).in_brief()),
-        None if standing.best.lacks_data => Some("too few to tell".to_owned()),
-        None if standing.is_tie() => Some("tie".to_owned()),
-        None => (standing.comparison.samples.len() == 1).then(|| "no rival".to_owned()),
+fn lead(top: &BestSettings) -> Option<String> {
+    match &top.best.runner_up {
+        Some((rival, pair)) => Some(Lead::of_settings(pair, [top.best.winners[0], rival]).in_brief()),
+        None if top.best.lacks_data => Some("too few to tell".to_owned()),
+        None if top.is_tie() => Some("tie".to_owned()),
+        None => (top.comparison.samples.len() == 1).then(|| "no rival".to_owned()),
     }
 }
