@@ -6,14 +6,12 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-
 use super::costs::{CostTable, denoised};
 use super::interactions::{self, MOST_LEVELS};
 use super::matching::Matching;
 use super::{
-    Basis, Criterion, Factor, Interaction, MOST_LEVELS_PAIRED, Pattern, Verdict, by_problem, cost_unit,
-    factor, only_conflicts_can_tell,
+    Basis, Criterion, Factor, Interaction, MOST_LEVELS_PAIRED, Pattern, by_problem, cost_unit, factor,
+    only_conflicts_can_tell,
 };
 use crate::analysis::{Sample, all_solved, factors};
 use crate::experiment::Entry;
@@ -252,56 +250,6 @@ impl AcrossRanking {
         (is_by_cost && !self.is_exact()).then_some(
             "Ranks count who wins more often, and not by how much, so the mean cost may give another order.",
         )
-    }
-
-    /// The longest stretches of the order in which no level is separated from another, as first and last places.
-    pub fn unseparated_groups(&self) -> Vec<(usize, usize)> {
-        let order = &self.factor.order;
-
-        let mut groups: Vec<(usize, usize)> = Vec::new();
-        for first in 0..order.len() {
-            let joins = |&next: &usize| (first..next).all(|member| self.are_close(member, next));
-            let last = (first + 1..order.len()).take_while(joins).last();
-            groups.extend(
-                last.filter(|&last| groups.last().is_none_or(|group| last > group.1))
-                    .map(|last| (first, last)),
-            );
-        }
-        groups
-    }
-
-    /// The pairs, as places in the order, that the tests do not separate although no group holds both.
-    pub fn unseparated_beyond_groups(&self) -> Vec<(usize, usize)> {
-        let groups = self.unseparated_groups();
-        let count = self.ranks.len();
-        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
-        pairs
-            .filter(|&(a, b)| {
-                self.are_close(a, b) && !groups.iter().any(|&(first, last)| first <= a && b <= last)
-            })
-            .collect()
-    }
-
-    /// The pairs, as places in the order, that differ although a group's ranks take in both, because of a tie.
-    pub fn separated_under_bars(&self) -> IndexSet<(usize, usize)> {
-        let rank = |place: usize| denoised(self.ranks[self.factor.order[place]]);
-        let mut pairs = IndexSet::new();
-        for (first, last) in self.unseparated_groups() {
-            let is_covered = |&place: &usize| (rank(first)..=rank(last)).contains(&rank(place));
-            let covered: Vec<usize> = (0..self.ranks.len()).filter(is_covered).collect();
-            for &a in &covered {
-                let differs = |&&b: &&usize| {
-                    a < b && self.factor.family.verdict(self.factor.order[a], self.factor.order[b]).is_clear()
-                };
-                pairs.extend(covered.iter().filter(differs).map(|&b| (a, b)));
-            }
-        }
-        pairs
-    }
-
-    fn are_close(&self, a: usize, b: usize) -> bool {
-        let verdict = self.factor.family.verdict(self.factor.order[a], self.factor.order[b]);
-        matches!(verdict, Verdict::NotSeparated | Verdict::TooFewSeeds)
     }
 
     /// Whether the searches are deterministic, so that nothing was left to chance or tested.

@@ -23,6 +23,7 @@ mod power;
 mod ranking;
 #[cfg(test)]
 mod tests;
+mod unseparated;
 mod variance;
 mod wins;
 
