@@ -192,7 +192,7 @@ impl Experiment {
             for factor in found.leading_factors() {
                 pairs.extend(factor.family.pairs().map(|(a, b, pair)| Comparison {
                     n: found.n(),
-                    problem: found.problem.qualifiers().trim_start_matches(", ").to_owned(),
+                    problem: found.problem.conditions().join(", "),
                     factor: factor.key.to_string(),
                     a: factor.levels[a].value.to_string(),
                     b: factor.levels[b].value.to_string(),

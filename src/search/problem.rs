@@ -51,8 +51,8 @@ impl Problem {
         }
     }
 
-    /// The parts of its description that follow the board size, each with a comma before it.
-    pub fn qualifiers(&self) -> String {
+    /// The parts of its description that follow the board size.
+    pub fn conditions(&self) -> Vec<String> {
         let mut parts = Vec::new();
         match &self.fixed[..] {
             [] => {}
@@ -63,13 +63,18 @@ impl Problem {
         if self.goal == Goal::All {
             parts.push("counting all solutions".to_owned());
         }
-        parts.iter().map(|part| format!(", {part}")).collect()
+        parts
+    }
+
+    /// Its description, with these words in the place of the board size.
+    pub fn described_after(&self, sizes: String) -> String {
+        [vec![sizes], self.conditions()].concat().join(", ")
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "n = {}{}", grouped(self.n), self.qualifiers())
+        f.write_str(&self.described_after(format!("n = {}", grouped(self.n))))
     }
 }
 

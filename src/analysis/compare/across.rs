@@ -58,11 +58,6 @@ impl Across {
         };
         format!("{} = {}", self.0, listed(values.into_iter().map(shown)))
     }
-
-    /// What the ranked problems have in common, with a comma before each part.
-    pub fn qualifiers(&self, problem: &Problem) -> String {
-        if self.is_size() { problem.qualifiers() } else { format!(", at {problem}") }
-    }
 }
 
 pub struct AcrossRanking {
@@ -224,6 +219,17 @@ impl AcrossRanking {
             ranks,
             problems: sizes,
         })
+    }
+
+    /// What the ranked problems have in common, after these words if there are any.
+    pub fn described_after(&self, words: Option<String>) -> String {
+        let mut parts = Vec::from_iter(words);
+        if self.over.is_size() {
+            parts.extend(self.problem.conditions());
+        } else {
+            parts.push(format!("at {}", self.problem));
+        }
+        parts.join(", ")
     }
 
     /// What follows "ranked by".

@@ -35,12 +35,12 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let over =
         spec.across.clone().map_or_else(|| Across::usual(samples.iter().map(|sample| sample.entry)), Across);
     let origins = about_origins(&samples);
-    let groups: Vec<(String, Vec<&Sample>)> = match &spec.facet {
+    let groups: Vec<(Option<String>, Vec<&Sample>)> = match &spec.facet {
         Some(facet) => factors::by(&samples, facet)
             .into_iter()
-            .map(|(level, pool)| (levels.heading(facet, &level), pool))
+            .map(|(level, pool)| (Some(levels.heading(facet, &level)), pool))
             .collect(),
-        None => vec![(String::new(), samples)],
+        None => vec![(None, samples)],
     };
     let subject = format!("Mean ranks over all {}", over.plural());
     let named = (*factor != SETTING).then_some(factor);
@@ -48,8 +48,7 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     for (title, pool) in groups {
         for ranking in compare::rank_across(&pool, &over, criterion, Some(factor)) {
             chart.notes.extend(notes(&ranking, levels));
-            let title = format!("{title}{}", over.qualifiers(&ranking.problem));
-            let title = Some(title.trim_start_matches(", ").to_owned()).filter(|title| !title.is_empty());
+            let title = Some(ranking.described_after(title.clone())).filter(|title| !title.is_empty());
             chart.panels.push(panel(&ranking, title, levels));
         }
     }

@@ -54,7 +54,7 @@ pub fn blocks(rankings: &[AcrossRanking]) -> Vec<Block> {
 }
 
 fn subject(ranking: &AcrossRanking) -> String {
-    ranking.over.plural() + &ranking.over.qualifiers(&ranking.problem)
+    ranking.described_after(Some(ranking.over.plural()))
 }
 
 fn heading(ranking: &AcrossRanking) -> String {
@@ -210,9 +210,8 @@ fn changes(ranking: &AcrossRanking) -> Vec<String> {
 fn table(ranking: &AcrossRanking, number: usize, most_rows: usize) -> Table {
     let factor = &ranking.factor;
     let mut caption = format!(
-        "Mean ranks of the {}{}, by {}; 1 is the best. ",
-        words::plural_noun(&factor.key),
-        ranking.over.qualifiers(&ranking.problem),
+        "Mean ranks of the {}, by {}; 1 is the best.",
+        ranking.described_after(Some(words::plural_noun(&factor.key))),
         ranking.rule()
     );
     if !ranking.is_exact() {

@@ -167,20 +167,18 @@ pub fn verdict_in_json(verdict: Verdict) -> &'static str {
 pub fn problem(comparison: &Comparison) -> String {
     match comparison.n() {
         Some(_) => comparison.problem.to_string(),
-        None => format!("All board sizes{}", comparison.problem.qualifiers()),
+        None => comparison.problem.described_after("All board sizes".to_owned()),
     }
 }
 
 /// `n = 8 and 16`, or each problem in full where they differ in more than their size.
 pub fn problems(comparisons: &[&Comparison]) -> String {
-    let qualifiers = comparisons[0].problem.qualifiers();
+    let conditions = comparisons[0].problem.conditions();
     let sizes: IndexSet<String> = comparisons.iter().map(|found| grouped(found.problem.n)).collect();
-    if comparisons.iter().all(|found| found.n().is_some() && found.problem.qualifiers() == qualifiers) {
-        format!(
-            "n = {}{}",
-            listed(sizes),
-            if qualifiers.is_empty() { qualifiers } else { format!(" ({})", &qualifiers[2..]) }
-        )
+    if comparisons.iter().all(|found| found.n().is_some() && found.problem.conditions() == conditions) {
+        let aside =
+            if conditions.is_empty() { String::new() } else { format!(" ({})", conditions.join(", ")) };
+        format!("n = {}{aside}", listed(sizes))
     } else if comparisons.len() > 2 {
         format!("{} of the problems with n = {}", grouped(comparisons.len()), listed(sizes))
     } else {

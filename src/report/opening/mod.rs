@@ -216,7 +216,7 @@ fn absent_at<'c, 'a>(comparison: &Comparison, answer: &Answer<'c, 'a>) -> Vec<&'
     let other_sizes = answer
         .comparisons
         .iter()
-        .filter(|other| other.problem.qualifiers() == comparison.problem.qualifiers());
+        .filter(|other| other.problem.conditions() == comparison.problem.conditions());
     let mut seen: HashSet<&Name> = comparison.samples.iter().map(|sample| &sample.short_name).collect();
     other_sizes
         .flat_map(|other| other.samples.iter().copied())

@@ -185,7 +185,7 @@ fn places(some: &[&Comparison], answer: &Answer) -> String {
 }
 
 fn differ_only_in_size(comparisons: &[Comparison]) -> bool {
-    comparisons.iter().all(|other| other.problem.qualifiers() == comparisons[0].problem.qualifiers())
+    comparisons.iter().all(|other| other.problem.conditions() == comparisons[0].problem.conditions())
 }
 
 /// It says nothing where the ties take in everyone.
