@@ -11,7 +11,7 @@ use crate::plot::slices::MOST_CATEGORIES;
 use crate::plot::theme::{INK, Pen, dash};
 use crate::search::Measure;
 use crate::search::key::SETTING;
-use crate::support::names::listed;
+use crate::support::names::{listed, within_a_sentence};
 use crate::support::numbers::counted;
 
 /// Half the thickness of a bar, as a share of a row.
@@ -45,11 +45,21 @@ pub fn chart(spec: &PlotSpec, study: &Study) -> Chart {
     let subject = format!("Mean ranks over all {}", over.plural());
     let named = (*factor != SETTING).then_some(factor);
     let mut chart = Chart { title: super::title(&subject, &[named], levels), ..Chart::default() };
+    let mut notes_of_each = Vec::new();
     for (title, pool) in groups {
         for ranking in compare::rank_across(&pool, &over, criterion, Some(factor)) {
-            chart.notes.extend(notes(&ranking, levels));
+            notes_of_each.push(notes(&ranking, levels));
             let title = Some(ranking.described_after(title.clone())).filter(|title| !title.is_empty());
             chart.panels.push(panel(&ranking, title, levels));
+        }
+    }
+    for (panel, own) in chart.panels.iter().zip(&notes_of_each) {
+        for note in own {
+            let holds_for_all = notes_of_each.iter().all(|others| others.contains(note));
+            chart.notes.push(match &panel.title {
+                Some(title) if !holds_for_all => format!("For {title}: {}", within_a_sentence(note)),
+                _ => note.clone(),
+            });
         }
     }
     chart.notes.extend(origins);
