@@ -1,5 +1,6 @@
 //! The algorithms' reference, made from their declarations.
 
+use indexmap::IndexMap;
 use serde_json::json;
 
 use super::document::{Block, Cell, Document, Table, TableOf};
@@ -8,6 +9,9 @@ use crate::search::instances;
 use crate::search::{Algorithm, Kind, MAX_NODES, Parameter, Role, TIMEOUT};
 use crate::support::names::listed;
 use crate::support::numbers::grouped;
+
+/// A parameter that this many algorithms declare alike is described only once.
+const FEWEST_SHARING: usize = 3;
 
 fn default(algorithm: &Algorithm, parameter: &Parameter) -> Option<String> {
     match algorithm.default_max_nodes {
@@ -34,16 +38,17 @@ fn parameter_table(parameters: &[&Parameter]) -> Table {
         .done()
 }
 
-/// A terminal is too narrow for the table, so there each parameter gets two lines.
+/// A terminal is too narrow for the table.
+fn in_two_lines(parameter: &Parameter) -> String {
+    let default = parameter.default().map(|value| format!(" = {value}")).unwrap_or_default();
+    format!("  {}{default}  ({})\n      {}\n", parameter.name, parameter.allowed(), meaning(parameter))
+}
+
 fn parameter_block(parameters: &[&Parameter], as_table: bool) -> Block {
-    let lines = |parameter: &&Parameter| {
-        let default = parameter.default().map(|value| format!(" = {value}")).unwrap_or_default();
-        format!("  {}{default}  ({})\n      {}\n", parameter.name, parameter.allowed(), meaning(parameter))
-    };
     if as_table {
         Block::Table(parameter_table(parameters))
     } else {
-        Block::Code(parameters.iter().map(lines).collect())
+        Block::Code(parameters.iter().copied().map(in_two_lines).collect())
     }
 }
 
@@ -57,12 +62,12 @@ fn facts(algorithm: &Algorithm) -> String {
     if !recordable.is_empty() {
         facts.push(format!("It can record {}.", listed(recordable.iter().map(|name| format!("`{name}`")))));
     }
+    let max_n = grouped(algorithm.max_n);
     if algorithm.parameters.iter().any(instances::is_key) {
-        facts.push(
-            "It takes instances, by the key `diagonals`, `blocked`, `placed` or `instance`.".to_owned(),
-        );
+        facts.push(format!("It takes n up to {max_n}, and instances such as `blocked`."));
+    } else {
+        facts.push(format!("It takes n up to {max_n}."));
     }
-    facts.push(format!("It takes n from 0 to {}.", grouped(algorithm.max_n)));
     facts.extend(default(algorithm, &MAX_NODES).map(|formula| format!("`max_nodes` defaults to {formula}.")));
     for parameter in algorithm.parameters {
         let Kind::Choice(choices) = parameter.kind else { continue };
@@ -76,8 +81,28 @@ fn facts(algorithm: &Algorithm) -> String {
     facts.join(" ")
 }
 
+fn described(algorithm: &Algorithm) -> impl Iterator<Item = &'static Parameter> {
+    algorithm.settable().filter(|parameter| parameter.role != Role::Limit && !instances::is_key(parameter))
+}
+
+/// The parameters that several algorithms have, by their descriptions. No two have the same name.
+fn shared(algorithms: &[&Algorithm]) -> IndexMap<String, &'static Parameter> {
+    let mut declarations: IndexMap<String, Vec<&Parameter>> = IndexMap::new();
+    for parameter in algorithms.iter().flat_map(|algorithm| described(algorithm)) {
+        declarations.entry(in_two_lines(parameter)).or_default().push(parameter);
+    }
+    let mut shared: IndexMap<String, &Parameter> = IndexMap::new();
+    for (description, alike) in declarations {
+        if alike.len() >= FEWEST_SHARING && shared.values().all(|other| other.name != alike[0].name) {
+            shared.insert(description, alike[0]);
+        }
+    }
+    shared
+}
+
 pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) -> Document {
     let mut document = Document::default();
+    let shared = shared(algorithms);
     for algorithm in algorithms {
         if with_methods {
             document.push(Block::Heading(2, algorithm.name.to_owned()));
@@ -89,13 +114,19 @@ pub fn document(algorithms: &[&Algorithm], with_methods: bool, as_tables: bool) 
                 format!("{}: {} (n up to {})", algorithm.name, algorithm.about, grouped(algorithm.max_n)),
             ));
         }
-        let own: Vec<&Parameter> = algorithm
-            .settable()
-            .filter(|parameter| parameter.role != Role::Limit && !instances::is_key(parameter))
-            .collect();
+        let (common, own): (Vec<&Parameter>, Vec<&Parameter>) =
+            described(algorithm).partition(|parameter| shared.contains_key(&in_two_lines(parameter)));
+        if !common.is_empty() {
+            let names = common.iter().map(|parameter| format!("`{}`", parameter.name));
+            document.push(Block::Prose(format!("Shared parameters: {}.", listed(names))));
+        }
         if !own.is_empty() {
             document.push(parameter_block(&own, as_tables));
         }
+    }
+    if !shared.is_empty() {
+        document.push(Block::Heading(2, "Shared parameters".to_owned()));
+        document.push(parameter_block(&Vec::from_iter(shared.into_values()), as_tables));
     }
     document.push(Block::Heading(2, "Limits that every algorithm takes".to_owned()));
     document.push(parameter_block(&[&MAX_NODES, &TIMEOUT], as_tables));
