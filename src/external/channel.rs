@@ -16,19 +16,28 @@ const LONGEST_START: Duration = Duration::from_secs(30);
 const LAST_WORDS: Duration = Duration::from_millis(250);
 const LONGEST_LINE: u64 = 1 << 28;
 
-/// Dropping it ends the program and its children.
+/// Dropping it ends the program and its children. Its faults are worded to follow the program's name, as in
+/// "ended with exit status: 1".
 pub struct Channel {
     process: Process,
     input: ChildStdin,
     lines: Receiver<Vec<u8>>,
 }
 
-/// After any but a line, the channel is of no more use.
-pub enum Heard {
-    Line(Vec<u8>),
-    /// What follows the program's name, as in "ended with exit status: 1".
+/// Why a program gave no answer. Its channel is then of no more use.
+pub enum Trouble {
     Fault(String),
     Halted(Halt),
+}
+
+impl Trouble {
+    /// Puts a fault into other words, and leaves a halt as it is.
+    pub fn map_fault(self, reworded: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Fault(fault) => Self::Fault(reworded(fault)),
+            halted => halted,
+        }
+    }
 }
 
 impl Channel {
@@ -57,39 +66,44 @@ impl Channel {
     }
 
     /// Waits for the line by which the program says that it is ready. No run's timeout applies to that.
-    pub fn first_line(&mut self, cancel: &Cancel) -> Heard {
+    pub fn first_line(&mut self, cancel: &Cancel) -> Result<Vec<u8>, Trouble> {
         let started = Instant::now();
-        loop {
-            if let Some(heard) = self.listen() {
-                return if cancel.requested() { Heard::Halted(Halt::Cancelled) } else { heard };
-            } else if cancel.requested() {
-                return Heard::Halted(Halt::Cancelled);
-            } else if started.elapsed() > LONGEST_START {
-                return Heard::Fault(format!("was not ready after {} seconds", LONGEST_START.as_secs()));
+        while started.elapsed() <= LONGEST_START {
+            let heard = self.listen();
+            if cancel.requested() {
+                return Err(Trouble::Halted(Halt::Cancelled));
+            }
+            if let Some(line) = heard? {
+                return Ok(line);
             }
         }
+        Err(Trouble::Fault(format!("was not ready after {} seconds", LONGEST_START.as_secs())))
     }
 
     /// Waits for a line during a run. It may come a little after the run's timeout.
-    pub fn next_line(&mut self, run: &mut Run) -> Heard {
+    pub fn next_line(&mut self, run: &mut Run) -> Result<Vec<u8>, Trouble> {
         loop {
-            match (self.listen(), run.poll()) {
-                (_, Err(Halt::Cancelled)) => return Heard::Halted(Halt::Cancelled),
-                (_, Err(halt)) if run.overtime() > LAST_WORDS => return Heard::Halted(halt),
-                (Some(heard), _) => return heard,
-                (None, _) => {}
+            let heard = self.listen();
+            if let Err(halt) = run.poll()
+                && (halt == Halt::Cancelled || run.overtime() > LAST_WORDS)
+            {
+                return Err(Trouble::Halted(halt));
+            }
+            if let Some(line) = heard? {
+                return Ok(line);
             }
         }
     }
 
-    fn listen(&mut self) -> Option<Heard> {
+    /// `None` if no line has come yet.
+    fn listen(&mut self) -> Result<Option<Vec<u8>>, Trouble> {
         match self.lines.recv_timeout(POLL) {
-            Ok(line) => Some(Heard::Line(line)),
-            Err(RecvTimeoutError::Timeout) => None,
+            Ok(line) => Ok(Some(line)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => {
                 // A scheduler's signal reaches the program too. This pause lets it show as an interruption.
                 thread::sleep(10 * POLL);
-                Some(Heard::Fault(match self.process.child.try_wait() {
+                Err(Trouble::Fault(match self.process.child.try_wait() {
                     Ok(Some(status)) => format!("ended with {status}"),
                     _ => "closed its output".to_owned(),
                 }))

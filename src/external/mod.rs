@@ -30,7 +30,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use self::answer::{Form, Judge};
-pub use self::channel::{Channel, Heard};
+pub use self::channel::{Channel, Trouble};
 pub use self::command::{
     ALWAYS_FILLED, COMMAND, arguments, gets_seed, join, placeholders, solver_name, uses_repetition,
 };
@@ -45,7 +45,7 @@ use crate::search::{
     Algorithm, Choice, Conclusion, Ending, Executor, Fault, Goal, Halt, Measure, Run, Search, Setting,
     Status, user_names,
 };
-use crate::support::names::one_line;
+use crate::support::names::{joined, one_line};
 use crate::support::stopwatch::Clock;
 
 pub static EXTERNAL: Algorithm = Algorithm {
@@ -199,24 +199,23 @@ impl Search for External {
             is_metered: !self.recorded.is_empty(),
         };
         let output = if self.options.is_persistent {
-            persistent::execute(&self.setting, &self.folder, run)?
+            persistent::execute(&self.setting, &self.folder, run)
         } else {
-            process::execute(launch, run)?
+            process::execute(launch, run)
         };
         let note = match output {
-            Err(cause) => vec![cause],
+            Err(Trouble::Halted(halt)) => return Err(halt),
+            Err(Trouble::Fault(cause)) => cause,
             Ok(output) => match self.judge(&output, run) {
                 Ok(conclusion) => return Ok(conclusion),
                 Err(cause) => {
+                    let hint = program::hint(&arguments, &self.folder);
                     let stderr = end_of_stderr(&output.stderr.text);
-                    [Some(cause), program::hint(&arguments, &self.folder), stderr]
-                        .into_iter()
-                        .flatten()
-                        .collect()
+                    joined([cause].into_iter().chain(hint).chain(stderr), "; ")
                 }
             },
         };
-        run.outcome.note = note.join("; ");
+        run.outcome.note = note;
         Ok(Conclusion { status: Status::Error, reason: "The solver gave no answer that could be used." })
     }
 

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::FINGERPRINT;
 use super::answer::Printed;
-use super::channel::{Channel, Heard};
+use super::channel::{Channel, Trouble};
 use super::command::arguments;
 use super::process::Output;
 use super::program::find_program;
@@ -29,20 +29,16 @@ thread_local! {
     static WAITING: RefCell<IndexMap<Solver, Result<Channel, String>>> = RefCell::default();
 }
 
-/// The inner error says why there is no answer.
-pub fn execute(setting: &Setting, folder: &Path, run: &mut Run) -> Result<Result<Output, String>, Halt> {
+pub fn execute(setting: &Setting, folder: &Path, run: &mut Run) -> Result<Output, Trouble> {
     let solver = (arguments(setting, None), folder.to_owned(), setting.get(&FINGERPRINT).cloned());
     let started = match WAITING.with_borrow_mut(|waiting| waiting.shift_remove(&solver)) {
-        Some(started) => started,
-        None => run.off_the_clock(|run| start(&solver.0, folder, run))?,
+        Some(kept) => kept.map_err(Trouble::Fault),
+        None => run.off_the_clock(|run| start(&solver.0, folder, run)),
     };
-    let mut channel = match started {
-        Ok(channel) => channel,
-        Err(cause) => {
-            keep(solver, Err(cause.clone()));
-            return Ok(Err(cause));
-        }
-    };
+    if let Err(Trouble::Fault(cause)) = &started {
+        keep(solver.clone(), Err(cause.clone()));
+    }
+    let mut channel = started?;
     let mut request = json!({
         "n": run.n,
         "seed": run.seed,
@@ -57,16 +53,13 @@ pub fn execute(setting: &Setting, folder: &Path, run: &mut Run) -> Result<Result
     let mut printed = Vec::new();
     let is_ready = loop {
         match channel.next_line(run) {
-            Heard::Line(line) if line.trim_ascii() == READY => break true,
-            Heard::Line(_) if printed.len() > MOST_BYTES => {
-                return Ok(Err("the solver prints without end".to_owned()));
+            Ok(line) if line.trim_ascii() == READY => break true,
+            Ok(_) if printed.len() > MOST_BYTES => {
+                return Err(Trouble::Fault("the solver prints without end".to_owned()));
             }
-            Heard::Line(line) => printed.extend(line),
-            Heard::Fault(fault) => {
-                return Ok(Err(format!("the solver {fault}")));
-            }
-            Heard::Halted(Halt::Timeout) => break false,
-            Heard::Halted(halt) => return Err(halt),
+            Ok(line) => printed.extend(line),
+            Err(Trouble::Halted(Halt::Timeout)) => break false,
+            Err(trouble) => return Err(trouble.map_fault(|fault| format!("the solver {fault}"))),
         }
     };
     let duration = run.elapsed();
@@ -74,17 +67,19 @@ pub fn execute(setting: &Setting, folder: &Path, run: &mut Run) -> Result<Result
     match (is_ready, printed.is_empty()) {
         (true, false) => keep(solver, Ok(channel)),
         // Its answers would from now on belong to the wrong runs.
-        (true, true) => return Ok(Err("the solver printed `ready` without an answer before it".to_owned())),
+        (true, true) => {
+            return Err(Trouble::Fault("the solver printed `ready` without an answer before it".to_owned()));
+        }
         (false, false) => run.outcome.add_note("the solver printed no line `ready` after its answer"),
         (false, true) => {}
     }
-    Ok(Ok(Output {
+    Ok(Output {
         status: is_in_time.then(ExitStatus::default),
         duration,
         stdout: Printed::new(&printed, 0),
         stderr: Printed::default(),
         usage: None,
-    }))
+    })
 }
 
 fn keep(solver: Solver, started: Result<Channel, String>) {
@@ -96,17 +91,14 @@ fn keep(solver: Solver, started: Result<Channel, String>) {
     });
 }
 
-fn start(arguments: &[String], folder: &Path, run: &Run) -> Result<Result<Channel, String>, Halt> {
-    let started = find_program(&arguments[0], folder).and_then(|program| {
-        let channel = Channel::start(Command::new(program).args(&arguments[1..]).current_dir(folder));
-        channel.map_err(|error| format!("cannot start `{}`: {error}", arguments[0]))
-    });
-    let Ok(mut channel) = started else { return Ok(started) };
+fn start(arguments: &[String], folder: &Path, run: &Run) -> Result<Channel, Trouble> {
+    let program = find_program(&arguments[0], folder).map_err(Trouble::Fault)?;
+    let mut channel = Channel::start(Command::new(program).args(&arguments[1..]).current_dir(folder))
+        .map_err(|error| Trouble::Fault(format!("cannot start `{}`: {error}", arguments[0])))?;
     let remedy = "a persistent solver prints the line `ready` before each request, and flushes its output";
     match channel.first_line(run.cancel()) {
-        Heard::Line(line) if line.trim_ascii() == READY => Ok(Ok(channel)),
-        Heard::Line(_) => Ok(Err(format!("the solver's first line is not `ready`; {remedy}"))),
-        Heard::Fault(fault) => Ok(Err(format!("the solver {fault}; {remedy}"))),
-        Heard::Halted(halt) => Err(halt),
+        Ok(line) if line.trim_ascii() == READY => Ok(channel),
+        Ok(_) => Err(Trouble::Fault(format!("the solver's first line is not `ready`; {remedy}"))),
+        Err(trouble) => Err(trouble.map_fault(|fault| format!("the solver {fault}; {remedy}"))),
     }
 }

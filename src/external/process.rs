@@ -8,6 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::answer::Printed;
+use super::channel::Trouble;
 use super::child::Process;
 use super::meter::take_report;
 use super::program::{find_program, why_not_started};
@@ -38,23 +39,19 @@ pub struct Output {
     pub usage: Option<Usage>,
 }
 
-/// The inner error says why the program could not be run.
-pub fn execute(launch: Launch, run: &mut Run) -> Result<Result<Output, String>, Halt> {
+pub fn execute(launch: Launch, run: &mut Run) -> Result<Output, Trouble> {
     let is_metered = launch.is_metered;
-    let mut solver = match start(launch, run.time_left().is_some()) {
-        Ok(solver) => solver,
-        Err(cause) => return Ok(Err(cause)),
-    };
+    let mut solver = start(launch, run.time_left().is_some()).map_err(Trouble::Fault)?;
     let mut streams = Streams::of(&mut solver.child, run.n);
     let mut status = loop {
         match run.poll() {
             Err(Halt::Timeout) => break None,
-            other => other?,
+            other => other.map_err(Trouble::Halted)?,
         }
         match solver.child.try_wait() {
             Ok(Some(status)) => break Some(status),
             Ok(None) => streams.read_briefly(),
-            Err(error) => return Ok(Err(format!("cannot wait for the solver: {error}"))),
+            Err(error) => return Err(Trouble::Fault(format!("cannot wait for the solver: {error}"))),
         }
     };
     let mut duration = run.elapsed();
@@ -84,9 +81,9 @@ pub fn execute(launch: Launch, run: &mut Run) -> Result<Result<Output, String>, 
     // A scheduler's signal reaches the solver too. That is an interruption, not a crash.
     if status.is_some_and(|status| status.code().is_none()) {
         thread::sleep(10 * POLL);
-        run.poll()?;
+        run.poll().map_err(Trouble::Halted)?;
     }
-    Ok(Ok(Output { status, duration, stdout: stdout.whole_lines(), stderr, usage }))
+    Ok(Output { status, duration, stdout: stdout.whole_lines(), stderr, usage })
 }
 
 /// Standard output and standard error.

@@ -5,9 +5,10 @@ use serde_json::{Value as Json, json};
 
 use super::Plugins;
 use super::description::{File, Part};
-use super::worker::{self, Happening, Reply, Request, Stop, Trouble};
+use super::worker::{self, Happening, Reply, Request, Stop};
 use crate::algorithms::genetic::STOP_AT_SOLUTION;
 use crate::algorithms::genetic::plugged::Batched;
+use crate::external::Trouble;
 use crate::search::{Conclusion, Ending, Fault, Frame, Halt, Run, Search, Setting, Value};
 use crate::support::names::kept;
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Description;
-use crate::external::{Channel, Heard};
+use crate::external::{Channel, Trouble};
 use crate::support::cancel::Cancel;
 
 macro_rules! source {
@@ -69,11 +69,11 @@ impl Interpreter {
     pub fn describe(&self, files: &[String]) -> Result<Description, String> {
         let remedy = "nqbench needs Python 3.9 or later, which python = \"PATH\" can name";
         match self.start("nqbench._describe", files)?.first_line(&Cancel::default()) {
-            Heard::Line(line) => serde_json::from_slice(&line).unwrap_or_else(|error| {
+            Ok(line) => serde_json::from_slice(&line).unwrap_or_else(|error| {
                 Err(format!("cannot read what Python says of the plug-ins: {error}"))
             }),
-            Heard::Fault(fault) => Err(format!("Python {fault}; {remedy}")),
-            Heard::Halted(_) => unreachable!("nothing cancels it"),
+            Err(Trouble::Fault(fault)) => Err(format!("Python {fault}; {remedy}")),
+            Err(Trouble::Halted(_)) => unreachable!("nothing cancels it"),
         }
     }
 }

@@ -6,8 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::Plugins;
-use crate::external::{Channel, Heard};
-use crate::search::Halt;
+use crate::external::{Channel, Trouble};
 use crate::search::Run;
 use crate::support::cancel::Cancel;
 use crate::support::names::{one_line, shortened};
@@ -99,11 +98,6 @@ impl Exception {
     }
 }
 
-pub enum Trouble {
-    Fault(String),
-    Halted(Halt),
-}
-
 /// Starts a worker, which executes the plug-ins' files.
 pub fn start(plugins: &Plugins, cancel: &Cancel) -> Result<Channel, Trouble> {
     let started = plugins.interpreter.start("nqbench._worker", &plugins.description.files);
@@ -140,12 +134,8 @@ pub fn ask(request: &Request<impl Serialize>, run: &mut Run) -> Result<Reply, Tr
     Ok(reply)
 }
 
-fn reply_of(heard: Heard) -> Result<Reply, Trouble> {
-    let line = match heard {
-        Heard::Line(line) => line,
-        Heard::Fault(fault) => return Err(Trouble::Fault(format!("Python {fault}"))),
-        Heard::Halted(halt) => return Err(Trouble::Halted(halt)),
-    };
+fn reply_of(heard: Result<Vec<u8>, Trouble>) -> Result<Reply, Trouble> {
+    let line = heard.map_err(|trouble| trouble.map_fault(|fault| format!("Python {fault}")))?;
     let reply: Reply = serde_json::from_slice(&line)
         .map_err(|error| Trouble::Fault(format!("cannot read Python's reply: {error}")))?;
     if let Some(traceback) = reply.error.as_ref().and_then(|error| error.traceback.as_ref()) {
