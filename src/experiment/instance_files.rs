@@ -62,6 +62,7 @@ impl InstanceFile {
 }
 
 /// Reads each pattern's files once.
+#[derive(Default)]
 pub struct Sets {
     folder: PathBuf,
     by_pattern: IndexMap<String, Vec<Arc<InstanceFile>>>,
@@ -71,12 +72,7 @@ pub struct Sets {
 
 impl Sets {
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            by_pattern: IndexMap::new(),
-            pattern_of: Default::default(),
-            squares: 0,
-        }
+        Self { folder: folder.to_owned(), ..Self::default() }
     }
 
     /// In the order of their sizes, and then of their paths.

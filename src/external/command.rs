@@ -46,7 +46,7 @@ pub fn solver_name(label: Option<&str>, setting: &Setting) -> String {
 
 /// An argument list as one text, quoted as for a shell. No shell ever runs it.
 pub fn join(arguments: &[String]) -> String {
-    arguments.iter().map(|argument| names::shell_word(argument)).collect::<Vec<_>>().join(" ")
+    names::joined(arguments.iter().map(|argument| names::shell_word(argument)), " ")
 }
 
 pub(super) fn template(setting: &Setting) -> Vec<String> {

@@ -17,6 +17,7 @@ use crate::search::{Key, Mistake, Role, Setting, Value};
 pub static FINGERPRINT: Key = Key::new("solver_hash", Role::Provenance);
 
 /// Hashes solvers' files, each once.
+#[derive(Default)]
 pub struct Fingerprints {
     folder: PathBuf,
     programs: HashMap<String, Option<PathBuf>>,
@@ -27,12 +28,7 @@ pub struct Fingerprints {
 impl Fingerprints {
     /// `folder` is where the solvers are started.
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            programs: HashMap::new(),
-            contents: HashMap::new(),
-            files: HashMap::new(),
-        }
+        Self { folder: folder.to_owned(), ..Self::default() }
     }
 
     pub fn add_to(&mut self, setting: &mut Setting) -> Sources {

@@ -38,6 +38,7 @@ pub use self::fingerprint::{FINGERPRINT, Fingerprints, set_options_apart, solver
 use self::options::Options;
 use self::process::{Launch, Output};
 use self::program::find_program;
+pub use self::program::which_in;
 use self::usage::Usage;
 pub use self::watch::Sources;
 use crate::search::instances::{INSTANCE, INSTANCE_HASH};

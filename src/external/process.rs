@@ -57,17 +57,11 @@ pub fn execute(launch: Launch, run: &mut Run) -> Result<Output, Trouble> {
     let mut duration = run.elapsed();
     if status.is_none() {
         solver.ask_to_end();
-        let deadline = Instant::now() + LAST_WORDS;
         // A wrapper script may end at once, while the solver under it is still printing.
-        while Instant::now() < deadline && !streams.are_closed {
-            streams.read_briefly();
-        }
+        streams.read_until_closed(LAST_WORDS);
     }
     drop(solver);
-    let deadline = Instant::now() + GRACE;
-    while Instant::now() < deadline && !streams.are_closed {
-        streams.read_briefly();
-    }
+    streams.read_until_closed(GRACE);
     let [stdout, mut stderr] = streams.tails;
     let usage = if is_metered { take_report(&mut stderr.bytes) } else { None };
     let mut stderr = stderr.whole_lines();
@@ -100,7 +94,15 @@ impl Streams {
         forward(child.stderr.take(), 1, sender);
         // This has room for a list of any size, for a drawn board or a model of up to n = 2,000, and for text after it.
         let kept = (1 << 20) + 16 * n + 10 * n.min(2000).pow(2);
-        Self { chunks, tails: [Tail::new(kept), Tail::new(kept)], are_closed: false }
+        let tail = || Tail { kept, ..Tail::default() };
+        Self { chunks, tails: [tail(), tail()], are_closed: false }
+    }
+
+    fn read_until_closed(&mut self, longest: Duration) {
+        let deadline = Instant::now() + longest;
+        while Instant::now() < deadline && !self.are_closed {
+            self.read_briefly();
+        }
     }
 
     fn read_briefly(&mut self) {
@@ -125,6 +127,7 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, sender: Sync
 }
 
 /// The end of a stream.
+#[derive(Default)]
 struct Tail {
     bytes: Vec<u8>,
     kept: usize,
@@ -133,10 +136,6 @@ struct Tail {
 }
 
 impl Tail {
-    fn new(kept: usize) -> Self {
-        Self { bytes: Vec::new(), kept, lost_lines: 0, is_cut: false }
-    }
-
     fn push(&mut self, chunk: &[u8]) {
         self.bytes.extend_from_slice(chunk);
         if self.bytes.len() > 2 * self.kept {

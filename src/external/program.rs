@@ -12,9 +12,13 @@ const NO_SHELL: &str =
 const WINDOWS_LINE_ENDS: &str = "has Windows line ends; save it with Unix line ends";
 
 /// Finds a program as a shell in `folder` would.
-pub fn find_program(program: &str, folder: &Path) -> Result<PathBuf, String> {
+pub fn which_in(program: &str, folder: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-    which::which_in(program, std::env::var_os("PATH"), &absolute).map_err(|_| {
+    which::which_in(program, std::env::var_os("PATH"), &absolute).ok()
+}
+
+pub fn find_program(program: &str, folder: &Path) -> Result<PathBuf, String> {
+    which_in(program, folder).ok_or_else(|| {
         let remedy = match folder.join(program).is_file() {
             true if program.contains('/') => format!(
                 "make it executable with `chmod +x {}`, or put its interpreter first in `command`",

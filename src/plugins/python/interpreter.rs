@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Description;
-use crate::external::{Channel, Trouble};
+use crate::external::{Channel, Trouble, which_in};
 use crate::support::cancel::Cancel;
 
 macro_rules! source {
@@ -36,8 +36,7 @@ pub struct Interpreter {
 
 impl Interpreter {
     fn find(&self) -> Result<PathBuf, String> {
-        let folder = std::path::absolute(&self.folder).unwrap_or_else(|_| self.folder.clone());
-        let on_path = |name: &str| which::which_in(name, std::env::var_os("PATH"), &folder).ok();
+        let on_path = |name: &str| which_in(name, &self.folder);
         if let Some(chosen) = &self.chosen {
             return on_path(chosen).ok_or(format!(
                 "cannot find the Python `{chosen}`; name the program itself, such as venv/bin/python, by its path from {}",
