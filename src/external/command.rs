@@ -1,9 +1,8 @@
 //! An external solver's argument list and its placeholders.
 
-use tempfile::TempPath;
-
+use super::FINGERPRINT;
+use super::instance::{self, Files};
 use super::options::{self, DEPENDS, Options, STDIN};
-use super::{FINGERPRINT, instance};
 use crate::search::key::TUNING_ID;
 use crate::search::{Key, Kind, Mistake, Parameter, Role, Run, Setting, Value};
 use crate::support::names;
@@ -34,9 +33,14 @@ fn is_told(setting: &Setting, placeholder: &str) -> bool {
 
 /// Whether the solver's keys use this placeholder.
 pub(super) fn is_named(setting: &Setting, placeholder: &str) -> bool {
+    used_placeholders(setting).iter().any(|name| name == placeholder)
+}
+
+/// Those in `command`, `stdin` and `depends`.
+pub(super) fn used_placeholders(setting: &Setting) -> Vec<String> {
     let mut texts = template(setting);
     texts.extend([STDIN, DEPENDS].iter().filter_map(|name| options::text(setting, name)));
-    placeholders(&texts).iter().any(|name| name == placeholder)
+    placeholders(&texts)
 }
 
 /// What to call a solver in a sentence: its label, or else its command.
@@ -76,26 +80,15 @@ fn substitute(argument: &str, mut value_of: impl FnMut(&str) -> String) -> Strin
 
 /// The arguments of one run. Without a run, the placeholders of its seed and its repetition stay.
 pub fn arguments(setting: &Setting, run: Option<&Run>) -> Vec<String> {
-    template(setting).iter().map(|argument| filled(argument, setting, run)).collect()
-}
-
-pub(super) fn filled(text: &str, setting: &Setting, run: Option<&Run>) -> String {
-    filled_with(text, setting, run, &[])
+    template(setting).iter().map(|argument| filled(argument, setting, run, &Files::new())).collect()
 }
 
 /// The placeholder of an instance stays, unless it has one of these `files`.
-pub(super) fn filled_with(
-    text: &str,
-    setting: &Setting,
-    run: Option<&Run>,
-    files: &[(&str, TempPath)],
-) -> String {
+pub(super) fn filled(text: &str, setting: &Setting, run: Option<&Run>, files: &Files) -> String {
     let value_of = |name: &str| match (name, setting.get(name)) {
-        _ if instance::stands_for_file(setting, name) => match files.iter().find(|(other, _)| *other == name)
-        {
-            Some((_, path)) => path.to_string_lossy().into_owned(),
-            None => format!("{{{name}}}"),
-        },
+        _ if instance::stands_for_file(setting, name) => {
+            files.get(name).map_or(format!("{{{name}}}"), |path| path.to_string_lossy().into_owned())
+        }
         ("n", _) => setting.n.to_string(),
         ("seed", _) => run.map_or("{seed}".to_owned(), |run| run.seed.to_string()),
         (REPETITION, _) => run.map_or("{repetition}".to_owned(), |run| run.repetition.to_string()),
@@ -130,9 +123,7 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
     }
     Options::of(setting)?;
     let in_command = placeholders(&template);
-    let texts: Vec<String> =
-        [STDIN, DEPENDS].iter().filter_map(|name| options::text(setting, name)).collect();
-    let used = [in_command.clone(), placeholders(&texts)].concat();
+    let used = used_placeholders(setting);
     let is_own = |key: &str| {
         let is_tuning_id = key == TUNING_ID.name() && !used.iter().any(|name| name == key);
         ![COMMAND.name, FINGERPRINT.name()].contains(&key)

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sha2::{Digest, Sha256};
 
+use super::instance::Files;
 use super::options::{self, DEPENDS, OPTIONS};
 use super::watch::{Sources, Watched};
-use super::{COMMAND, find_program, named_files};
+use super::{COMMAND, command, find_program, named_files};
 use crate::search::{Key, Mistake, Role, Setting, Value};
 
 /// The column that tells the versions of a solver apart.
@@ -122,9 +123,15 @@ pub fn solver_id(setting: &Setting) -> Option<String> {
 /// The paths under `depends`, and those that a `!` leaves out.
 fn dependencies(setting: &Setting) -> (Vec<String>, Vec<String>) {
     let words = options::words(setting, DEPENDS).unwrap_or_default();
-    let filled: Vec<String> = words.iter().map(|word| super::command::filled(word, setting, None)).collect();
-    let left_out = filled.iter().filter_map(|word| word.strip_prefix('!')).map(str::to_owned).collect();
-    (filled.into_iter().filter(|word| !word.starts_with('!')).collect(), left_out)
+    let (mut depends, mut left_out) = (Vec::new(), Vec::new());
+    for word in words {
+        let path = command::filled(&word, setting, None, &Files::new());
+        match path.strip_prefix('!') {
+            Some(path) => left_out.push(path.to_owned()),
+            None => depends.push(path),
+        }
+    }
+    (depends, left_out)
 }
 
 /// A misspelt dependency would leave its file unwatched.

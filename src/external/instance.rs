@@ -1,5 +1,6 @@
 //! Tells a solver its instance, in a temporary file.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use tempfile::TempPath;
@@ -24,8 +25,10 @@ fn wanted(setting: &Setting) -> impl Iterator<Item = &'static str> {
 }
 
 /// A file for each placeholder that the solver uses. It is removed when its path is dropped.
-pub fn write_files(setting: &Setting, run: &Run) -> std::io::Result<Vec<(&'static str, TempPath)>> {
-    let mut paths = Vec::new();
+pub type Files = BTreeMap<&'static str, TempPath>;
+
+pub fn write_files(setting: &Setting, run: &Run) -> std::io::Result<Files> {
+    let mut paths = Files::new();
     for name in wanted(setting) {
         let plain = Instance::blocked(run.n, []);
         let instance = run.instance.as_deref().unwrap_or(&plain);
@@ -33,7 +36,7 @@ pub fn write_files(setting: &Setting, run: &Run) -> std::io::Result<Vec<(&'stati
             if name == CNF { (dimacs::text(instance), ".cnf") } else { (csplib::text(instance), ".param") };
         let mut file = tempfile::Builder::new().prefix("nqbench-").suffix(suffix).tempfile()?;
         file.write_all(text.as_bytes())?;
-        paths.push((name, file.into_temp_path()));
+        paths.insert(name, file.into_temp_path());
     }
     Ok(paths)
 }

@@ -190,7 +190,7 @@ impl Search for External {
         let files = files.unwrap_or_else(|error| {
             Fault(format!("cannot write the instance to a temporary file: {error}")).raise()
         });
-        let filled = |text: &String| command::filled_with(text, &self.setting, Some(run), &files);
+        let filled = |text: &String| command::filled(text, &self.setting, Some(run), &files);
         let arguments: Vec<String> = command::template(&self.setting).iter().map(filled).collect();
         let stdin = self.options.stdin.as_ref().map(filled);
         let launch = Launch {

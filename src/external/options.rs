@@ -41,12 +41,12 @@ pub fn is_option(key: &str, placeholders: &[String]) -> bool {
 
 pub fn text(setting: &Setting, name: &str) -> Option<String> {
     let value = setting.get(name)?;
-    let mut templates = command::template(setting);
     // These keys came after `stdin` and `depends`, whose placeholders had such names first.
-    if [GAVE_UP, PERSISTENT].contains(&name) {
-        templates.extend([STDIN, DEPENDS].iter().filter_map(|other| text(setting, other)));
-    }
-    is_option(name, &command::placeholders(&templates)).then(|| value.to_string())
+    let placeholders = match name {
+        GAVE_UP | PERSISTENT => command::used_placeholders(setting),
+        _ => command::placeholders(&command::template(setting)),
+    };
+    is_option(name, &placeholders).then(|| value.to_string())
 }
 
 /// Text as the value of `stdin`, on one line.
