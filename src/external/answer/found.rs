@@ -40,6 +40,8 @@ impl Form {
 pub enum Placement {
     /// The column of each row's queen, from 0.
     Board(Vec<u32>),
+    /// The solver says that it has none, as with `"board": null`.
+    Absent,
     /// It is clear what the solver means, and that is no solution. The text says why.
     Illegal(String),
     /// It looks like a board, but cannot be read as one. The text says why.

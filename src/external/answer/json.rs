@@ -39,7 +39,7 @@ fn object_at(text: &str) -> (Option<Object<'_>>, usize) {
 
 fn placement(board: &str, n: usize) -> Placement {
     if board == "null" || (board == "[]" && n > 0) {
-        return Placement::Illegal(String::new());
+        return Placement::Absent;
     }
     match serde_json::from_str::<Vec<i64>>(board) {
         Ok(columns) if columns.len() == n => return Placement::of_columns(&columns, n),

@@ -228,8 +228,9 @@ impl<'a> Judge<'a> {
         if found.form == Form::Json {
             json::read_figures(&source.text[found.span.clone()], figures)?;
         }
-        match (&found.placement, conflicts_in(found, run)) {
-            (Placement::Board(board), Some(conflicts)) => {
+        match &found.placement {
+            Placement::Board(board) => {
+                let conflicts = conflicts_in(found, run).expect("every queen that was read is on the board");
                 run.offer(conflicts, board);
                 Ok(if conflicts == 0 {
                     Conclusion::SOLVED
@@ -237,13 +238,12 @@ impl<'a> Judge<'a> {
                     Conclusion::failed("The solver's board has conflicts.")
                 })
             }
-            (Placement::Illegal(cause), _) if cause.is_empty() => Ok(NO_BOARD),
-            (Placement::Illegal(cause), _) => {
+            Placement::Absent => Ok(NO_BOARD),
+            Placement::Illegal(cause) => {
                 run.outcome.add_note(cause);
                 Ok(Conclusion::failed("The solver's board does not have one queen in each row."))
             }
-            (Placement::Unreadable(cause), _) => Err(cause.clone()),
-            (Placement::Board(_), None) => unreachable!("every queen that was read is on the board"),
+            Placement::Unreadable(cause) => Err(cause.clone()),
         }
     }
 
