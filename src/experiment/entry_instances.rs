@@ -26,7 +26,7 @@ impl Entry {
             true => flag(INSTANCE_HASH.name).is_some(),
             false => algorithm.has_built_in(&INSTANCE),
         };
-        let Some(path) = flag(INSTANCE.name).filter(|_| is_ours) else {
+        let (Some(path), true) = (flag(INSTANCE.name), is_ours) else {
             return Setting::parse(algorithm, &[&[("n", "8")], flags].concat()).map(Self::new);
         };
         let file = InstanceFile::read(Path::new(""), path)

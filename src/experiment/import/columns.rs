@@ -105,7 +105,8 @@ impl Columns {
         }
         let is_fitness =
             |column: &&Column| !column.is_given && names::same(&column.header, Measure::FITNESS.name);
-        if let Some(Column { header, .. }) = columns.all.iter().find(is_fitness).filter(|_| !columns.are_ours)
+        if !columns.are_ours
+            && let Some(Column { header, .. }) = columns.all.iter().find(is_fitness)
         {
             return Err(format!(
                 "programs define `{header}` in different ways\nif it counts the pairs of queens that do not attack each \

@@ -76,7 +76,7 @@ fn as_read(column: &Column, meaning: &str) -> Declared {
     let is_in_header = column.unit.as_ref().is_some_and(|unit| words::words(&column.name).contains(unit));
     Declared {
         meaning: meaning.to_owned(),
-        unit: column.unit.clone().filter(|_| !is_in_header),
+        unit: if is_in_header { None } else { column.unit.clone() },
         scale: column.scale,
         setting: column.setting.iter().map(|(key, value)| (key.to_string(), value.clone())).collect(),
     }

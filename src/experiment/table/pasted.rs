@@ -42,7 +42,8 @@ pub fn from_aligned(text: &str) -> String {
     let width = text.lines().map(|line| cells(line).len()).max().unwrap_or(0);
     let is_rule = |line: &str| line.chars().all(|c| "-= ".contains(c));
     with_tabs(text, |line| {
-        Some(cells(line)).filter(|cells| cells.len() == width && !is_rule(line)).unwrap_or_default()
+        let cells = cells(line);
+        if cells.len() == width && !is_rule(line) { cells } else { Vec::new() }
     })
 }
 

@@ -30,7 +30,7 @@ pub struct Boards<'f> {
 impl<'f> Boards<'f> {
     /// The answer is the last board of the wanted form, unless the rest of the text casts doubt on it.
     pub fn choose(&self) -> Choice<'f> {
-        let last_loose = self.latest_first().next().filter(|_| self.is_declared);
+        let last_loose = if self.is_declared { self.latest_first().next() } else { None };
         let Some(last) = self.latest_first().find(|found| self.is_meant(found)).or(last_loose) else {
             return Choice::None;
         };

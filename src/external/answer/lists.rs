@@ -57,7 +57,9 @@ fn chains(text: &str, numbers: &[Number]) -> Vec<Range<usize>> {
             chain.start += usize::from(!starts_line);
             chain.end -= usize::from(!ends_line(text, &numbers[chain.end - 1..chain.end]));
         }
-        chains.extend(Some(chain).filter(|chain| !chain.is_empty()));
+        if !chain.is_empty() {
+            chains.push(chain);
+        }
     }
     chains
 }

@@ -62,7 +62,7 @@ impl Call {
             }
         };
         let counted = take_progress(&mut reply, run);
-        if let Some(error) = reply.error.take().filter(|_| reply.ending.is_none()) {
+        if let (Some(error), None) = (&reply.error, reply.ending) {
             let Part { function, line, .. } = self.part;
             let what = match &error.place {
                 Some(place) => format!("`{function}` failed at {place}"),

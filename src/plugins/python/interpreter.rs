@@ -82,5 +82,5 @@ fn of_own_environment() -> Option<PathBuf> {
     let executable = std::env::current_exe().ok()?;
     let scripts: &Path = executable.parent()?;
     let is_environment = scripts.parent()?.join("pyvenv.cfg").is_file();
-    which::which_in("python", Some(scripts), scripts).ok().filter(|_| is_environment)
+    if is_environment { which::which_in("python", Some(scripts), scripts).ok() } else { None }
 }

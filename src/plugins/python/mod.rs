@@ -61,13 +61,15 @@ impl Plugins {
             );
         }
         declare(registry, &Vec::from_iter(&operators), &Vec::from_iter(&searches), plugins)?;
-        if let Some(genetic) = registry.get(GENETIC.name).filter(|_| !operators.is_empty()) {
-            let described = |(_, part): (&File, &Part)| {
-                let slot = slot_of(part).filter(|_| !part.about.is_empty())?;
-                Some(format!("\n\nYour {} `{}`: {}", slot.parameter(), part.name(), one_line(&part.about)))
-            };
-            let method = genetic.method.trim_end().to_owned()
-                + &String::from_iter(plugins.parts().filter_map(described));
+        if !operators.is_empty()
+            && let Some(genetic) = registry.get(GENETIC.name)
+        {
+            let mut method = genetic.method.trim_end().to_owned();
+            for (_, part) in plugins.parts().filter(|(_, part)| !part.about.is_empty()) {
+                let Some(slot) = slot_of(part) else { continue };
+                method +=
+                    &format!("\n\nYour {} `{}`: {}", slot.parameter(), part.name(), one_line(&part.about));
+            }
             registry.put(Box::leak(Box::new(Algorithm { method: method.leak(), ..*genetic })));
         }
         Ok(plugins)
@@ -157,7 +159,9 @@ impl Executor for Plugins {
         };
         let files = self.description.files.iter().filter(|file| file.parts.iter().any(is_used));
         let mut options: Vec<_> = files.map(|file| ("plugin", from_here(&file.path))).collect();
-        if let Some(python) = chosen.as_ref().filter(|_| !options.is_empty()) {
+        if !options.is_empty()
+            && let Some(python) = chosen
+        {
             let is_path = Path::new(python).components().count() > 1;
             options.push(("python", if is_path { from_here(python) } else { python.clone() }));
         }
