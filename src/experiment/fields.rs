@@ -49,6 +49,10 @@ impl<'a> Fields<'a> {
         Ok(Self { all, span })
     }
 
+    pub fn blame(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span.clone(), message)
+    }
+
     pub fn get(&self, key: &str) -> Option<&Field<'a>> {
         self.all.iter().find(|field| field.is(key))
     }
@@ -70,7 +74,7 @@ impl<'a> Fields<'a> {
     pub fn read<T>(
         &self,
         key: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<Option<T>, Diagnostic> {
         self.get(key).map(|field| field.read(parse)).transpose()
     }
@@ -99,6 +103,10 @@ impl<'a> Field<'a> {
 
     pub fn blame_key(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.key_span.clone(), message)
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.value.get_ref(), DeValue::Table(_))
     }
 
     /// The items of a list, or the value alone.
@@ -136,7 +144,7 @@ impl<'a> Field<'a> {
     }
 
     /// What `parse` makes of the value's text. Its error is placed at the value.
-    pub fn read<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+    pub fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
         parse(&self.text()?).map_err(|message| self.blame(message))
     }
 

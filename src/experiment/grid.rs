@@ -15,7 +15,7 @@ use super::record::Recording;
 use super::solver;
 use super::source::Diagnostic;
 use super::tune::read::TuneTable;
-use super::values::{Written, values};
+use super::values::values;
 use super::{Entry, Filter, limits};
 use crate::external::COMMAND;
 use crate::external::options::is_option;
@@ -32,8 +32,7 @@ const DEFAULTS: [&str; 4] = ["n", "repetitions", "max_nodes", "timeout"];
 pub fn expand(top: &Fields, registry: &Registry, folder: &Path) -> Result<Entries, Diagnostic> {
     let grids = top.tables("grid")?;
     if grids.is_empty() && top.tables(IMPORT)?.is_empty() {
-        return Err(Diagnostic::new(
-            0..0,
+        return Err(top.blame(
             "the file has no [[grid]]\nadd one, with at least `algorithm` and `n`; `nqbench init` has \
              examples",
         ));
@@ -112,7 +111,7 @@ fn products_of<'a>(
                 grid: keys.clone(),
                 files: files.clone(),
             };
-            size.add(&product).map_err(|message| Diagnostic::new(grid.span.clone(), message))?;
+            size.add(&product).map_err(|message| grid.blame(message))?;
             products.push(product);
         }
     }
@@ -158,15 +157,15 @@ fn instance_files(
         ));
     }
     let mut files = Vec::new();
-    for Written { text, span } in values(field)? {
-        files.extend_from_slice(sets.files(&text).map_err(|message| Diagnostic::new(span, message))?);
+    for pattern in values(field)? {
+        files.extend_from_slice(sets.files(&pattern.text).map_err(|message| pattern.blame(message))?);
     }
     let Some(sizes) = sizes else { return Ok(files.into()) };
     let mut picked = Vec::new();
-    for Written { text, span } in values(sizes)? {
-        let n = Setting::parse_n(&text).map_err(|message| Diagnostic::new(span.clone(), message))?;
+    for size in values(sizes)? {
+        let n = size.read(Setting::parse_n)?;
         if !files.iter().any(|file| file.instance.n == n) {
-            return Err(Diagnostic::new(span, format!("no instance file has n = {n}\nremove that size")));
+            return Err(size.blame(format!("no instance file has n = {n}\nremove that size")));
         }
         picked.extend(files.iter().filter(|file| file.instance.n == n).cloned());
     }
@@ -194,15 +193,9 @@ fn merged<'a>(grid: &Fields<'a>, case: &Fields<'a>, top: &Fields<'a>) -> Result<
 fn algorithms_of(fields: &Fields, registry: &Registry) -> Result<IndexSet<&'static Algorithm>, Diagnostic> {
     let Some(field) = fields.get("algorithm") else {
         allow_only_keys_of(&registry.iter().filter(|known| !known.takes_any_key).collect(), fields)?;
-        return Err(Diagnostic::new(
-            fields.span.clone(),
-            "this grid has no `algorithm`\nadd one; `nqbench algorithms` lists them",
-        ));
+        return Err(fields.blame("this grid has no `algorithm`\nadd one; `nqbench algorithms` lists them"));
     };
-    values(field)?
-        .into_iter()
-        .map(|name| registry.find(&name.text).map_err(|message| Diagnostic::new(name.span, message)))
-        .collect()
+    values(field)?.iter().map(|name| name.read(|name| registry.find(name))).collect()
 }
 
 fn allow_only_keys_of(algorithms: &IndexSet<&'static Algorithm>, fields: &Fields) -> Result<(), Diagnostic> {
@@ -298,28 +291,24 @@ fn exclusions(
     let mut filters = Vec::new();
     for table in &tables {
         if table.all.is_empty() {
-            return Err(Diagnostic::new(
-                table.span.clone(),
-                "an empty table would exclude everything\nname a key in it, or remove it",
-            ));
+            return Err(
+                table.blame("an empty table would exclude everything\nname a key in it, or remove it")
+            );
         }
         let mut filter = Filter::default();
         for field in &table.all {
             let key = names::find(&keys, field.key)
                 .ok_or_else(|| field.blame_key(names::unknown("key", field.key, &keys)))?;
-            for Written { text, span } in values(field)? {
+            for value in values(field)? {
                 *total_values += 1;
                 if *total_values > limits::EXCLUDED_VALUES || filters.len() >= limits::EXCLUSIONS {
-                    return Err(Diagnostic::new(
-                        span,
-                        "`exclude` is too long\nsplit the grid into smaller ones, or use `cases`",
-                    ));
+                    return Err(value
+                        .blame("`exclude` is too long\nsplit the grid into smaller ones, or use `cases`"));
                 }
-                let blame = |message: String| Diagnostic::new(span.clone(), message);
                 if *key == key::ALGORITHM {
-                    registry.find(&text).map_err(blame)?;
+                    value.read(|name| registry.find(name))?;
                 }
-                filter.allow(key, &text, samples.values()).map_err(blame)?;
+                value.read(|text| filter.allow(key, text, samples.values()))?;
             }
         }
         filters.push(filter);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::fields::{Field, Fields};
 use super::source::Diagnostic;
-use super::values::scalar;
+use super::values::{scalar, scalars};
 pub use crate::external::options::RECORD;
 use crate::external::options::{DEPENDS, STDIN};
 use crate::external::{self, COMMAND};
@@ -33,8 +33,7 @@ pub struct GridKeys<'a> {
 
 impl<'a> GridKeys<'a> {
     pub fn new(fields: Fields<'a>, algorithms: IndexSet<&'static Algorithm>) -> Result<Self, Diagnostic> {
-        let words = fields.get(COMMAND.name).map(Field::items).unwrap_or_default();
-        let arguments: Vec<String> = words.iter().map(scalar).collect::<Result<_, _>>()?;
+        let arguments = fields.get(COMMAND.name).map_or(Ok(Vec::new()), scalars)?;
         Ok(Self { placeholders: external::placeholders(&arguments), fields, algorithms })
     }
 

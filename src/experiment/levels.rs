@@ -56,7 +56,7 @@ impl Levels {
     /// What to call the factor itself.
     pub fn title(&self, factor: &Key) -> String {
         let title = |key: &Key| self.own_title(key).unwrap_or(key).to_owned();
-        factor.parts().iter().map(title).collect::<Vec<_>>().join(" × ")
+        joined(factor.parts().iter().map(title), " × ")
     }
 
     pub fn own_title(&self, factor: &Key) -> Option<&str> {
@@ -122,11 +122,8 @@ impl OfFactor {
         table.allow_only(&["title", "names", "order", "colours", "colors"], "key")?;
         let mut own = Self { title: table.text("title")?, ..Self::default() };
         for written in table.get("order").map(values).transpose()?.unwrap_or_default() {
-            own.order.push(
-                level_of(key, &written.text, entries)
-                    .map_err(|message| Diagnostic::new(written.span, message))?
-                    .to_string(),
-            );
+            let level = written.read(|text| level_of(key, text, entries))?;
+            own.order.push(level.to_string());
         }
         let by_level = |names: &[&str]| -> Result<Vec<(String, Field)>, Diagnostic> {
             let mut found = Vec::new();

@@ -64,10 +64,7 @@ fn length(text: &str) -> Option<f64> {
 fn side(field: &Field) -> Result<f64, Diagnostic> {
     let Some(pixels) = length(&field.text()?) else {
         let with_units = |refusal: Diagnostic| {
-            Diagnostic::new(
-                refusal.span,
-                refusal.message + ", in pixels, or a length such as \"8.5cm\" or \"3.3in\"",
-            )
+            field.blame(refusal.message + ", in pixels, or a length such as \"8.5cm\" or \"3.3in\"")
         };
         return field.integer(limits::FIGURE_PIXELS).map(|pixels| pixels as f64).map_err(with_units);
     };

@@ -101,7 +101,7 @@ pub fn read_numbers(
 
 fn name_of<'t>(table: &'t Fields, what: &str) -> Result<&'t Field<'t>, Diagnostic> {
     let message = || format!("this {what} has no `name`\ngive it one, such as name = \"solved\"");
-    table.get("name").ok_or_else(|| Diagnostic::new(table.span.clone(), message()))
+    table.get("name").ok_or_else(|| table.blame(message()))
 }
 
 fn figure_of(field: &Field, measures: &Measures) -> Result<Figure, Diagnostic> {
@@ -127,10 +127,7 @@ fn read_table(
     let rows = table.get("rows").map(|field| factor(field, entries)).transpose()?.unwrap_or(SETTING.clone());
     let columns = table.get("columns").map(|field| factor(field, entries)).transpose()?;
     if let Some(twice) = columns.iter().flat_map(Key::parts).find(|key| rows.covers(key)) {
-        return Err(Diagnostic::new(
-            table.span.clone(),
-            format!("`{twice}` is in both `rows` and `columns`\nkeep it in one"),
-        ));
+        return Err(table.blame(format!("`{twice}` is in both `rows` and `columns`\nkeep it in one")));
     }
     let items = table.get("value").map(Field::items).unwrap_or_default();
     let mut figures: Vec<Figure> =
@@ -143,7 +140,7 @@ fn read_table(
     if has_deviations && figures.iter().all(|figure| figure.deviation().is_none()) {
         let message =
             "`sd` goes beside a mean, and this table has none\nname one in `value`, such as mean_nodes";
-        return Err(Diagnostic::new(table.span.clone(), message));
+        return Err(table.blame(message));
     }
     let spec = TableSpec {
         name: file_name(name)?,
@@ -190,10 +187,9 @@ fn check_one_problem(
             } else {
                 "fixed"
             };
-            return Err(Diagnostic::new(
-                table.span.clone(),
-                format!("this would mix different problems, which differ in `{key}`\n{remedy}"),
-            ));
+            return Err(
+                table.blame(format!("this would mix different problems, which differ in `{key}`\n{remedy}"))
+            );
         }
     }
     Ok(())
@@ -206,7 +202,6 @@ fn read_number(
     measures: &Measures,
 ) -> Result<NumberSpec, Diagnostic> {
     table.allow_only(&["name", "value", "where", "over", "show", "by", "pair"], "number key")?;
-    let problem = |message: &str| Diagnostic::new(table.span.clone(), message);
     let text = name.text()?;
     if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
         return Err(
@@ -218,7 +213,7 @@ fn read_number(
         table.get("value").map_or(Ok(Metric::SuccessRate.into()), |field| figure_of(field, measures))?;
     let default_show = match figure.end {
         Some(_) if by.is_some() || table.get("show").is_some() => {
-            return Err(problem(
+            return Err(table.blame(
                 "this `value` is one end of an interval\nname the metric alone, and choose the end with `show`",
             ));
         }
@@ -234,17 +229,17 @@ fn read_number(
     let of = match (by, table.get("pair"), show) {
         (by, None, Show::Leader | Show::Best) => NumberOf::Levels(by.unwrap_or(SETTING.clone())),
         (_, Some(_), Show::Leader | Show::Best) => {
-            return Err(problem("a leader is chosen among all values, and not in a pair\nremove `pair`"));
+            return Err(table.blame("a leader is chosen among all values, and not in a pair\nremove `pair`"));
         }
         (None, Some(_), _) => {
-            return Err(problem("`pair` names two values of a factor\nname that factor in `by`"));
+            return Err(table.blame("`pair` names two values of a factor\nname that factor in `by`"));
         }
         (Some(by), Some(pair), _) => {
             let levels = pair_of(pair, &by, entries)?;
             NumberOf::Pair(by, levels)
         }
         (_, None, Show::P) | (Some(_), None, _) => {
-            return Err(problem(
+            return Err(table.blame(
                 "this number compares two values\nname them, as in by = \"crossover\" and pair = [\"pmx\", \"order\"]",
             ));
         }

@@ -132,17 +132,14 @@ pub fn read_named<T>(
     for table in top.tables(key)? {
         if specs.len() == most {
             let message = format!("an experiment may have at most {most} {key}s\nremove some");
-            return Err(Diagnostic::new(table.span, message));
+            return Err(table.blame(message));
         }
         let spec = read(&table, specs.len() + 1)?;
         let name = name_of(&spec);
         // Some file systems ignore letter case.
         if !names.insert(name.to_lowercase()) {
-            let span = table.get("name").map_or(table.span.clone(), |field| field.value.span());
-            return Err(Diagnostic::new(
-                span,
-                format!("two {key}s are named `{name}`\ngive each its own name"),
-            ));
+            let message = format!("two {key}s are named `{name}`\ngive each its own name");
+            return Err(table.get("name").map_or(table.blame(&message), |field| field.blame(&message)));
         }
         specs.push(spec);
     }
@@ -196,7 +193,7 @@ fn read(
     }
     apply_over(table, [&mut plot.metric])?;
     if kind.x() == Holds::Ranks {
-        check_ranks(&plot, entries).map_err(|message| Diagnostic::new(table.span.clone(), message))?;
+        check_ranks(&plot, entries).map_err(|message| table.blame(message))?;
     }
     if let Some(field) = table.get("fit") {
         let is_cost =
@@ -264,10 +261,7 @@ fn read_convergence(table: &Fields, plot: &mut PlotSpec, entries: &[Entry]) -> R
     }
     if !shown.iter().any(|entry| entry.trace) {
         let remedy = "put `trace = true` in a grid, or name a recorded series in `y`";
-        return Err(Diagnostic::new(
-            table.span.clone(),
-            format!("a convergence plot needs traces\n{remedy}"),
-        ));
+        return Err(table.blame(format!("a convergence plot needs traces\n{remedy}")));
     }
     plot.metric = best.unwrap_or(plot.metric);
     Ok(())
@@ -375,9 +369,7 @@ pub(super) fn conditions(field: &Field, entries: &[Entry]) -> Result<Filter, Dia
             )));
         }
         for value in wanted {
-            filter
-                .allow_existing(condition.key, &value.text, entries)
-                .map_err(|message| Diagnostic::new(value.span, message))?;
+            value.read(|text| filter.allow_existing(condition.key, text, entries))?;
         }
     }
     if !entries.iter().any(|entry| filter.matches(entry)) {

@@ -196,14 +196,11 @@ impl Product<'_> {
 
     fn locate(&self, Mistake { key, message }: Mistake, choice: &[&Written]) -> Diagnostic {
         let Some((axis, value)) = self.axes.iter().zip(choice).find(|(axis, _)| axis.name == key) else {
-            return Diagnostic::new(self.grid.fields.span.clone(), message);
+            return self.grid.fields.blame(message);
         };
         let follows_zero =
             ["[0,", " 0,"].iter().any(|start| axis.field.source[..value.span.start].ends_with(start));
-        Diagnostic::new(
-            value.span.clone(),
-            if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message },
-        )
+        value.blame(if follows_zero { format!("{message}\n{DECIMAL_COMMA_HINT}") } else { message })
     }
 
     /// Adds the product's settings that are not excluded.
@@ -245,9 +242,8 @@ impl Product<'_> {
     }
 
     fn refuse(&self, key: &str, message: String) -> Result<(), Diagnostic> {
-        let span =
-            self.grid.fields.get(key).map_or(self.grid.fields.span.clone(), |field| field.value.span());
-        Err(Diagnostic::new(span, message))
+        let fields = &self.grid.fields;
+        Err(fields.get(key).map_or(fields.blame(&message), |field| field.blame(&message)))
     }
 
     fn check_tunings(&self, repetitions: u64) -> Result<(), Diagnostic> {

@@ -37,10 +37,11 @@ impl Recording {
         }
         for written in values(field)? {
             let Some(&name) = offered.iter().find(|name| names::same(name, &written.text)) else {
-                return Err(Diagnostic::new(
-                    written.span,
-                    names::unknown("series or measure", &written.text, &Vec::from_iter(offered)),
-                ));
+                return Err(written.blame(names::unknown(
+                    "series or measure",
+                    &written.text,
+                    &Vec::from_iter(offered),
+                )));
             };
             recording.count(algorithm.counters.iter().filter(|counter| counter.name() == name));
             recording.add(algorithm.series.iter().filter(|series| series.name == name));

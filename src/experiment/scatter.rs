@@ -21,17 +21,14 @@ pub fn sides(table: &Fields, shown: &Filter, entries: &[Entry]) -> Result<Vec<Fi
         let Some(field) = table.get(axis) else {
             let example = r#"x = "backtracking" and y = { algorithm = "dac", order = "fewest" }"#;
             let message = format!("a scatter plot needs a setting on each axis\nfor example {example}");
-            return Err(Diagnostic::new(table.span.clone(), message));
+            return Err(table.blame(message));
         };
-        let side = match field.table() {
-            Ok(_) => conditions(field, entries)?,
-            Err(_) => {
-                let mut side = Filter::default();
-                side.allow_existing(&key::LABEL, &field.text()?, entries)
-                    .map_err(|message| field.blame(message))?;
-                side
-            }
-        };
+        let mut side = Filter::default();
+        if field.is_table() {
+            side = conditions(field, entries)?;
+        } else {
+            field.read(|label| side.allow_existing(&key::LABEL, label, entries))?;
+        }
         let mut problems = HashSet::default();
         for entry in entries
             .iter()
@@ -49,7 +46,7 @@ pub fn sides(table: &Fields, shown: &Filter, entries: &[Entry]) -> Result<Vec<Fi
     }
     if problems_of_each[0].is_disjoint(&problems_of_each[1]) {
         let message = "the two settings have no problem in common\ngive them the same sizes and instances";
-        return Err(Diagnostic::new(table.span.clone(), message));
+        return Err(table.blame(message));
     }
     Ok(sides)
 }

@@ -4,15 +4,11 @@ use toml::de::DeValue;
 
 use super::fields::Field;
 use super::source::Diagnostic;
-use super::values::{Written, scalar};
+use super::values::{Written, scalar, scalars};
 use crate::external::options::{self, ANSWER, GAVE_UP, OPTIONS, READ, STDIN};
 use crate::external::{self, usage};
 use crate::search::user_names;
 use crate::support::names;
-
-fn items(field: &Field) -> Result<Vec<String>, Diagnostic> {
-    field.items().iter().map(scalar).collect()
-}
 
 /// A key that the algorithm does not declare. It becomes a column, so it must not be one already.
 pub fn own_key(field: &Field, placeholders: &[String]) -> Result<String, Diagnostic> {
@@ -34,12 +30,12 @@ pub fn command(field: &Field) -> Result<Written, Diagnostic> {
             "`command` is a list of arguments, because no shell runs it\nfor example {example}"
         )));
     }
-    Ok(Written { text: external::join(&items(field)?), span: field.value.span() })
+    Ok(Written { text: external::join(&scalars(field)?), span: field.value.span() })
 }
 
 /// The part of `record` that is about a solver. Only a new run can measure that, so it is part of the setting.
 pub fn recorded(field: &Field) -> Result<Option<Written>, Diagnostic> {
-    let items = items(field)?;
+    let items = scalars(field)?;
     let offered = usage::OFFERED.into_iter().map(|(name, _)| name);
     let wanted: Vec<&str> = offered.filter(|name| items.iter().any(|item| names::same(item, name))).collect();
     Ok((!wanted.is_empty()).then(|| Written { text: wanted.join(" "), span: field.value.span() }))
@@ -55,7 +51,7 @@ pub fn option(name: &str, field: &Field) -> Result<Written, Diagnostic> {
             let word = |pattern: &Field| Ok(format!("{}={}", pattern.key, scalar(pattern)?));
             external::join(&field.table()?.all.iter().map(word).collect::<Result<Vec<_>, Diagnostic>>()?)
         }
-        _ => external::join(&items(field)?),
+        _ => external::join(&scalars(field)?),
     };
     if text.trim().is_empty() {
         return Err(field.blame(format!("`{name}` is empty\ngive it a value, or remove the key")));

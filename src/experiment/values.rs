@@ -16,6 +16,17 @@ pub struct Written {
     pub span: Range<usize>,
 }
 
+impl Written {
+    pub fn blame(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span.clone(), message)
+    }
+
+    /// What `parse` makes of the text. Its error is placed at the value.
+    pub fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+        parse(&self.text).map_err(|message| self.blame(message))
+    }
+}
+
 pub const DECIMAL_COMMA_HINT: &str = "if a comma here is a decimal comma, write a decimal point";
 
 pub fn values(field: &Field) -> Result<Vec<Written>, Diagnostic> {
@@ -33,17 +44,18 @@ pub fn values(field: &Field) -> Result<Vec<Written>, Diagnostic> {
     }
     let mut values = Vec::new();
     for item in &items {
-        let texts = if matches!(item.value.get_ref(), DeValue::Table(_)) {
-            range(&item.table()?)?
-        } else {
-            vec![scalar(item)?]
-        };
+        let texts = if item.is_table() { range(&item.table()?)? } else { vec![scalar(item)?] };
         values.extend(texts.into_iter().map(|text| Written { text, span: item.value.span() }));
         if values.len() > limits::RANGE_LENGTH {
-            return Err(too_long(field.value.span()));
+            return Err(field.blame(too_long()));
         }
     }
     Ok(values)
+}
+
+/// The items of a list that is one value, such as a command.
+pub fn scalars(field: &Field) -> Result<Vec<String>, Diagnostic> {
+    field.items().iter().map(scalar).collect()
 }
 
 pub fn scalar(item: &Field) -> Result<String, Diagnostic> {
@@ -73,47 +85,39 @@ fn has_decimal_commas(items: &[Field]) -> bool {
         && (0..items.len() - 1).all(|index| (gap(index) == 1) == index.is_multiple_of(2))
 }
 
-fn too_long(span: Range<usize>) -> Diagnostic {
+fn too_long() -> String {
     let most = grouped(limits::RANGE_LENGTH);
-    Diagnostic::new(
-        span,
-        format!("this has more than {most} values\nuse a larger `step`, or `times` for a geometric range"),
-    )
+    format!("this has more than {most} values\nuse a larger `step`, or `times` for a geometric range")
 }
 
 /// Decimal arithmetic keeps 0.1 + 0.2 at exactly 0.3.
 fn range(table: &Fields) -> Result<Vec<String>, Diagnostic> {
     table.allow_only(&["from", "to", "step", "times"], "range key")?;
-    let problem = |message: &str| Diagnostic::new(table.span.clone(), message);
     let number = |key: &str| {
-        let read = |field: &Field| {
-            let refusal = || {
-                field.blame(format!(
-                    "`{key}` is not a number that a range can use\ngive a finite one of at most 28 digits"
-                ))
-            };
-            spelling::decimal(&field.text()?).ok_or_else(refusal)
-        };
-        table.get(key).map(read).transpose()
+        let refusal =
+            format!("`{key}` is not a number that a range can use\ngive a finite one of at most 28 digits");
+        table.read(key, |text| spelling::decimal(text).ok_or(refusal.clone()))
     };
     let (Some(from), Some(to)) = (number("from")?, number("to")?) else {
-        return Err(problem("a range needs `from` and `to`\nfor example { from = 4, to = 16, step = 2 }"));
+        return Err(table.blame("a range needs `from` and `to`\nfor example { from = 4, to = 16, step = 2 }"));
     };
     let (step, times) = match (number("step")?, number("times")?) {
-        (Some(_), Some(_)) => return Err(problem("a range cannot have both `step` and `times`\nremove one")),
+        (Some(_), Some(_)) => {
+            return Err(table.blame("a range cannot have both `step` and `times`\nremove one"));
+        }
         (None, Some(times))
             if times <= Decimal::ZERO
                 || times == Decimal::ONE
                 || from <= Decimal::ZERO
                 || to <= Decimal::ZERO =>
         {
-            return Err(problem(
+            return Err(table.blame(
                 "this range never reaches `to`\nwith `times`, all three numbers must be above 0, and \
                  `times` not 1",
             ));
         }
         (Some(step), None) if step.is_zero() => {
-            return Err(problem("a range cannot have a zero step\ngive a `step` other than 0"));
+            return Err(table.blame("a range cannot have a zero step\ngive a `step` other than 0"));
         }
         (None, Some(times)) => (Decimal::ZERO, times),
         (step, None) => (step.unwrap_or(Decimal::ONE), Decimal::ONE),
@@ -125,11 +129,11 @@ fn range(table: &Fields) -> Result<Vec<String>, Diagnostic> {
         .take(limits::RANGE_LENGTH + 1)
         .collect();
     match values.len() {
-        0 => Err(problem(
+        0 => Err(table.blame(
             "this range is empty, because it leads away from `to`\nexchange `from` and `to`, or turn the \
              step round",
         )),
-        length if length > limits::RANGE_LENGTH => Err(too_long(table.span.clone())),
+        length if length > limits::RANGE_LENGTH => Err(table.blame(too_long())),
         _ => Ok(values.iter().map(|value| value.normalize().to_string()).collect()),
     }
 }

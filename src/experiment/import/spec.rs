@@ -55,7 +55,7 @@ impl<'a> Spec<'a> {
         let Some(field) = table.get("file") else {
             let remedy =
                 "add the path of a table of runs or of a results folder, as in file = \"theirs.csv\"";
-            return Err(Diagnostic::new(table.span.clone(), format!("this import has no `file`\n{remedy}")));
+            return Err(table.blame(format!("this import has no `file`\n{remedy}")));
         };
         let name = field.text()?;
         let place = file.path_of(&name);

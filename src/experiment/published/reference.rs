@@ -3,8 +3,6 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use toml::de::DeValue;
-
 use crate::experiment::ExperimentFile;
 use crate::experiment::fields::{Field, Fields};
 use crate::experiment::source::Diagnostic;
@@ -41,7 +39,7 @@ pub struct Declared {
 
 impl Reference {
     pub fn read(field: &Field, experiment: &ExperimentFile) -> Result<Self, Diagnostic> {
-        if !matches!(field.value.get_ref(), DeValue::Table(_)) {
+        if !field.is_table() {
             return Ok(Self {
                 path: experiment.published_path(field)?,
                 file: field.text()?,
@@ -74,7 +72,7 @@ impl Declared {
     }
 
     fn read(field: &Field) -> Result<Self, Diagnostic> {
-        if !matches!(field.value.get_ref(), DeValue::Table(_)) {
+        if !field.is_table() {
             return Ok(Self::new(&field.text()?));
         }
         let table = field.table()?;

@@ -153,14 +153,13 @@ fn check_tunable(field: &Field, grid: &GridKeys) -> Result<(), Diagnostic> {
 
 /// An external solver's placeholder has no `parameter`.
 fn range(field: &Field, parameter: Option<&Parameter>, n: usize) -> Result<Range, Diagnostic> {
-    let is_table = matches!(field.value.get_ref(), DeValue::Table(_));
-    let table = is_table.then(|| field.table()).transpose()?;
-    match table {
-        Some(table) if table.get("step").is_none() && table.get("times").is_none() => {
-            numbers(field, &table, parameter, n)
+    if field.is_table() {
+        let table = field.table()?;
+        if table.get("step").is_none() && table.get("times").is_none() {
+            return numbers(field, &table, parameter, n);
         }
-        _ => list(field, parameter, n),
     }
+    list(field, parameter, n)
 }
 
 fn value_of(text: &str, parameter: Option<&Parameter>, n: usize) -> Result<Value, String> {
@@ -178,9 +177,7 @@ fn list(field: &Field, parameter: Option<&Parameter>, n: usize) -> Result<Range,
     }
     let mut list: IndexSet<Value> = IndexSet::new();
     for item in written {
-        list.insert(
-            value_of(&item.text, parameter, n).map_err(|message| Diagnostic::new(item.span, message))?,
-        );
+        list.insert(item.read(|text| value_of(text, parameter, n))?);
     }
     let place = |value: &Value| value.number().unwrap_or(f64::INFINITY);
     let mut list = Vec::from_iter(list);
