@@ -77,14 +77,19 @@ impl ExperimentFile {
         self.origin.with_file_name("").join(written.replace('\\', "/"))
     }
 
-    pub(super) fn published_path(&self, field: &Field) -> Result<PathBuf, Diagnostic> {
+    /// The file that a field names, which must be there.
+    pub(super) fn existing_path(&self, field: &Field) -> Result<PathBuf, Diagnostic> {
         let path = self.path_of(&field.text()?);
-        if matches!(self.published, PublishedText::InItsFile) && !path.is_file() {
+        if !path.is_file() {
             let remedy = "give its path from the folder of the experiment file";
             return Err(field.blame(format!("there is no file {}\n{remedy}", path.display())));
         }
         Ok(path)
     }
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 impl PublishedText {

@@ -51,6 +51,7 @@ pub use seeds::Seeds;
 
 use self::entry::Part;
 use self::fields::Fields;
+use self::file::folder_of;
 use self::metric::{Criterion, Metric};
 use self::published::Reference;
 use self::source::{Diagnostic, Source};
@@ -266,10 +267,6 @@ impl Experiment {
     pub(crate) fn all_keys(&self) -> Vec<Key> {
         keys_of(self.all_entries())
     }
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Random sampling is the baseline unless the file names one. A baseline needs something to be held against it.

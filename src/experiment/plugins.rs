@@ -1,9 +1,7 @@
 //! The keys `plugins` and `python`.
 
-use std::path::Path;
-
 use super::fields::Fields;
-use super::file::ExperimentFile;
+use super::file::{ExperimentFile, folder_of};
 use super::source::Diagnostic;
 use crate::plugins::python::{Interpreter, Plugins};
 use crate::search::Registry;
@@ -25,21 +23,15 @@ pub fn read(
     let items = field.items();
     let paths: Vec<String> =
         items.iter().map(|item| Ok(item.text()?.replace('\\', "/"))).collect::<Result<_, _>>()?;
-    let folder =
-        file.origin.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(&file.origin);
     let interpreter = Interpreter { chosen: top.text(PYTHON)?, folder: folder.to_owned() };
     let stored =
         file.stored_plugins.as_ref().filter(|stored| stored.files.iter().map(|file| &file.path).eq(&paths));
     let description = match stored {
         Some(stored) => stored.clone(),
         None => {
-            if let Some((item, path)) =
-                items.iter().zip(&paths).find(|(_, path)| !file.path_of(path).is_file())
-            {
-                let remedy = "give its path from the folder of the experiment file";
-                return Err(
-                    item.blame(format!("there is no file {}\n{remedy}", file.path_of(path).display()))
-                );
+            for item in &items {
+                file.existing_path(item)?;
             }
             // `python` could name any program, so only a command that runs the experiment starts it.
             let chosen = if file.is_for_reading { None } else { interpreter.chosen.clone() };

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::experiment::ExperimentFile;
 use crate::experiment::fields::{Field, Fields};
 use crate::experiment::source::Diagnostic;
 use crate::experiment::table::words::scale_of;
+use crate::experiment::{ExperimentFile, PublishedText};
 use crate::support::names::joined;
 
 /// Names, each with a text.
@@ -39,30 +39,29 @@ pub struct Declared {
 
 impl Reference {
     pub fn read(field: &Field, experiment: &ExperimentFile) -> Result<Self, Diagnostic> {
+        let of_file = |file: &Field| -> Result<Self, Diagnostic> {
+            let path = match experiment.published {
+                PublishedText::InItsFile => experiment.existing_path(file)?,
+                PublishedText::Stored(_) => experiment.path_of(&file.text()?),
+            };
+            Ok(Self { path, file: file.text()?, ..Self::default() })
+        };
         if !field.is_table() {
-            return Ok(Self {
-                path: experiment.published_path(field)?,
-                file: field.text()?,
-                ..Self::default()
-            });
+            return of_file(field);
         }
         let table = field.table()?;
         table.allow_only(&["file", "columns", "values", "where", "runs"], "key")?;
         let file = table.get("file").ok_or_else(|| {
             field.blame("`published` has no `file`\nadd the table's path, as in file = \"table.md\"")
         })?;
-        let mut columns = Vec::new();
+        let mut reference = of_file(file)?;
         for column in table.tables("columns")?.iter().flat_map(|names| &names.all) {
-            columns.push((column.key.to_owned(), Declared::read(column)?));
+            reference.columns.push((column.key.to_owned(), Declared::read(column)?));
         }
-        Ok(Self {
-            path: experiment.published_path(file)?,
-            file: file.text()?,
-            columns,
-            values: pairs(&table, "values")?,
-            setting: pairs(&table, "where")?,
-            runs: table.get("runs").map(|runs| runs.integer(1..=i64::MAX)).transpose()?,
-        })
+        reference.values = pairs(&table, "values")?;
+        reference.setting = pairs(&table, "where")?;
+        reference.runs = table.get("runs").map(|runs| runs.integer(1..=i64::MAX)).transpose()?;
+        Ok(reference)
     }
 }
 
