@@ -25,8 +25,8 @@ use super::table::Text;
 use super::{Entry, ExperimentFile, Seeds, limits};
 use crate::search::{Registry, key};
 use crate::support::error::{Error, Result};
-use crate::support::files;
 use crate::support::numbers::grouped;
+use crate::support::{files, names};
 
 pub const IMPORT: &str = "import";
 
@@ -79,11 +79,12 @@ fn read(spec: &Spec, host: &Host) -> Result<(Vec<Entry>, Option<String>)> {
     let text = Text::find(&spec.path, &contents, is_header)?.ok_or_else(|| spec.error(columns::NO_HEADER))?;
     drop(contents);
 
-    let sheet = text.sheet(is_header)?;
+    let sheet = text.rows()?;
+    sheet.check_names(names::same)?;
     let mut columns = Columns::read(&sheet.header, spec, host).map_err(|problem| spec.error(problem))?;
     let numbers = survey::settle(sheet, &mut columns, spec)?;
 
-    let mut sheet = text.sheet(is_header)?;
+    let mut sheet = text.rows()?;
     let mut groups = Groups::new(&columns, numbers, spec, host);
     let mut reader = RowReader::new(&columns, numbers, spec.is_all_solved);
     let mut record = ByteRecord::new();

@@ -43,14 +43,15 @@ impl Layout {
             names.iter().any(|name| matches!(meaning(name), Meaning::Key(_))) && has_figure(names)
         };
         let path = &reference.path;
-        let (read, mut sheet) = match Text::find(path, text, has_known_words)? {
-            Some(read) => read.rows(has_known_words).map(|sheet| (read, sheet))?,
+        let read = match Text::find(path, text, has_known_words)? {
+            Some(read) => read,
             None => Text::find_by_shape(path, text)?.ok_or_else(|| {
                 let remedy =
                     "it needs a header, and rows of numbers with the same separator between their cells";
                 Error::BadInput(format!("{}: found no table; {remedy}", path.display()))
             })?,
         };
+        let mut sheet = read.rows()?;
         if sheet.header.len() > MOST_COLUMNS {
             let problem =
                 format!("a table may have at most {MOST_COLUMNS} columns; keep only those you need");

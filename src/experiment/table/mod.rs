@@ -13,13 +13,13 @@ use std::sync::Arc;
 pub use self::columns::{Column, IGNORE, Meaning, Vocabulary, give_up_rivals, is_same_header};
 pub use self::numbers::{DecimalMarks, Numbers, is_blank, number_and_unit};
 use crate::support::error::{Error, Result};
-use crate::support::names;
 use crate::support::sheet::{self, Sheet};
 
 /// A table as delimited text, in which every line has the number that it has in its file.
 pub struct Text {
     path: PathBuf,
     pub delimited: Arc<str>,
+    header: Vec<String>,
     /// Whether the file has it as Markdown, as LaTeX or lined up with spaces.
     pub is_converted: bool,
 }
@@ -28,8 +28,9 @@ impl Text {
     /// `None` if no line is a header that `is_header` accepts. `path` is for messages.
     pub fn find(path: &Path, text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
         let with_header = |delimited: &str, is_converted: bool| -> Result<Option<Self>> {
-            let found = Self { path: path.to_owned(), delimited: delimited.into(), is_converted };
-            Ok(found.open(&is_header)?.map(|_| found))
+            let delimited: Arc<str> = delimited.into();
+            let Some(Sheet { header, .. }) = open(path, &delimited, &is_header)? else { return Ok(None) };
+            Ok(Some(Self { path: path.to_owned(), delimited, header, is_converted }))
         };
         let from_markup = pasted::from_markup(text)
             .map_err(|problem| Error::BadInput(format!("{}: {problem}", path.display())))?;
@@ -39,8 +40,8 @@ impl Text {
         }
     }
 
-    /// Finds a table whatever its words, with its rows from the start.
-    pub fn find_by_shape(path: &Path, text: &str) -> Result<Option<(Self, Sheet)>> {
+    /// Finds a table whatever its words.
+    pub fn find_by_shape(path: &Path, text: &str) -> Result<Option<Self>> {
         let mut shapes = Vec::new();
         if let Ok(Some(from_markup)) = pasted::from_markup(text) {
             shapes.extend(shape(&from_markup, b'\t'));
@@ -48,31 +49,21 @@ impl Text {
             shapes.extend(b",;\t|".iter().filter_map(|&delimiter| shape(text, delimiter)));
             shapes.extend(shape(&pasted::from_aligned(text), b'\t'));
         }
-        let Some((_, header)) = shapes.into_iter().min_by_key(|(rows, header)| Reverse(rows * header.len()))
-        else {
-            return Ok(None);
-        };
-        let is_header = |cells: &[String]| cells == header;
-        let Some(found) = Self::find(path, text, is_header)? else { return Ok(None) };
-        let sheet = found.rows(is_header)?;
-        Ok(Some((found, sheet)))
+        match shapes.into_iter().min_by_key(|(rows, header)| Reverse(rows * header.len())) {
+            Some((_, header)) => Self::find(path, text, |cells| cells == header),
+            None => Ok(None),
+        }
     }
 
-    fn open(&self, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
-        Sheet::new(&self.path, Cursor::new(Arc::<[u8]>::from(self.delimited.clone())), is_header)
+    /// Its rows from the start.
+    pub fn rows(&self) -> Result<Sheet> {
+        let sheet = open(&self.path, &self.delimited, |cells| cells == self.header)?;
+        Ok(sheet.expect("the header was found before"))
     }
+}
 
-    /// Its rows from the start. `is_header` is the test that found it.
-    pub fn rows(&self, is_header: impl Fn(&[String]) -> bool) -> Result<Sheet> {
-        Ok(self.open(is_header)?.expect("the header was found before"))
-    }
-
-    /// The same, but no two columns may have one name.
-    pub fn sheet(&self, is_header: impl Fn(&[String]) -> bool) -> Result<Sheet> {
-        let sheet = self.rows(is_header)?;
-        sheet.check_names(names::same)?;
-        Ok(sheet)
-    }
+fn open(path: &Path, delimited: &Arc<str>, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
+    Sheet::new(path, Cursor::new(Arc::<[u8]>::from(delimited.clone())), is_header)
 }
 
 /// How many rows with numbers a text has under this delimiter, and their header. That is the row before the
