@@ -185,11 +185,9 @@ impl<'c> RowReader<'c> {
         }
         let conflicts = line.counts.conflicts();
         let by_conflicts = conflicts.map(|count| if count == 0 { Status::Solved } else { Status::Failed });
-        let has_only_boards = || {
-            let says_more = |column: &Column| matches!(column.holds, Use::Solved | Use::Failed);
-            !self.columns.all.iter().any(says_more)
-                && self.columns.all.iter().any(|column| column.holds == Use::Board)
-        };
+        let columns = self.columns;
+        let has_only_boards =
+            || columns.has(&Use::Board) && !columns.has(&Use::Solved) && !columns.has(&Use::Failed);
         let status = line.status.or(self.is_all_solved.then_some(Status::Solved)).or(by_conflicts);
         let status = status.or_else(|| has_only_boards().then_some(Status::Failed));
         let status = status

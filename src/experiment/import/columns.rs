@@ -77,11 +77,9 @@ impl Columns {
 
     /// In a `runs.csv`, a column such as `time` is a solver's extra measure.
     fn is_users_in_our_file(name: &str) -> bool {
-        let mut ours = columns::of_every_run().chain(Counter::optional().map(Counter::name));
+        let keys = [&key::LABEL, &key::N, &key::ALGORITHM].map(Key::name);
+        let mut ours = columns::of_every_run().chain(Counter::optional().map(Counter::name)).chain(keys);
         !ours.any(|known| names::same(known, name))
-            && !names::same(name, &key::LABEL)
-            && !names::same(name, &key::N)
-            && !names::same(name, &key::ALGORITHM)
     }
 
     pub fn read(header: &[String], spec: &Spec, host: &Host) -> Result<Self, String> {
@@ -114,8 +112,7 @@ impl Columns {
             ));
         }
         columns.check_rivals()?;
-        let has = |wanted: &Use| columns.all.iter().any(|column| column.holds == *wanted);
-        let has_size = has(&Use::Setting(key::N.to_string()));
+        let has_size = columns.has_size();
         if has_size && spec.has_given_n {
             return Err("a column gives the board size too\nremove `n` from the import".to_owned());
         }
@@ -123,10 +120,18 @@ impl Columns {
             return Err("no column gives the board size\nadd it to the import, as in n = 8, or name its column under `columns`".to_owned());
         }
         let outcomes = [Use::Solved, Use::Failed, Use::Board, Use::Count(Counter::CONFLICTS), Use::Fitness];
-        if !spec.is_all_solved && !outcomes.iter().any(has) {
+        if !spec.is_all_solved && !outcomes.iter().any(|outcome| columns.has(outcome)) {
             return Err("no column says whether a run was solved\nname it with columns = { \"Their name\" = \"solved\" }, or add solved = true if all were".to_owned());
         }
         Ok(columns)
+    }
+
+    pub fn has(&self, wanted: &Use) -> bool {
+        self.all.iter().any(|column| column.holds == *wanted)
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.has(&Use::Setting(key::N.to_string()))
     }
 
     /// Of two columns that seem to hold the same, the one that the user has named wins.

@@ -147,8 +147,7 @@ impl<'a> Groups<'a> {
                 values.insert(name, if is_name { one_line(&cell) } else { self.plain_value(&cell)? });
             }
         }
-        let has_size = self.columns.all.iter().any(|column| column.holds == Use::Setting(key::N.to_string()));
-        if let (false, Some(n)) = (has_size, self.spec.n) {
+        if let (false, Some(n)) = (self.columns.has_size(), self.spec.n) {
             values.insert(key::N.name(), n.to_string());
         }
         let algorithm = values.shift_remove(key::ALGORITHM.name());

@@ -106,9 +106,7 @@ pub fn settle(mut sheet: Sheet, columns: &mut Columns, spec: &Spec) -> Result<Nu
             !columns.are_ours && layouts.values().any(|layouts| may_be_parameter(&layouts[number]));
         let varies = layouts.values().any(|layouts| layouts[number].varies());
         let header = columns.all[place].header.clone();
-        let is_taken =
-            |name: &String| columns.all.iter().any(|other| other.holds == Use::Measure(name.clone()));
-        let name = column_name(&header).ok().filter(|name| !is_taken(name));
+        let name = column_name(&header).ok().filter(|name| !columns.has(&Use::Measure(name.clone())));
         columns.all[place].holds = match (&columns.all[place].holds, name) {
             (Use::Unknown(Some(parameter)), _) if is_planned || !varies => Use::Setting(parameter.clone()),
             _ if is_planned => {

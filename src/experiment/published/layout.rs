@@ -21,6 +21,13 @@ pub struct Row {
     pub fault: Option<String>,
 }
 
+impl Row {
+    /// Whether it has more than a first cell, which alone may be a heading or a remark.
+    pub fn is_full(&self) -> bool {
+        self.cells[1..].iter().any(|cell| !cell.is_empty())
+    }
+}
+
 pub struct Layout {
     pub header: Vec<String>,
     pub rows: Vec<Row>,
@@ -81,7 +88,7 @@ impl Layout {
     }
 
     fn full_rows(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().filter(|row| row.cells[1..].iter().any(|cell| !cell.is_empty()))
+        self.rows.iter().filter(|row| row.is_full())
     }
 
     /// For a table with a row for each kind of figure.
@@ -109,8 +116,7 @@ fn numbered_apart(header: &[String]) -> Vec<String> {
 
 /// `read` has the same lines as `text`.
 fn loose_lines(text: &str, read: &str, header: &[String], rows: &[Row]) -> Vec<String> {
-    let is_full = |row: &&Row| row.cells[1..].iter().any(|cell| !cell.is_empty());
-    let used: HashSet<u64> = rows.iter().filter(is_full).map(|row| row.line).collect();
+    let used: HashSet<u64> = rows.iter().filter(|row| row.is_full()).map(|row| row.line).collect();
     let is_loose = |(number, (line, as_read)): &(u64, (&str, &str))| {
         let is_header = header.iter().all(|name| as_read.contains(name.as_str()));
         let is_command =

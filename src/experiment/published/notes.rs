@@ -31,10 +31,8 @@ pub fn about_single_runs(table: &Table) -> Option<String> {
     let keys: Vec<usize> = (0..table.columns.len()).filter(is_key).collect();
     let settings: IndexSet<Vec<&String>> =
         table.rows.iter().map(|row| keys.iter().map(|&place| &row.cells[place]).collect()).collect();
-    let has_totals = table
-        .columns
-        .iter()
-        .any(|column| column.meaning == Meaning::Runs || column.unit.as_deref() == Some("%"));
+    let has_percent = table.columns.iter().any(|column| column.unit.as_deref() == Some("%"));
+    let has_totals = has_percent || table.has(&Meaning::Runs);
     let has_repeats = settings.len() < table.rows.len();
     (has_repeats && !has_totals && (0..table.columns.len()).any(is_of_one_run)).then(|| {
         let file = &table.reference.file;

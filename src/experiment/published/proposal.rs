@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Reference;
-use super::reference::{Declared, Pairs};
+use super::reference::Declared;
 use super::rows::Outcome;
 use super::table::Table;
 use crate::experiment::table::words::{self, scale_of};
@@ -58,9 +58,8 @@ pub fn propose(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Reference
         let is_needed = outcome.open_keys.contains(key) || (values.len() > 1 && !has_counts);
         if is_needed && !gives(&proposal, key) {
             let entry = entries.iter().find(|entry| named.matches(entry)).or(entries.first());
-            proposal
-                .setting
-                .extend(entry.and_then(|entry| Some((key.to_string(), entry.get(key)?.to_string()))));
+            let value = entry.and_then(|entry| entry.get(key));
+            proposal.setting.extend(value.map(|value| (key.to_string(), value.to_string())));
         }
     }
     proposal
@@ -158,14 +157,14 @@ fn suggest_figure(
     mut declared: Declared,
 ) -> Declared {
     let column = &table.columns[place];
-    let cells = table.cells(place).filter(|cell| table.numbers.is_figure(cell));
-    let (numbers, units): (Vec<String>, Vec<String>) = cells.map(|cell| number_and_unit(cell)).unzip();
+    let (numbers, units): (Vec<String>, Vec<String>) =
+        table.figure_cells(place).map(|cell| number_and_unit(cell)).unzip();
     let numbers: Vec<f64> = numbers.iter().filter_map(|number| table.numbers.value(number).ok()?).collect();
     let unit = units.into_iter().find(|unit| scale_of(unit).is_some()).or(column.unit.clone());
     let is_counting = entries.iter().any(|entry| entry.setting.problem().goal == Goal::All);
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
     let meaning = match (by_words, unit.as_deref()) {
-        _ if !table.cells(place).any(|cell| table.numbers.is_figure(cell)) => IGNORE,
+        _ if table.figure_cells(place).next().is_none() => IGNORE,
         (Some("failure_rate"), Some("%")) => "failure_rate",
         (_, Some("%")) => "success_rate",
         (Some(IGNORE), _) if !is_counting => IGNORE,
@@ -188,7 +187,7 @@ fn suggest_figure(
     }
     if unit.is_none() && meaning.ends_with("_rate") && numbers.iter().any(|&number| number > 1.0) {
         let runs = table.reference.runs.or(runs_in_prose(table));
-        let has_runs = runs.is_some() || table.columns.iter().any(|other| other.meaning == Meaning::Runs);
+        let has_runs = runs.is_some() || table.has(&Meaning::Runs);
         if are_whole
             && has_runs
             && numbers.iter().all(|&number| runs.is_none_or(|runs| number <= runs as f64))
@@ -214,7 +213,7 @@ fn add_values(proposal: &mut Reference, table: &Table) {
     let headings = table.rows.iter().filter_map(|row| row.heading.as_ref());
     let headings = headings.filter(|heading| table.keys_with_value(heading).len() != 1);
     unread.extend(headings.map(|heading| (heading, key::ALGORITHM.clone())));
-    let values: &mut Pairs = &mut proposal.values;
+    let values = &mut proposal.values;
     for (cell, key) in unread.into_iter().take(MOST_VALUES) {
         if values.iter().all(|(theirs, _)| !is_same_header(theirs, cell)) {
             let ours = if key == key::ALGORITHM { likely_algorithm(table, cell) } else { None };

@@ -87,8 +87,13 @@ impl<'a> Table<'a> {
 
     /// The filled cells of a column.
     pub fn cells(&self, place: usize) -> impl Iterator<Item = &String> {
-        let full = self.rows.iter().filter(|row| row.cells[1..].iter().any(|cell| !cell.is_empty()));
+        let full = self.rows.iter().filter(|row| row.is_full());
         full.map(move |row| &row.cells[place]).filter(|cell| !is_blank(cell))
+    }
+
+    /// Those of them that are numbers, and no remarks.
+    pub fn figure_cells(&self, place: usize) -> impl Iterator<Item = &String> {
+        self.cells(place).filter(|cell| self.numbers.is_figure(cell))
     }
 
     pub fn holds_words(&self, place: usize) -> bool {
@@ -96,11 +101,14 @@ impl<'a> Table<'a> {
         self.cells(place).next().is_some() && self.cells(place).all(is_words)
     }
 
+    pub fn has(&self, meaning: &Meaning) -> bool {
+        self.columns.iter().any(|column| column.meaning == *meaning)
+    }
+
     /// Whether a column, a header or `where` gives this key's value.
     pub fn gives(&self, key: &Key) -> bool {
         let in_headers = self.columns.iter().flat_map(|column| &column.setting);
-        self.columns.iter().any(|column| column.meaning == Meaning::Key(key.clone()))
-            || in_headers.chain(&self.setting).any(|(given, _)| given == key)
+        self.has(&Meaning::Key(key.clone())) || in_headers.chain(&self.setting).any(|(given, _)| given == key)
     }
 
     fn read_setting(&self, pairs: &Pairs) -> Result<Vec<(Key, String)>, String> {
@@ -233,7 +241,7 @@ impl<'a> Table<'a> {
             let is_value =
                 matches!(&self.columns[0].meaning, Meaning::Key(key) if self.can_be(key, &row.cells[0]));
             let is_text = row.cells[0].contains(char::is_alphabetic) || (is_value && row.cells.len() > 2);
-            if is_text && row.cells[1..].iter().all(String::is_empty) {
+            if is_text && !row.is_full() {
                 heading = Some(words::undecorated(&row.cells[0]).into_owned());
             } else {
                 self.rows.push(Row { heading: heading.clone(), ..row });
@@ -303,9 +311,8 @@ impl<'a> Table<'a> {
         if !column.meaning.is_figure() {
             return None;
         }
-        let has_runs =
-            self.reference.runs.is_some() || self.columns.iter().any(|other| other.meaning == Meaning::Runs);
-        self.cells(place).filter(|cell| self.numbers.is_figure(cell)).find_map(|cell| {
+        let has_runs = self.reference.runs.is_some() || self.has(&Meaning::Runs);
+        self.figure_cells(place).find_map(|cell| {
             let mut figures = RowFigures::default();
             let problem = figures.add(cell, column, self.numbers).err();
             let lacks_runs = figures.lacks_runs() && !has_runs;
