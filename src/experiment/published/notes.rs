@@ -47,8 +47,8 @@ pub fn all(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Vec<String> {
     {
         let name = shortened(&column.name, 60);
         match (&column.meaning, column.meaning.name()) {
-            (Meaning::Unknown(reason), _) if reason.is_empty() => unknown.push(format!("“{name}”")),
-            (Meaning::Unknown(reason), _) => unknown.push(format!("“{name}” ({reason})")),
+            (Meaning::Unknown, _) => unknown.push(format!("“{name}”")),
+            (Meaning::Rejected(reason), _) => unknown.push(format!("“{name}” ({reason})")),
             (_, Some(ours)) if !names::same(&ours, &name) || column.scale.is_some() => {
                 let scale = column.scale.map(|scale| format!(" times {scale}")).unwrap_or_default();
                 renamed.push(format!("“{name}”{scale} as {}", ours.trim_end_matches("_us")));

@@ -78,9 +78,7 @@ impl<'a> Table<'a> {
         }
         for place in 0..table.columns.len() {
             table.scale_parameter(place);
-            if let Some(reason) = table.objection(place) {
-                table.columns[place].meaning = Meaning::Unknown(reason);
-            }
+            table.check_meaning(place);
         }
         Ok(table)
     }
@@ -180,17 +178,15 @@ impl<'a> Table<'a> {
         for key in [&key::N, &key::ALGORITHM] {
             let mut found = Vec::new();
             for (place, column) in self.columns.iter().enumerate().skip(1) {
-                if let (Meaning::Unknown(_), Some(parts)) =
-                    (&column.meaning, self.split_header(&column.name, key))
-                {
-                    found.push((place, parts));
+                if column.meaning == Meaning::Unknown {
+                    found.extend(self.split_header(&column.name, key).map(|parts| (place, parts)));
                 }
             }
             if found.len() < 2 || self.gives(key) {
                 continue;
             }
             if self.columns[0].meaning.is_figure() {
-                self.columns[0].meaning = Meaning::Unknown(String::new());
+                self.columns[0].meaning = Meaning::Unknown;
             }
             for (place, (value, rest)) in found {
                 let own = self.vocabulary.column(&rest, false);
@@ -224,7 +220,7 @@ impl<'a> Table<'a> {
     /// A column that names algorithms is theirs, whatever its header.
     fn find_algorithm_column(&mut self) {
         let names_algorithms = |&place: &usize| {
-            let is_unknown = matches!(self.columns[place].meaning, Meaning::Unknown(_));
+            let is_unknown = matches!(self.columns[place].meaning, Meaning::Unknown | Meaning::Rejected(_));
             is_unknown && self.cells(place).any(|cell| self.can_be(&key::ALGORITHM, cell))
         };
         if !self.gives(&key::ALGORITHM)
@@ -301,16 +297,23 @@ impl<'a> Table<'a> {
         named
     }
 
-    /// Why a column's cells do not bear out its meaning. One number that does not fit casts doubt on all the others.
-    fn objection(&self, place: usize) -> Option<String> {
+    /// Gives up a column's meaning if its cells do not bear it out.
+    fn check_meaning(&mut self, place: usize) {
         let column = &self.columns[place];
         if let Meaning::Key(key) = &column.meaning {
-            let fits = !column.is_guess || self.cells(place).any(|cell| self.can_be(key, cell));
-            return (!fits).then(String::new);
+            if column.is_guess && !self.cells(place).any(|cell| self.can_be(key, cell)) {
+                self.columns[place].meaning = Meaning::Unknown;
+            }
+        } else if column.meaning.is_figure()
+            && let Some(reason) = self.objection(place)
+        {
+            self.columns[place].meaning = Meaning::Rejected(reason);
         }
-        if !column.meaning.is_figure() {
-            return None;
-        }
+    }
+
+    /// Why a column cannot hold its figures. One number that does not fit casts doubt on all the others.
+    fn objection(&self, place: usize) -> Option<String> {
+        let column = &self.columns[place];
         let has_runs = self.reference.runs.is_some() || self.has(&Meaning::Runs);
         self.figure_cells(place).find_map(|cell| {
             let mut figures = RowFigures::default();

@@ -74,8 +74,10 @@ pub enum Meaning {
     Figure(Metric),
     /// The user said to ignore it.
     Ignored,
-    /// The text says why, if there is more to say than that the header is unknown.
-    Unknown(String),
+    /// The header says nothing that nqbench knows, or the cells do not bear it out.
+    Unknown,
+    /// It seemed to have a meaning, which was given up for this reason.
+    Rejected(String),
 }
 
 pub struct Column {
@@ -99,7 +101,7 @@ impl Meaning {
             Self::Failures => Some("failures".to_owned()),
             Self::Successes => Some("successes".to_owned()),
             Self::Figure(metric) => Some(metric.name()),
-            Self::Ignored | Self::Unknown(_) => None,
+            Self::Ignored | Self::Unknown | Self::Rejected(_) => None,
         }
     }
 
@@ -111,7 +113,7 @@ impl Meaning {
 impl Column {
     pub fn may_be_parameter(&self) -> bool {
         let is_figure = words(&self.name).iter().any(|word| NO_PARAMETER.contains(&word.as_str()));
-        self.meaning == Meaning::Unknown(String::new()) && self.setting.is_empty() && !is_figure
+        self.meaning == Meaning::Unknown && self.setting.is_empty() && !is_figure
     }
 }
 
@@ -137,7 +139,7 @@ impl Vocabulary<'_> {
             setting: Vec::new(),
             meaning: certain
                 .or_else(|| self.guess(words, counts_failed_iterations))
-                .unwrap_or(Meaning::Unknown(String::new())),
+                .unwrap_or(Meaning::Unknown),
         }
     }
 
@@ -212,7 +214,7 @@ pub fn give_up_rivals(columns: &mut [Column]) {
         if let Some(name) = column.meaning.name()
             && claims.iter().filter(|other| **other == claim(column)).count() > 1
         {
-            column.meaning = Meaning::Unknown(format!("another column may be {name} too"));
+            column.meaning = Meaning::Rejected(format!("another column may be {name} too"));
         }
     }
 }
