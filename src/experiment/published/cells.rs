@@ -1,8 +1,8 @@
 //! The figures in a published table's cells.
 
-use super::Published;
+use super::{Figure, Published};
 use crate::experiment::metric::Metric;
-use crate::experiment::table::words::{microseconds_in, scale_of, undecorated};
+use crate::experiment::table::words::{microseconds_in, scale_of};
 use crate::experiment::table::{Column, Meaning, Numbers, number_and_unit};
 use crate::search::Unit;
 use crate::support::spelling;
@@ -23,43 +23,41 @@ impl Numbers {
     }
 
     fn count(self, cell: &str) -> Result<f64, String> {
-        let count = self.plain(&undecorated(cell))?.parse::<f64>().ok();
-        let sound = count.filter(|count| (0.0..=LARGEST_FIGURE).contains(count) && count.fract() == 0.0);
-        sound.ok_or_else(|| {
+        let is_whole = |count: &f64| (0.0..=LARGEST_FIGURE).contains(count) && count.fract() == 0.0;
+        self.value(cell)?.filter(is_whole).ok_or_else(|| {
             format!("cannot use `{cell}`; `runs` and `failures` must be whole numbers, 0 or more")
         })
     }
 
-    /// The value, and what its last digit is worth.
-    fn figure(self, cell: &str, metric: Metric, column: &Column) -> Result<(f64, f64), String> {
+    fn figure(self, cell: &str, metric: Metric, column: &Column) -> Result<Figure, String> {
         let (number, unit) = number_and_unit(cell);
         let in_header = column.unit.as_deref().and_then(scale_of);
-        let (scale, wanted) = match metric.unit() {
-            Unit::Share => (
-                if unit.is_empty() { in_header.or(Some(1.0)) } else { (unit == "%").then_some(0.01) },
-                "a share from 0 to 1, or a percentage with its % sign",
-            ),
-            Unit::Microseconds => (
-                if unit.is_empty() {
-                    in_header.or((!column.is_guess).then_some(1.0))
-                } else {
-                    microseconds_in(&unit)
-                },
-                "a time, with a unit such as ms in the cell or in the header",
-            ),
-            _ => (PLAIN_UNITS.contains(&unit.as_str()).then_some(1.0), "a plain number, 0 or more"),
+        let scale = match (metric.unit(), unit.as_str()) {
+            (Unit::Share, "") => in_header.or(Some(1.0)),
+            (Unit::Share, unit) => (unit == "%").then_some(0.01),
+            (Unit::Microseconds, "") => in_header.or((!column.is_guess).then_some(1.0)),
+            (Unit::Microseconds, unit) => microseconds_in(unit),
+            (_, unit) => PLAIN_UNITS.contains(&unit).then_some(1.0),
+        };
+        let (highest, wanted) = match metric.unit() {
+            Unit::Share => (1.0, "a share from 0 to 1, or a percentage with its % sign"),
+            Unit::Microseconds => {
+                (LARGEST_FIGURE, "a time, with a unit such as ms in the cell or in the header")
+            }
+            _ => (LARGEST_FIGURE, "a plain number, 0 or more"),
         };
         let factor = column.scale.unwrap_or(1.0);
         let plain = self.plain(&number)?;
-        let highest = if metric.unit() == Unit::Share { 1.0 } else { LARGEST_FIGURE };
         // Dividing gives the nearest value to 34.1%, and multiplying by 0.01 does not.
         let scaled =
             |value: f64, scale: f64| if scale < 1.0 { value / scale.recip().round() } else { value * scale };
-        let figure = plain.parse::<f64>().ok().zip(scale).map(|(value, scale)| {
-            (factor * scaled(value, scale), factor * scale * spelling::last_digit_value(&plain))
+        let figure = plain.parse::<f64>().ok().zip(scale).map(|(value, scale)| Figure {
+            metric,
+            value: factor * scaled(value, scale),
+            last_digit: factor * scale * spelling::last_digit_value(&plain),
         });
         figure
-            .filter(|(value, _)| (0.0..=highest).contains(value))
+            .filter(|figure| (0.0..=highest).contains(&figure.value))
             .ok_or_else(|| format!("cannot use `{cell}`; write {wanted}"))
     }
 }
@@ -75,30 +73,22 @@ impl RowFigures {
     pub fn add(&mut self, cell: &str, column: &Column, numbers: Numbers) -> Result<(), String> {
         let is_success = [Meaning::Successes, Meaning::Figure(Metric::SuccessRate)].contains(&column.meaning);
         let is_failure = [Meaning::Failures, Meaning::Figure(Metric::FailureRate)].contains(&column.meaning);
-        let rate = if is_success { Metric::SuccessRate } else { Metric::FailureRate };
         let count = if is_success { &mut self.successes } else { &mut self.published.failures };
-        let metric = match (&column.meaning, cell.split_once('/')) {
-            (_, Some((part, whole))) if is_success || is_failure => {
-                *count = Some(numbers.count(part)?);
-                self.published.runs = Some(numbers.count(whole)?);
-                return Ok(());
-            }
-            (Meaning::Figure(metric), _) => *metric,
-            (Meaning::Successes | Meaning::Failures, _) if cell.contains('%') || column.unit.is_some() => {
-                rate
-            }
-            (Meaning::Successes | Meaning::Failures, _) => {
-                *count = Some(numbers.count(cell)?);
-                return Ok(());
-            }
-            _ => {
-                self.published.runs = Some(numbers.count(cell)?);
-                return Ok(());
-            }
-        };
-        let (value, step) = numbers.figure(cell, metric, column)?;
-        self.published.figures.push((metric, value));
-        self.published.steps.push((metric, step));
+        if (is_success || is_failure)
+            && let Some((part, whole)) = cell.split_once('/')
+        {
+            *count = Some(numbers.count(part)?);
+            self.published.runs = Some(numbers.count(whole)?);
+        } else if let Meaning::Figure(metric) = column.meaning {
+            self.published.figures.push(numbers.figure(cell, metric, column)?);
+        } else if column.meaning == Meaning::Runs {
+            self.published.runs = Some(numbers.count(cell)?);
+        } else if cell.contains('%') || column.unit.is_some() {
+            let rate = if is_success { Metric::SuccessRate } else { Metric::FailureRate };
+            self.published.figures.push(numbers.figure(cell, rate, column)?);
+        } else {
+            *count = Some(numbers.count(cell)?);
+        }
         Ok(())
     }
 

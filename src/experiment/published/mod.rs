@@ -46,9 +46,15 @@ pub fn attach(
 pub struct Published {
     pub runs: Option<f64>,
     pub failures: Option<f64>,
-    figures: Vec<(Metric, f64)>,
-    /// For each figure, what its last digit is worth.
-    steps: Vec<(Metric, f64)>,
+    figures: Vec<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Figure {
+    metric: Metric,
+    value: f64,
+    /// What its last digit is worth.
+    last_digit: f64,
 }
 
 impl Published {
@@ -67,7 +73,6 @@ impl Published {
         self.runs = self.runs.or(other.runs);
         self.failures = self.failures.or(other.failures);
         self.figures.extend(&other.figures);
-        self.steps.extend(&other.steps);
         Some(self)
     }
 
@@ -77,18 +82,19 @@ impl Published {
         if is_rate && self.failures.is_some() {
             return 0.0;
         }
+        let is_meant = |metric: Metric| metric == wanted || (is_rate && metric.unit() == Unit::Share);
         let step = self
-            .steps
+            .figures
             .iter()
-            .find(|(metric, _)| *metric == wanted || (is_rate && metric.unit() == Unit::Share));
-        let step = step.map_or(0.0, |(_, step)| *step);
+            .find(|figure| is_meant(figure.metric))
+            .map_or(0.0, |figure| figure.last_digit);
         // A rate that is written as 0 or 1 was not rounded to whole numbers.
         if is_rate { step.min(0.01) / 2.0 } else { step / 2.0 }
     }
 
     pub fn get(&self, wanted: Metric) -> Option<f64> {
         let given = |wanted: Metric| {
-            self.figures.iter().find(|(metric, _)| *metric == wanted).map(|(_, value)| *value)
+            self.figures.iter().find(|figure| figure.metric == wanted).map(|figure| figure.value)
         };
         let counted = self.failures.zip(self.runs).map(|(failures, runs)| failures / runs);
         let failure_rate =
