@@ -29,6 +29,7 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
+pub use self::answer::from_zero;
 use self::answer::{Form, Judge};
 pub use self::channel::{Channel, Trouble};
 pub use self::command::{

@@ -7,6 +7,7 @@ use super::groups::Group;
 use super::uses::Use;
 use crate::experiment::table::words::words;
 use crate::experiment::table::{Numbers, is_blank};
+use crate::external::from_zero;
 use crate::queens;
 use crate::rows::{MAX_STORED_BOARD, Row, push_own_cell};
 use crate::search::{Counter, Counts, Problem, Status};
@@ -54,13 +55,12 @@ const SUMS: &[&str] = &[
 ];
 
 pub struct RowReader<'c> {
-    columns: &'c Columns,
-    numbers: Numbers,
-    is_all_solved: bool,
-    /// What the cells of the line say so far.
-    line: Line,
+    pub columns: &'c Columns,
+    pub numbers: Numbers,
+    pub is_all_solved: bool,
 }
 
+/// What the cells of a line say so far.
 #[derive(Default)]
 struct Line {
     seed: String,
@@ -73,14 +73,10 @@ struct Line {
     own: String,
 }
 
-impl<'c> RowReader<'c> {
-    pub fn new(columns: &'c Columns, numbers: Numbers, is_all_solved: bool) -> Self {
-        Self { columns, numbers, is_all_solved, line: Line::default() }
-    }
-
+impl RowReader<'_> {
     /// An error has the cause, and the remedy on a line of its own.
-    pub fn add(&mut self, record: &ByteRecord, group: &mut Group) -> Result<(), String> {
-        self.line = Line::default();
+    pub fn add(&self, record: &ByteRecord, group: &mut Group) -> Result<(), String> {
+        let mut line = Line::default();
         let names_the_row = matches!(self.columns.all[0].holds, Use::Ignored | Use::Seed | Use::Unknown(_));
         if names_the_row && is_sum(&record[0]) {
             return Err("this row sums up other rows, and is no run\nremove it".to_owned());
@@ -91,18 +87,17 @@ impl<'c> RowReader<'c> {
             }
             let cell = sheet::text(cell);
             if *holds == Use::Board || !is_blank(&cell) {
-                self.read(&cell, holds, &group.problem).map_err(|problem| {
+                self.read(&cell, holds, &group.problem, &mut line).map_err(|problem| {
                     format!("column `{header}`: {problem}\nmend the cell, or say what the column is under `columns`")
                 })?;
             }
         }
-        let status = self.checked_status(&group.problem)?;
-        let line = &self.line;
+        let status = self.checked_status(&mut line, &group.problem)?;
         let mut board = String::new();
         if line.board.len() <= MAX_STORED_BOARD {
             queens::push_columns(&mut board, &line.board);
         }
-        let Line { counts, nanoseconds, note, trace, own, .. } = line;
+        let Line { counts, nanoseconds, note, trace, own, .. } = &line;
         let row = Row {
             status,
             counts: *counts,
@@ -118,8 +113,7 @@ impl<'c> RowReader<'c> {
         Ok(())
     }
 
-    fn read(&mut self, cell: &str, holds: &Use, problem: &Problem) -> Result<(), String> {
-        let line = &mut self.line;
+    fn read(&self, cell: &str, holds: &Use, problem: &Problem, line: &mut Line) -> Result<(), String> {
         let refuse = |wanted: &str| format!("cannot use `{}`; it takes {wanted}", shortened(cell, 40));
         match holds {
             Use::Seed => cell.clone_into(&mut line.seed),
@@ -175,8 +169,7 @@ impl<'c> RowReader<'c> {
     }
 
     /// A false claim is an error, as it is for an external solver.
-    fn checked_status(&mut self, problem: &Problem) -> Result<Status, String> {
-        let line = &mut self.line;
+    fn checked_status(&self, line: &mut Line, problem: &Problem) -> Result<Status, String> {
         if !line.board.is_empty() && line.status != Some(Status::Error) {
             let conflicts = problem.conflicts_of(&line.board, None);
             let conflicts =
@@ -242,14 +235,11 @@ fn status_in(cell: &str, yes_is_solved: bool, problem: &Problem) -> Option<Statu
 /// Columns from 0 or from 1, with any marks between them. A cell such as `[]` or `None` is no board, and no fault.
 fn board_in(cell: &str, n: usize) -> Option<Vec<u32>> {
     let numbers = cell.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    let mut board: Vec<u32> = numbers.map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
+    let columns: Vec<i64> = numbers.map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
     // Some searches mark a row without a queen by −1.
     let has_gap = cell.split([' ', ',', ';', '[', ']', '(', ')']).any(|word| word == "-1");
-    if board.is_empty() || has_gap {
+    if columns.is_empty() || has_gap {
         return Some(Vec::new());
     }
-    if board.iter().any(|&column| column as usize == n) {
-        board = board.iter().map(|column| column.checked_sub(1)).collect::<Option<_>>()?;
-    }
-    (board.len() == n && board.iter().all(|&column| (column as usize) < n)).then_some(board)
+    from_zero(&columns, n).filter(|board| board.len() == n)
 }

@@ -154,12 +154,10 @@ impl<'a> Groups<'a> {
         let label = values.shift_remove(key::LABEL.name());
         let given: Vec<(&str, &str)> = values.iter().map(|(name, value)| (*name, value.as_str())).collect();
 
-        let known = if self.columns.are_ours {
-            algorithm.as_ref().and_then(|name| self.host.registry.get(name))
-        } else {
-            None
-        };
-        if let Some(mut setting) = known.and_then(|known| Setting::parse(known, &given).ok()) {
+        let known = algorithm.as_ref().and_then(|name| self.host.registry.get(name));
+        if self.columns.are_ours
+            && let Some(mut setting) = known.and_then(|known| Setting::parse(known, &given).ok())
+        {
             if setting.instances().is_some() {
                 return Err(
                     "runs on instances cannot be imported\nadd their grid to this experiment instead"
@@ -172,10 +170,10 @@ impl<'a> Groups<'a> {
             return Ok((None, setting));
         }
         let setting = Setting::parse(&FOREIGN, &given).map_err(|mistake| mistake.message)?;
-        let family = [label, algorithm]
-            .into_iter()
-            .flatten()
-            .reduce(|label, algorithm| format!("{label}, {algorithm}"));
+        let family = match (label, algorithm) {
+            (Some(label), Some(algorithm)) => Some(format!("{label}, {algorithm}")),
+            (label, algorithm) => label.or(algorithm),
+        };
         Ok((family, setting))
     }
 
@@ -202,11 +200,10 @@ impl<'a> Groups<'a> {
             let repetitions = shared.unwrap_or_else(|| group.shuffled_repetitions());
             let mut runs = Runs::new();
             // If no failed run gives its conflicts, the zeros of the solved ones would pass for the mean of all.
-            let mut failed = group.rows.iter().filter(|row| row.status.is_failure()).peekable();
+            let failed = || group.rows.iter().filter(|row| row.status.is_failure());
             let lacks_conflicts = !columns.are_ours
-                && failed.peek().is_some()
-                && failed.all(|row| row.counts.conflicts().is_none());
-            drop(failed);
+                && failed().next().is_some()
+                && failed().all(|row| row.counts.conflicts().is_none());
             for (mut row, repetition) in group.rows.iter().zip(repetitions) {
                 if lacks_conflicts {
                     row.counts[Counter::CONFLICTS] = None;

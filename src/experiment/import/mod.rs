@@ -86,7 +86,7 @@ fn read(spec: &Spec, host: &Host) -> Result<(Vec<Entry>, Option<String>)> {
 
     let mut sheet = text.rows()?;
     let mut groups = Groups::new(&columns, numbers, spec, host);
-    let mut reader = RowReader::new(&columns, numbers, spec.is_all_solved);
+    let reader = RowReader { columns: &columns, numbers, is_all_solved: spec.is_all_solved };
     let mut record = ByteRecord::new();
     while sheet.next(&mut record)? {
         let added = groups.of(&record).and_then(|group| reader.add(&record, group));

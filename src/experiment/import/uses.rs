@@ -78,14 +78,13 @@ impl Use {
         let numberings = RUN_NUMBERS.map(|name| (name, Self::Ignored));
         let counters = Counter::all().map(|counter| (counter.name(), Self::Count(counter)));
         let mut all = plain.into_iter().chain(outcomes).chain(numberings).chain(counters);
-        let is_time = match &words(name)[..] {
-            [first] => ["duration", "time"].contains(&first.as_str()),
-            [first, unit] => {
-                ["duration", "time"].contains(&first.as_str()) && microseconds_in(unit).is_some()
-            }
+        let is_time = |word: &str| ["duration", "time"].contains(&word);
+        let is_duration = match &words(name)[..] {
+            [first] => is_time(first),
+            [first, unit] => is_time(first) && microseconds_in(unit).is_some(),
             _ => false,
         };
-        if is_time {
+        if is_duration {
             return Some(Self::Duration(unit_in(name)));
         }
         all.find(|(known, _)| is(known)).map(|(_, found)| found)

@@ -24,7 +24,7 @@ use std::ops::Range;
 use self::choice::{Boards, Choice};
 pub use self::count::KNOWN as KNOWN_COUNTS;
 use self::figures::{DURATION, Figures};
-pub use self::found::Form;
+pub use self::found::{Form, from_zero};
 use self::found::{Found, Placement};
 use self::patterns::Match;
 pub use self::printed::Printed;
