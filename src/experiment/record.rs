@@ -43,29 +43,16 @@ impl Recording {
                     &Vec::from_iter(offered),
                 )));
             };
-            recording.count(algorithm.counters.iter().filter(|counter| counter.name() == name));
-            recording.add(algorithm.series.iter().filter(|series| series.name == name));
+            add_new(
+                &mut recording.counters,
+                algorithm.counters.iter().filter(|counter| counter.name() == name),
+            );
+            add_new(&mut recording.series, algorithm.series.iter().filter(|series| series.name == name));
         }
         let runs =
             grid.control(RECORD_RUNS).map(|field| field.integer(1..=limits::RUNS as i64)).transpose()?;
         recording.runs = runs.unwrap_or(limits::RUNS) as u32;
         Ok(recording)
-    }
-
-    fn add<'s>(&mut self, series: impl IntoIterator<Item = &'s Series>) {
-        for series in series {
-            if !self.series.contains(series) {
-                self.series.push(*series);
-            }
-        }
-    }
-
-    fn count<'c>(&mut self, counters: impl IntoIterator<Item = &'c Counter>) {
-        for counter in counters {
-            if !self.counters.contains(counter) {
-                self.counters.push(*counter);
-            }
-        }
     }
 
     /// Adds a series that a figure needs. It is kept for as many runs as the others, or else for the first thousand.
@@ -74,17 +61,25 @@ impl Recording {
         if self.series.is_empty() {
             self.runs = USUAL_RUNS;
         }
-        self.add([&series]);
+        add_new(&mut self.series, [&series]);
     }
 
     /// Takes in what another grid asks of the same setting.
     pub fn join(&mut self, other: &Self) {
-        self.add(&other.series);
-        self.count(&other.counters);
+        add_new(&mut self.series, &other.series);
+        add_new(&mut self.counters, &other.counters);
         self.runs = self.runs.max(other.runs);
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.series.iter().any(|series| series.name == name)
+    }
+}
+
+fn add_new<'a, T: Copy + PartialEq + 'a>(list: &mut Vec<T>, items: impl IntoIterator<Item = &'a T>) {
+    for item in items {
+        if !list.contains(item) {
+            list.push(*item);
+        }
     }
 }
