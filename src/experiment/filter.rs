@@ -5,7 +5,10 @@ use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Entry, Experiment, Grouping, factors_of, keys_of};
+use super::fields::{Field, Fields};
+use super::source::Diagnostic;
+use super::values::values;
+use super::{Entry, Experiment, Grouping, factors_of, keys_of, limits};
 use crate::search::Value;
 use crate::search::instances::INSTANCE;
 use crate::search::key::{self, Key, Role, SETTING};
@@ -140,4 +143,44 @@ pub fn joint_factor(typed: &[impl AsRef<str>], entries: &[Entry]) -> Result<Key,
         return Err(format!("`{SETTING}` tells all settings apart already\nuse it alone"));
     }
     Ok(Key::joint(Vec::from_iter(parts)))
+}
+
+/// A factor is one name, or a list of names that are taken together.
+pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
+    let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
+    joint_factor(&names, entries).map_err(|message| field.blame(message))
+}
+
+/// The level that `text` names, as the entries have it.
+pub fn level_of(key: &Key, text: &str, entries: &[Entry]) -> Result<Value, String> {
+    let mut filter = Filter::default();
+    filter.allow_existing(key, text, entries)?;
+    let holder = entries.iter().find(|entry| filter.matches(entry));
+    Ok(holder.and_then(|entry| entry.level(key)).expect("some entry has that level"))
+}
+
+/// The table's `where`.
+pub fn filter_of(table: &Fields, entries: &[Entry]) -> Result<Filter, Diagnostic> {
+    table.get("where").map_or(Ok(Filter::default()), |field| conditions(field, entries))
+}
+
+/// A table of the values that settings must have.
+pub fn conditions(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
+    let mut filter = Filter::default();
+    for condition in &field.table()?.all {
+        let wanted = values(condition)?;
+        if wanted.len() > limits::WHERE_VALUES {
+            return Err(condition.blame(format!(
+                "`where` may list at most {} values for a key\nlist fewer",
+                limits::WHERE_VALUES
+            )));
+        }
+        for value in wanted {
+            value.read(|text| filter.allow_existing(condition.key, text, entries))?;
+        }
+    }
+    if !entries.iter().any(|entry| filter.matches(entry)) {
+        return Err(field.blame("no setting has all these values\nremove one of them"));
+    }
+    Ok(filter)
 }

@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 
 use super::fields::{Field, Fields};
+use super::filter::level_of;
 use super::source::Diagnostic;
 use super::values::values;
-use super::{Entry, Filter, joint_factor};
+use super::{Entry, joint_factor};
 use crate::search::key::SETTING;
 use crate::search::{Key, Name, NamePart, Value};
 use crate::support::names::joined;
@@ -150,14 +151,6 @@ impl OfFactor {
         }
         Ok(own)
     }
-}
-
-/// The level that `text` names, as the entries have it.
-pub fn level_of(key: &Key, text: &str, entries: &[Entry]) -> Result<Value, String> {
-    let mut filter = Filter::default();
-    filter.allow_existing(key, text, entries)?;
-    let holder = entries.iter().find(|entry| filter.matches(entry));
-    Ok(holder.and_then(|entry| entry.level(key)).expect("some entry has that level"))
 }
 
 fn colour(field: &Field) -> Result<Colour, Diagnostic> {

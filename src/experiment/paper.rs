@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::fields::{Field, Fields};
-use super::levels::level_of;
+use super::filter::{factor, filter_of, level_of};
 use super::measures::apply_over;
 use super::metric::{End, Figure, Metric};
-use super::plot::{factor, file_name, filter_of, read_named};
+use super::plot::{file_name, read_named};
 use super::source::Diagnostic;
 use super::{Entry, Filter, Measures, limits};
 use crate::rows::columns::ROUGH_INTERVALS;

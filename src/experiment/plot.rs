@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::fields::{Field, Fields};
+use super::filter::{factor, filter_of};
 use super::measures::apply_over;
 use super::metric::{Metric, Statistic};
 use super::plot_kind::{Holds, PlotKind};
 use super::source::Diagnostic;
-use super::values::values;
-use super::{AxisSpec, Entry, Filter, Look, Measures, joint_factor, limits};
+use super::{AxisSpec, Entry, Filter, Look, Measures, limits};
 use crate::search::{Choice, Counter, Key, Measure, Role, Series, Unit, choices, key};
 use crate::support::names;
 
@@ -230,12 +230,6 @@ fn unit(holds: Holds, plot: &PlotSpec) -> Option<Unit> {
     }
 }
 
-/// A factor is one name, or a list of names that are taken together.
-pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
-    let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
-    joint_factor(&names, entries).map_err(|message| field.blame(message))
-}
-
 fn read_convergence(table: &Fields, plot: &mut PlotSpec, entries: &[Entry]) -> Result<(), Diagnostic> {
     let shown: Vec<&Entry> = entries.iter().filter(|entry| plot.filter.matches(entry)).collect();
     let offered = || shown.iter().flat_map(|entry| entry.setting.algorithm.series);
@@ -350,30 +344,4 @@ fn metric_of(table: &Fields, key: &str, kind: PlotKind, measures: &Measures) -> 
     };
     let metric = field.read(|name| measures.metric(name))?;
     (properties.objection)(metric).map_or(Ok(metric), |message| Err(field.blame(message)))
-}
-
-/// The table's `where`.
-pub fn filter_of(table: &Fields, entries: &[Entry]) -> Result<Filter, Diagnostic> {
-    table.get("where").map_or(Ok(Filter::default()), |field| conditions(field, entries))
-}
-
-/// A table of the values that settings must have.
-pub(super) fn conditions(field: &Field, entries: &[Entry]) -> Result<Filter, Diagnostic> {
-    let mut filter = Filter::default();
-    for condition in &field.table()?.all {
-        let wanted = values(condition)?;
-        if wanted.len() > limits::WHERE_VALUES {
-            return Err(condition.blame(format!(
-                "`where` may list at most {} values for a key\nlist fewer",
-                limits::WHERE_VALUES
-            )));
-        }
-        for value in wanted {
-            value.read(|text| filter.allow_existing(condition.key, text, entries))?;
-        }
-    }
-    if !entries.iter().any(|entry| filter.matches(entry)) {
-        return Err(field.blame("no setting has all these values\nremove one of them"));
-    }
-    Ok(filter)
 }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::fields::Fields;
-use super::plot::conditions;
+use super::filter::conditions;
 use super::source::Diagnostic;
 use super::{Entry, Filter};
 use crate::search::key;
