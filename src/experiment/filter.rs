@@ -146,9 +146,10 @@ pub fn joint_factor(typed: &[impl AsRef<str>], entries: &[Entry]) -> Result<Key,
 }
 
 /// A factor is one name, or a list of names that are taken together.
-pub fn factor(field: &Field, entries: &[Entry]) -> Result<Key, Diagnostic> {
+pub fn factor(table: &Fields, key: &str, entries: &[Entry]) -> Result<Option<Key>, Diagnostic> {
+    let Some(field) = table.get(key) else { return Ok(None) };
     let names: Vec<String> = field.items().iter().map(Field::text).collect::<Result<_, _>>()?;
-    joint_factor(&names, entries).map_err(|message| field.blame(message))
+    joint_factor(&names, entries).map(Some).map_err(|message| field.blame(message))
 }
 
 /// The level that `text` names, as the entries have it.

@@ -118,11 +118,8 @@ impl Sets {
             } else {
                 pathdiff::diff_paths(path, &self.folder)
             };
-            let path = from_folder
-                .as_ref()
-                .unwrap_or(path)
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
+            let path = from_folder.as_ref().unwrap_or(path);
+            let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             // Settings are compared file by file, so two sets must not share only some of their files.
             if let Some(other) = self.pattern_of.insert(path.clone(), pattern.to_owned()) {
                 return Err(format!(

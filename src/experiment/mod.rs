@@ -135,12 +135,9 @@ impl Experiment {
             experiment.published = file.published.read(&reference.path)?;
             experiment.lacks_published = experiment.published.is_none();
             if let Some(text) = &experiment.published {
-                experiment.notes.extend(published::attach(
-                    &reference,
-                    text,
-                    &mut experiment.entries,
-                    &experiment.registry,
-                )?);
+                let notes =
+                    published::attach(&reference, text, &mut experiment.entries, &experiment.registry)?;
+                experiment.notes.extend(notes);
             }
         }
         let mut fingerprints = Fingerprints::new(experiment.folder());

@@ -74,7 +74,7 @@ pub fn read_tables(
     entries: &[Entry],
     measures: &Measures,
 ) -> Result<Vec<TableSpec>, Diagnostic> {
-    let read = |table: &Fields, _| read_table(table, name_of(table, "table")?, entries, measures);
+    let read = |table: &Fields, _| read_table(table, entries, measures);
     let specs = read_named(top, "table", limits::PLOTS, read, |spec: &TableSpec| &spec.name)?;
     for (table, spec) in top.tables("table")?.iter().zip(&specs) {
         let is_its_caption =
@@ -95,7 +95,7 @@ pub fn read_numbers(
     entries: &[Entry],
     measures: &Measures,
 ) -> Result<Vec<NumberSpec>, Diagnostic> {
-    let read = |table: &Fields, _| read_number(table, name_of(table, "number")?, entries, measures);
+    let read = |table: &Fields, _| read_number(table, entries, measures);
     read_named(top, "number", limits::NUMBERS, read, |spec| &spec.name)
 }
 
@@ -111,12 +111,8 @@ fn figure_of(field: &Field, measures: &Measures) -> Result<Figure, Diagnostic> {
     field.read(|name| measures.figure(name))
 }
 
-fn read_table(
-    table: &Fields,
-    name: &Field,
-    entries: &[Entry],
-    measures: &Measures,
-) -> Result<TableSpec, Diagnostic> {
+fn read_table(table: &Fields, entries: &[Entry], measures: &Measures) -> Result<TableSpec, Diagnostic> {
+    let name = name_of(table, "table")?;
     table.allow_only(
         &["name", "title", "rows", "columns", "value", "where", "over", "intervals", "sd"],
         "table key",
@@ -124,8 +120,8 @@ fn read_table(
     if TAKEN.is_match(&name.text()?) {
         return Err(name.blame("an automatic table has this name\nchoose another"));
     }
-    let rows = table.get("rows").map(|field| factor(field, entries)).transpose()?.unwrap_or(SETTING.clone());
-    let columns = table.get("columns").map(|field| factor(field, entries)).transpose()?;
+    let rows = factor(table, "rows", entries)?.unwrap_or(SETTING.clone());
+    let columns = factor(table, "columns", entries)?;
     if let Some(twice) = columns.iter().flat_map(Key::parts).find(|key| rows.covers(key)) {
         return Err(table.blame(format!("`{twice}` is in both `rows` and `columns`\nkeep it in one")));
     }
@@ -169,13 +165,8 @@ fn check_one_problem(
     for entry in entries.iter().filter(|entry| filter.matches(entry)) {
         let mut cell: Vec<Option<Value>> = factors.iter().map(|key| entry.level(key)).collect();
         if factors.contains(&&SETTING) {
-            cell.extend(
-                entry
-                    .setting
-                    .values()
-                    .filter(|(key, _)| key.role == Role::Problem)
-                    .map(|(_, value)| Some(value.clone())),
-            );
+            let of_problem = entry.setting.values().filter(|(key, _)| key.role == Role::Problem);
+            cell.extend(of_problem.map(|(_, value)| Some(value.clone())));
         }
         let first = first_of_cell.entry(cell).or_insert(entry).problem();
         let problem = entry.problem();
@@ -195,12 +186,8 @@ fn check_one_problem(
     Ok(())
 }
 
-fn read_number(
-    table: &Fields,
-    name: &Field,
-    entries: &[Entry],
-    measures: &Measures,
-) -> Result<NumberSpec, Diagnostic> {
+fn read_number(table: &Fields, entries: &[Entry], measures: &Measures) -> Result<NumberSpec, Diagnostic> {
+    let name = name_of(table, "number")?;
     table.allow_only(&["name", "value", "where", "over", "show", "by", "pair"], "number key")?;
     let text = name.text()?;
     if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
@@ -208,7 +195,7 @@ fn read_number(
             name.blame("LaTeX could not use this name\nuse the letters a to z, digits, `-`, `_` and `.`")
         );
     }
-    let by = table.get("by").map(|field| factor(field, entries)).transpose()?;
+    let by = factor(table, "by", entries)?;
     let figure =
         table.get("value").map_or(Ok(Metric::SuccessRate.into()), |field| figure_of(field, measures))?;
     let default_show = match figure.end {

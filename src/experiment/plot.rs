@@ -73,9 +73,8 @@ pub struct PlotSpec {
 
 impl PlotSpec {
     pub fn new(name: &str, kind: PlotKind, metric: Metric) -> Self {
-        let (name, filter) = (name.to_owned(), Filter::default());
         Self {
-            name,
+            name: name.to_owned(),
             kind,
             metric,
             recorded: None,
@@ -84,7 +83,7 @@ impl PlotSpec {
             x: None,
             series: None,
             facet: None,
-            filter,
+            filter: Filter::default(),
             only: None,
             across: None,
             sides: Vec::new(),
@@ -112,11 +111,8 @@ pub fn read_all(
     measures: &Measures,
     look: Look,
 ) -> Result<Vec<PlotSpec>, Diagnostic> {
-    let read_with_look = |table: &Fields, number| {
-        let plot = read(table, number, entries, measures)?;
-        Ok(PlotSpec { look: look.overridden_by(table)?, ..plot })
-    };
-    read_named(top, "plot", limits::PLOTS, read_with_look, |plot| &plot.name)
+    let read = |table: &Fields, number| read(table, number, entries, measures, look);
+    read_named(top, "plot", limits::PLOTS, read, |plot| &plot.name)
 }
 
 /// Reads each table under `key`, with its number from 1. Their names must differ.
@@ -151,10 +147,11 @@ fn read(
     number: usize,
     entries: &[Entry],
     measures: &Measures,
+    look: Look,
 ) -> Result<PlotSpec, Diagnostic> {
     table.allow_only(&KEYS, "plot key")?;
     let kind = table.read("kind", |name| PlotKind::parse("plot kind", name))?.unwrap_or(PlotKind::Bar);
-    let read_factor = |key: &str| table.get(key).map(|field| factor(field, entries)).transpose();
+    let read_factor = |key: &str| factor(table, key, entries);
     let name = table.get("name").map_or(Ok(format!("{}-{number}", kind.name())), file_name)?;
     let metric_key = metric_key(table, kind, entries, measures)?;
     let mut plot = PlotSpec::new(&name, kind, metric_of(table, metric_key, kind, measures)?);
@@ -212,6 +209,7 @@ fn read(
         plot.y_axis.is_log.get_or_insert(true);
     }
     plot.title = table.text("title")?;
+    plot.look = look.overridden_by(table)?;
     plot.is_automatic = false;
     Ok(plot)
 }
@@ -315,8 +313,7 @@ fn metric_key(
     };
     // `max_nodes` is both a factor and a metric, and the factor comes first.
     let has_metric = |key: &str| {
-        let Some(field) = table.get(key) else { return false };
-        factor(field, entries).is_err() && field.read(|name| measures.metric(name)).is_ok()
+        factor(table, key, entries).is_err() && table.read(key, |name| measures.metric(name)).is_ok()
     };
     match (kind.x(), kind.y()) {
         (Holds::Side, _) => Ok("value"),

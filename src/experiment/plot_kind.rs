@@ -120,10 +120,6 @@ impl PlotKind {
     }
 }
 
-fn is_cost(metric: Metric) -> bool {
-    matches!(metric.measure(), Some(Measure::NODES | Measure::DURATION))
-}
-
 fn unless_of_each_run(metric: Metric) -> Option<&'static str> {
     let objection =
         "this kind of plot needs a number for each run\nuse a measure, such as nodes, duration or conflicts";
@@ -132,7 +128,8 @@ fn unless_of_each_run(metric: Metric) -> Option<&'static str> {
 
 fn unless_cost(metric: Metric) -> Option<&'static str> {
     let objection = "this kind of plot shows the share solved within a budget\nuse nodes or duration";
-    (!is_cost(metric)).then_some(objection)
+    let is_cost = matches!(metric.measure(), Some(Measure::NODES | Measure::DURATION));
+    (!is_cost).then_some(objection)
 }
 
 fn unless_ranked(metric: Metric) -> Option<&'static str> {

@@ -164,12 +164,8 @@ impl Product<'_> {
         if let Some(request) = &self.tune
             && let Some(cell) = request.cell(&untuned.setting, given().collect())?
         {
-            let entry = cell.into_entry(
-                request.table.value.span().start,
-                request.tunings,
-                untuned.groupings,
-                exclusions,
-            );
+            let table_start = request.table.value.span().start;
+            let entry = cell.into_entry(table_start, request.tunings, untuned.groupings, exclusions);
             let culprit = |key: &str| {
                 request.field(key).or(self.grid.fields.get(key).filter(|field| field.is("exclude")))
             };

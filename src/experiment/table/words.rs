@@ -18,13 +18,8 @@ static POWER: LazyLock<Regex> = LazyLock::new(|| {
 /// Powers of ten are written out, and powers of two become no number, so that neither passes for a footnote.
 fn without_power(cell: &str) -> Cow<'_, str> {
     POWER.replace(cell.trim(), |parts: &Captures| {
-        let lowered = |c: char| {
-            "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-                .chars()
-                .zip("0123456789-".chars())
-                .find(|(raised, _)| *raised == c)
-                .map_or(c, |(_, plain)| plain)
-        };
+        let digits = || "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().zip("0123456789-".chars());
+        let lowered = |c: char| digits().find(|(raised, _)| *raised == c).map_or(c, |(_, plain)| plain);
         let exponent: String =
             parts.get(3).or(parts.get(4)).map_or("", |part| part.as_str()).chars().map(lowered).collect();
         let factor = parts.get(1).map_or("1", |part| part.as_str());

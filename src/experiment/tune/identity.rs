@@ -129,13 +129,8 @@ pub fn aim_at(measure: Measure, entries: &mut [Entry]) {
         entry.change_id(|tuning| {
             Arc::make_mut(&mut tuning.cell).objective = Some(measure);
             tuning.former_id = None;
-            hash_of(&format!(
-                "{} {} {} {}",
-                tuning.id,
-                measure.name,
-                measure.better.name(),
-                measure.over.name()
-            ))
+            let Measure { name, better, over, .. } = measure;
+            hash_of(&format!("{} {name} {} {}", tuning.id, better.name(), over.name()))
         });
     }
 }
@@ -171,12 +166,8 @@ pub fn number_rival_tunings(entries: &mut [Entry]) {
     let mut appearances: IndexMap<&Way, IndexSet<String>> = IndexMap::new();
     for (entry, tuning) in tuned() {
         let algorithm = entry.setting.algorithm.name;
-        let keys: IndexSet<&Key> = entry
-            .setting
-            .values()
-            .map(|(key, _)| key)
-            .chain(entry.groupings.iter().map(|(key, _)| key))
-            .collect();
+        let mut keys: IndexSet<&Key> = entry.setting.values().map(|(key, _)| key).collect();
+        keys.extend(entry.groupings.iter().map(|(key, _)| key));
         let levels = |may_tell: &dyn Fn(&Key) -> bool| {
             let telling = keys.iter().filter(|&&key| *key != TUNING_ID && may_tell(key));
             let mut levels: Vec<String> =

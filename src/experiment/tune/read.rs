@@ -33,10 +33,8 @@ impl<'a> TuneTable<'a> {
         let Some(table) = grid.control(TUNE) else {
             let refusal =
                 "this grid has nothing to tune\nadd a [grid.tune] table below it, or remove the key";
-            return grid
-                .control(TUNE_RUNS)
-                .or(grid.control(TUNINGS))
-                .map_or(Ok(None), |field| Err(field.blame_key(refusal)));
+            let stray = grid.control(TUNE_RUNS).or(grid.control(TUNINGS));
+            return stray.map_or(Ok(None), |field| Err(field.blame_key(refusal)));
         };
         let example = "for example [grid.tune], and below it population = { from = 4, to = 200 }";
         let fields = table.table().map_err(|_| table.blame(format!("`tune` takes one table\n{example}")))?;
