@@ -132,11 +132,8 @@ pub(super) fn check(setting: &Setting) -> Result<(), Mistake> {
     };
     let is_of_instances = |key: &Key| matches!(key.role, Role::Problem | Role::Provenance);
     let keys = || setting.values().filter(|(key, _)| is_own(key) && !is_of_instances(key));
-    let allowed: Vec<&str> = ALWAYS_FILLED
-        .into_iter()
-        .chain(instance::PLACEHOLDERS)
-        .chain(keys().map(|(key, _)| key.name()))
-        .collect();
+    let mut allowed = [&ALWAYS_FILLED[..], &instance::PLACEHOLDERS].concat();
+    allowed.extend(keys().map(|(key, _)| key.name()));
     if let Some(name) = used.iter().find(|name| !allowed.contains(&name.as_str())) {
         let remedy = format!("add a key `{name}`, or write {{{{{name}}}}} for the text itself");
         return Err(Mistake::new(

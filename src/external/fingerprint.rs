@@ -12,7 +12,7 @@ use super::instance::Files;
 use super::options::{self, DEPENDS, OPTIONS};
 use super::watch::{Sources, Watched};
 use super::{COMMAND, command, find_program, named_files};
-use crate::search::{Key, Mistake, Role, Setting, Value};
+use crate::search::{Key, Role, Setting, Value};
 
 /// The column that tells the versions of a solver apart.
 pub static FINGERPRINT: Key = Key::new("solver_hash", Role::Provenance);
@@ -135,17 +135,10 @@ fn dependencies(setting: &Setting) -> (Vec<String>, Vec<String>) {
 }
 
 /// A misspelt dependency would leave its file unwatched.
-pub fn check_dependencies(setting: &Setting, folder: &Path) -> Result<(), Mistake> {
-    match dependencies(setting).0.iter().find(|path| !folder.join(path).exists()) {
-        None => Ok(()),
-        Some(path) => Err(Mistake::new(
-            DEPENDS,
-            format!(
-                "`depends` names `{path}`, which does not exist; give its path from {}",
-                folder.display()
-            ),
-        )),
-    }
+pub fn check_dependencies(setting: &Setting, folder: &Path) -> Result<(), String> {
+    let (depends, _) = dependencies(setting);
+    let Some(path) = depends.iter().find(|path| !folder.join(path).exists()) else { return Ok(()) };
+    Err(format!("`depends` names `{path}`, which does not exist; give its path from {}", folder.display()))
 }
 
 /// Nobody compares solvers by how their output is read, so those keys are no factors.

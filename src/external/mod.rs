@@ -112,7 +112,7 @@ impl Executor for Process {
             if !usage::recorded_by(setting).is_empty() {
                 usage::find_meter()?;
             }
-            fingerprint::check_dependencies(setting, folder).map_err(|mistake| mistake.message)?;
+            fingerprint::check_dependencies(setting, folder)?;
         }
         Ok(())
     }

@@ -95,16 +95,14 @@ impl Options {
         if let Some(word) = words(setting, RECORD)?.iter().find(|word| !offered.contains(&word.as_str())) {
             return Err(Mistake::new(RECORD, names::unknown("measure to record", word, &offered)));
         }
+        let read = words(setting, READ)?;
         Ok(Self {
             stdin: text(setting, STDIN).map(|text| unescaped(text) + "\n"),
             ok_exit,
             form,
             gave_up: text(setting, GAVE_UP).map(|text| compiled(&text, GAVE_UP, GAVE_UP)).transpose()?,
             is_persistent: is_persistent(setting)?,
-            patterns: words(setting, READ)?
-                .iter()
-                .map(|word| pattern(word, form))
-                .collect::<Result<_, _>>()?,
+            patterns: read.iter().map(|word| pattern(word, form)).collect::<Result<_, _>>()?,
         })
     }
 

@@ -147,10 +147,9 @@ impl<'a> Judge<'a> {
             }
             None => phrases::nothing_found(plain).map(|span| (plain, span)),
         };
-        self.readings.extend(
-            words.as_ref().map(|(printed, span)| printed.quote("that the solver found nothing,", span)),
-        );
-        words.is_some()
+        let Some((printed, span)) = words else { return false };
+        self.readings.push(printed.quote("that the solver found nothing,", &span));
+        true
     }
 
     fn denial(&self, source: &Printed) -> Option<Range<usize>> {
@@ -170,14 +169,8 @@ impl<'a> Judge<'a> {
         let source = &*self.source();
         let all = self.boards(source, run.n);
         let is_declared = self.options.is_declared();
-        let boards = Boards {
-            all: &all,
-            printed: source,
-            n: run.n,
-            form: *form,
-            is_declared,
-            denial: self.denial(source),
-        };
+        let denial = self.denial(source);
+        let boards = Boards { all: &all, printed: source, n: run.n, form: *form, is_declared, denial };
         if run.instance.is_some()
             && let Some(span) = phrases::proof(source)
         {
