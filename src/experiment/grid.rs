@@ -56,9 +56,9 @@ pub fn expand(top: &Fields, registry: &Registry, folder: &Path) -> Result<Entrie
         }
         if kept > 0
             && tuned == 0
-            && let Some(request) = products.iter().find_map(|product| product.tune.as_ref())
+            && let Some(tune) = products.iter().find_map(|product| product.tune.as_ref())
         {
-            return Err(request.table.blame_key("none of these parameters matters with this grid's choices\ntune others, or change the choices; `nqbench algorithms` says what each needs"));
+            return Err(tune.table.blame_key("none of these parameters matters with this grid's choices\ntune others, or change the choices; `nqbench algorithms` says what each needs"));
         }
         if let (0, Some(exclude)) = (kept, grid.get("exclude")) {
             return Err(exclude

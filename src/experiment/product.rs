@@ -161,14 +161,13 @@ impl Product<'_> {
     ) -> Result<Entry, Diagnostic> {
         let given =
             || self.axes.iter().zip(choice).map(|(axis, value)| (axis.name.clone(), value.text.clone()));
-        if let Some(request) = &self.tune
-            && let Some(cell) = request.cell(&untuned.setting, given().collect())?
+        if let Some(tune) = &self.tune
+            && let Some(cell) = tune.cell(&untuned.setting, given().collect())?
         {
-            let table_start = request.table.value.span().start;
-            let entry = cell.into_entry(table_start, request.tunings, untuned.groupings, exclusions);
-            let culprit = |key: &str| {
-                request.field(key).or(self.grid.fields.get(key).filter(|field| field.is("exclude")))
-            };
+            let table_start = tune.table.value.span().start;
+            let entry = cell.into_entry(table_start, tune.tunings, untuned.groupings, exclusions);
+            let culprit =
+                |key: &str| tune.field(key).or(self.grid.fields.get(key).filter(|field| field.is("exclude")));
             return entry.map_err(|mistake| match culprit(&mistake.key) {
                 Some(field) => field.blame(mistake.message),
                 None => self.locate(mistake, choice),
@@ -243,7 +242,7 @@ impl Product<'_> {
     }
 
     fn check_tunings(&self, repetitions: u64) -> Result<(), Diagnostic> {
-        let tunings = self.tune.as_ref().map_or(1, |request| u64::from(request.tunings));
+        let tunings = self.tune.as_ref().map_or(1, |tune| u64::from(tune.tunings));
         if tunings > repetitions {
             let problem = format!("{tunings} tunings cannot share {}", counted(repetitions, "repetition"));
             return self

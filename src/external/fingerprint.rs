@@ -47,11 +47,11 @@ impl Fingerprints {
         // The program and its script are not what it writes.
         plain_files.iter().take(2).for_each(|file| file.mark_as_input());
 
-        let mut with_further_files = |names_output: fn(&str) -> bool| {
+        let mut with_named_files = |names_output: fn(&str) -> bool| {
             let (mut hash, mut files) = (of_plain_files.clone(), plain_files.clone());
             let words = named_files::words(&arguments[1..], names_output);
-            let further = self.named_files(&depends, words).into_iter();
-            for (path, is_declared) in further.filter(|(path, _)| is_covered(path) && !plain.contains(path)) {
+            let named = self.named_files(&depends, words).into_iter();
+            for (path, is_declared) in named.filter(|(path, _)| is_covered(path) && !plain.contains(path)) {
                 let Some(file) = self.file(&path) else { continue };
                 if is_declared {
                     file.mark_as_input();
@@ -62,8 +62,8 @@ impl Fingerprints {
             }
             (hash, files)
         };
-        let (by_former_rule, _) = with_further_files(named_files::was_output_option);
-        let (hash, files) = with_further_files(named_files::is_output_option);
+        let (by_former_rule, _) = with_named_files(named_files::was_output_option);
+        let (hash, files) = with_named_files(named_files::is_output_option);
 
         set_options_apart(setting);
         let stamped = |hash: Sha256| {

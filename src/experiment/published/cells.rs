@@ -1,6 +1,6 @@
 //! The figures in a published table's cells.
 
-use super::{Figure, Published};
+use super::{Published, PublishedFigure};
 use crate::experiment::metric::Metric;
 use crate::experiment::table::words::{microseconds_in, scale_of};
 use crate::experiment::table::{Column, Meaning, Numbers, number_and_unit};
@@ -29,7 +29,7 @@ impl Numbers {
         })
     }
 
-    fn figure(self, cell: &str, metric: Metric, column: &Column) -> Result<Figure, String> {
+    fn figure(self, cell: &str, metric: Metric, column: &Column) -> Result<PublishedFigure, String> {
         let (number, unit) = number_and_unit(cell);
         let in_header = column.unit.as_deref().and_then(scale_of);
         let scale = match (metric.unit(), unit.as_str()) {
@@ -51,7 +51,7 @@ impl Numbers {
         // Dividing gives the nearest value to 34.1%, and multiplying by 0.01 does not.
         let scaled =
             |value: f64, scale: f64| if scale < 1.0 { value / scale.recip().round() } else { value * scale };
-        let figure = plain.parse::<f64>().ok().zip(scale).map(|(value, scale)| Figure {
+        let figure = plain.parse::<f64>().ok().zip(scale).map(|(value, scale)| PublishedFigure {
             metric,
             value: factor * scaled(value, scale),
             last_digit: factor * scale * spelling::last_digit_value(&plain),

@@ -10,7 +10,7 @@ mod table;
 
 use self::layout::Layout;
 pub use self::reference::Reference;
-use self::rows::Outcome;
+use self::rows::Matches;
 use self::table::Table;
 use super::metric::Metric;
 use super::table::Vocabulary;
@@ -35,22 +35,22 @@ pub fn attach(
     if let Some(note) = notes::about_single_runs(&table) {
         return Ok(vec![note]);
     }
-    let outcome = Outcome::of(&table, entries);
-    for (place, figures) in outcome.figures() {
+    let matches = Matches::of(&table, entries);
+    for (place, figures) in matches.figures() {
         entries[place].published = Some(figures.clone());
     }
-    Ok(notes::all(&table, &outcome, entries))
+    Ok(notes::all(&table, &matches, entries))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Published {
     pub runs: Option<f64>,
     pub failures: Option<f64>,
-    figures: Vec<Figure>,
+    figures: Vec<PublishedFigure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Figure {
+struct PublishedFigure {
     metric: Metric,
     value: f64,
     /// What its last digit is worth.

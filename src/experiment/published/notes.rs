@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::proposal::propose;
-use super::rows::Outcome;
+use super::rows::Matches;
 use super::table::Table;
 use crate::experiment::Entry;
 use crate::experiment::table::Meaning;
@@ -40,7 +40,7 @@ pub fn about_single_runs(table: &Table) -> Option<String> {
     })
 }
 
-pub fn all(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Vec<String> {
+pub fn all(table: &Table, matches: &Matches, entries: &[Entry]) -> Vec<String> {
     let (mut renamed, mut unknown, mut skipped) = (Vec::new(), Vec::new(), IndexSet::new());
     for (place, column) in
         table.columns.iter().enumerate().filter(|(place, _)| table.cells(*place).next().is_some())
@@ -84,7 +84,7 @@ pub fn all(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Vec<String> {
             listed(quoted)
         ));
     }
-    for (reason, lines) in outcome.left_out.iter().take(MOST_NAMED) {
+    for (reason, lines) in matches.left_out.iter().take(MOST_NAMED) {
         let named = match lines.len() {
             1 => format!(" (line {})", lines[0]),
             ..=MOST_NAMED => format!(" (lines {})", listed(lines)),
@@ -95,15 +95,15 @@ pub fn all(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Vec<String> {
             counted(lines.len(), "published row")
         ));
     }
-    if outcome.left_out.len() > MOST_NAMED {
+    if matches.left_out.len() > MOST_NAMED {
         notes.push("more published rows are left out for such reasons".to_owned());
     }
-    let is_unused = outcome.figures().next().is_none();
+    let is_unused = matches.figures().next().is_none();
     if is_unused {
         notes.push("no row of the published file matches a setting of this experiment with a figure that can be used".to_owned());
     }
-    let proposal = propose(table, outcome, entries);
-    let has_new_values = proposal.values != table.reference.values || !outcome.open_keys.is_empty();
+    let proposal = propose(table, matches, entries);
+    let has_new_values = proposal.values != table.reference.values || !matches.open_keys.is_empty();
     if (is_unused || !unknown.is_empty() || has_new_values) && proposal != *table.reference {
         notes.push(format!("this line holds guesses at all that is unclear in the table; check them, and paste it into the experiment file: `{proposal}`"));
     }

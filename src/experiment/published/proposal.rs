@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::Reference;
 use super::reference::Declared;
-use super::rows::Outcome;
+use super::rows::Matches;
 use super::table::Table;
 use crate::experiment::table::words::{self, scale_of};
 use crate::experiment::table::{Column, IGNORE, Meaning, is_same_header, number_and_unit};
@@ -26,7 +26,7 @@ const STEMS: [(&str, &str); 7] = [
 const SCALES: [(&str, f64); 4] = [("1000000", 1e6), ("million", 1e6), ("1000", 1e3), ("thousand", 1e3)];
 const MOST_VALUES: usize = 40;
 
-pub fn propose(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Reference {
+pub fn propose(table: &Table, matches: &Matches, entries: &[Entry]) -> Reference {
     let mut proposal = table.reference.clone();
     proposal.columns.clear();
     for (place, column) in table.columns.iter().enumerate() {
@@ -53,9 +53,9 @@ pub fn propose(table: &Table, outcome: &Outcome, entries: &[Entry]) -> Reference
     add_values(&mut proposal, table);
     proposal.runs = proposal.runs.or(runs_in_prose(table));
     let has_counts = proposal.columns.iter().any(|(_, declared)| declared.meaning == "solutions");
-    for (key, named) in &outcome.in_prose {
+    for (key, named) in &matches.in_prose {
         let values: IndexSet<_> = entries.iter().filter_map(|entry| entry.get(key)).collect();
-        let is_needed = outcome.open_keys.contains(key) || (values.len() > 1 && !has_counts);
+        let is_needed = matches.open_keys.contains(key) || (values.len() > 1 && !has_counts);
         if is_needed && !gives(&proposal, key) {
             let entry = entries.iter().find(|entry| named.matches(entry)).or(entries.first());
             let value = entry.and_then(|entry| entry.get(key));

@@ -16,7 +16,7 @@ const NO_SUCH_SETTING: &str = "the experiment has no such setting";
 
 /// What became of a table's rows.
 #[derive(Default)]
-pub struct Outcome {
+pub struct Matches {
     /// The figures of the entries at these places, each with the lines that gave them.
     figures: IndexMap<usize, (Option<Published>, Vec<u64>)>,
     /// The lines that were left out, by the reason.
@@ -27,28 +27,28 @@ pub struct Outcome {
     pub in_prose: Vec<(Key, Filter)>,
 }
 
-impl Outcome {
+impl Matches {
     pub fn of(table: &Table, entries: &[Entry]) -> Self {
         let lacking = [&key::N, &key::ALGORITHM]
             .into_iter()
             .filter(|key| !table.gives(key) && !table.has_heading_with(key));
         let in_prose = lacking.map(|key| (key.clone(), table.named_in_prose(key))).collect();
-        let mut outcome = Self { in_prose, ..Self::default() };
+        let mut matches = Self { in_prose, ..Self::default() };
         let figures = table.columns.iter().filter(|column| column.meaning.is_figure());
         let settings: IndexSet<&[(Key, String)]> = figures.map(|column| &column.setting[..]).collect();
         for row in &table.rows {
             for setting in &settings {
-                if let Err(reason) = outcome.add(table, row, setting, entries) {
-                    outcome.left_out.entry(reason).or_default().insert(row.line);
+                if let Err(reason) = matches.add(table, row, setting, entries) {
+                    matches.left_out.entry(reason).or_default().insert(row.line);
                 }
             }
         }
-        for (place, (_, lines)) in outcome.figures.iter().filter(|(_, (figures, _))| figures.is_none()) {
+        for (place, (_, lines)) in matches.figures.iter().filter(|(_, (figures, _))| figures.is_none()) {
             let remedy = "add a column that tells them apart, or read a table of single runs with [[import]]";
             let reason = format!("they all describe {}; {remedy}", entries[*place].describe());
-            outcome.left_out.entry(reason).or_default().extend(lines);
+            matches.left_out.entry(reason).or_default().extend(lines);
         }
-        outcome
+        matches
     }
 
     /// Places among the entries, each with its figures.

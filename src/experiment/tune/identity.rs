@@ -168,10 +168,10 @@ pub fn number_rival_tunings(entries: &mut [Entry]) {
         let algorithm = entry.setting.algorithm.name;
         let mut keys: IndexSet<&Key> = entry.setting.values().map(|(key, _)| key).collect();
         keys.extend(entry.groupings.iter().map(|(key, _)| key));
-        let levels = |may_tell: &dyn Fn(&Key) -> bool| {
-            let telling = keys.iter().filter(|&&key| *key != TUNING_ID && may_tell(key));
+        let levels = |is_factor: &dyn Fn(&Key) -> bool| {
+            let factors = keys.iter().filter(|&&key| *key != TUNING_ID && is_factor(key));
             let mut levels: Vec<String> =
-                telling.filter_map(|key| Some(format!("{key} = {}", entry.level(key)?))).collect();
+                factors.filter_map(|key| Some(format!("{key} = {}", entry.level(key)?))).collect();
             levels.sort_unstable();
             format!("{algorithm} {} {levels:?}", entry.setting.n)
         };

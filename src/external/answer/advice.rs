@@ -1,7 +1,7 @@
 //! Why a solver's output cannot be read, and the key that would settle it.
 
 use super::found::{Form, Found, Placement};
-use super::phrases::LINES_OF_FAREWELL;
+use super::phrases::CLOSING_LINES;
 use super::{Printed, count, dimacs};
 use crate::search::Choice;
 use crate::support::names::{joined, shortened};
@@ -87,7 +87,7 @@ pub fn no_board(others: &[Found], printed: &Printed, form: Form, n: usize) -> St
 
 /// Its words for failing are likely on the last line that is not about time.
 pub fn if_it_gave_up(printed: &Printed) -> String {
-    let mut lines = printed.text[printed.end(LINES_OF_FAREWELL)].lines().rev();
+    let mut lines = printed.text[printed.end(CLOSING_LINES)].lines().rev();
     let is_sentence = |line: &str| {
         line.matches(char::is_alphabetic).count() > line.matches(char::is_numeric).count().max(2)
     };

@@ -28,7 +28,7 @@ pub fn without_json(text: &str, n: usize) -> Vec<Found> {
 
 fn with_loose(mut all: Vec<Found>, text: &str, n: usize) -> Vec<Found> {
     let digits = loose::digits(text, n)
-        .filter(|found| n >= loose::FEWEST_TELLING_DIGITS || all.is_empty() || found.is_solution());
+        .filter(|found| n >= loose::FEWEST_SURE_DIGITS || all.is_empty() || found.is_solution());
     for found in digits.into_iter().chain(loose::grid(text, n)) {
         let overlaps = |other: &Found| other.span.start < found.span.end && found.span.start < other.span.end;
         if !all.iter().any(|other| overlaps(other) && other.form != Form::List && other.is_readable()) {

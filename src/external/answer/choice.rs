@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Printed;
 use super::found::{Form, Found};
-use super::loose::FEWEST_TELLING_DIGITS;
+use super::loose::FEWEST_SURE_DIGITS;
 use super::phrases::BORROWED;
 
 pub enum Choice<'f> {
@@ -89,7 +89,7 @@ impl<'f> Boards<'f> {
         let overrides_lists = self.is_the_bare_list(last) && !has_label;
         let is_overridden = |found: &Found| {
             let is_earlier = found.span.end < last.span.end;
-            let may_be_counter = found.is_loose && found.form == Form::List && self.n < FEWEST_TELLING_DIGITS;
+            let may_be_counter = found.is_loose && found.form == Form::List && self.n < FEWEST_SURE_DIGITS;
             may_be_counter
                 || (is_earlier && (self.form != Form::Any || (overrides_lists && found.form == Form::List)))
         };

@@ -5,7 +5,7 @@ use super::found::{Form, Found, Placement, from_zero};
 use super::numbers::is_hint;
 
 /// On a smaller board, many a counter would pass for its digits.
-pub const FEWEST_TELLING_DIGITS: usize = 7;
+pub const FEWEST_SURE_DIGITS: usize = 7;
 
 /// The last line that ends with n digits which are all on the board, as in the chromosome `24748552`.
 pub fn digits<'t>(text: &'t str, n: usize) -> Option<Found> {

@@ -112,7 +112,7 @@ impl<'a> Judge<'a> {
     /// Shows how an output ends that held no answer.
     pub fn quote_end(&mut self) {
         if self.readings.is_empty() && !self.stdout.last_line().is_empty() {
-            let end = self.stdout.end(phrases::LINES_OF_FAREWELL);
+            let end = self.stdout.end(phrases::CLOSING_LINES);
             self.readings.push(self.stdout.quote("no answer; the output ends", &end));
         }
     }

@@ -28,11 +28,11 @@ static EMPTY_VALUE: LazyLock<Regex> = LazyLock::new(|| {
 /// A solution under such a label may not be the solver's own.
 pub static BORROWED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)(?:\b|_)(?:expected|example|reference|known|correct|tried)(?:\b|_)"));
-pub const LINES_OF_FAREWELL: usize = 5;
+pub const CLOSING_LINES: usize = 5;
 
 /// Where one of the last lines says that nothing was found.
 pub fn denial(printed: &Printed) -> Option<Range<usize>> {
-    let end = printed.end(LINES_OF_FAREWELL);
+    let end = printed.end(CLOSING_LINES);
     let found = NOTHING_FOUND.find_iter(&printed.text[end.clone()]).last()?;
     let place = end.start + found.start() + usize::from(found.as_str().starts_with('\n'));
     Some(place..place)
