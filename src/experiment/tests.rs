@@ -2,6 +2,8 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
+use super::metric::Metric;
+use super::published::{self, Reference};
 use super::{Experiment, Seeds};
 
 fn column(text: &str, key: &str) -> Vec<String> {
@@ -90,4 +92,15 @@ fn a_formula_gives_each_size_its_own_value() {
     assert_eq!(column(text, "population"), ["32", "23", "40", "32"]);
     assert_eq!(column(text, "max_nodes"), ["2560", "2560", "4000", "4000"]);
     assert_eq!(column(text, "timeout"), ["16ms", "16ms", "20ms", "20ms"]);
+}
+
+#[test]
+fn a_word_in_a_column_of_percentages_is_not_taken_for_the_default() {
+    let grid = "[[grid]]\nalgorithm = 'genetic'\nn = 8\nmutation_probability = [0.01, 0.2]";
+    let Experiment { mut entries, registry, .. } = Experiment::from_text(grid.to_owned());
+    let table = "Mutation rate (%),Nodes\nadaptive,7777\n20,700\n";
+    let notes = published::attach(&Reference::default(), table, &mut entries, &registry).unwrap();
+    let nodes = entries.iter().map(|entry| entry.published.as_ref()?.get(Metric::MEAN_NODES));
+    assert_eq!(Vec::from_iter(nodes), [None, Some(700.0)]);
+    assert!(notes.concat().contains("“adaptive” is no value of `mutation_probability`"), "{notes:?}");
 }

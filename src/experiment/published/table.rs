@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use rust_decimal::Decimal;
+
 use super::Reference;
 use super::cells::RowFigures;
 use super::layout::{Layout, Row};
@@ -264,20 +266,21 @@ impl<'a> Table<'a> {
     /// A parameter may be given in percent, or with a `scale`.
     fn scale_parameter(&mut self, place: usize) {
         let Column { meaning: Meaning::Key(_), unit, scale, .. } = &self.columns[place] else { return };
+        let is_in_percent = unit.as_deref().and_then(words::scale_of) == words::scale_of("%");
         for cell in self.rows.iter_mut().map(|row| &mut row.cells[place]) {
             let (number, own_unit) = number_and_unit(cell);
-            let is_percent =
-                own_unit == "%" || unit.as_deref().and_then(words::scale_of) == words::scale_of("%");
-            let factors = [scale.map(|scale| scale.to_string()), is_percent.then(|| "0.01".to_owned())];
-            for factor in factors.iter().flatten().filter_map(|factor| spelling::decimal(factor)) {
-                let value = self
-                    .numbers
-                    .plain(&number_and_unit(cell).0)
-                    .ok()
-                    .and_then(|plain| spelling::decimal(&plain));
-                *cell = value
-                    .and_then(|value| value.checked_mul(factor))
-                    .map_or(number.clone(), |value| value.normalize().to_string());
+            let is_percent = own_unit == "%" || is_in_percent;
+            if !is_percent && scale.is_none() {
+                continue;
+            }
+            let scaled = || {
+                let value = spelling::decimal(&self.numbers.plain(&number).ok()?)?;
+                let value = value.checked_mul(spelling::decimal(&scale.unwrap_or(1.0).to_string())?)?;
+                if is_percent { value.checked_div(Decimal::ONE_HUNDRED) } else { Some(value) }
+            };
+            // A word stays. As an empty cell, it would stand for the default.
+            if let Some(value) = scaled() {
+                *cell = value.normalize().to_string();
             }
         }
     }
