@@ -11,10 +11,10 @@ use super::measures::apply_over;
 use super::metric::{End, Figure, Metric};
 use super::plot::{file_name, read_named};
 use super::source::Diagnostic;
-use super::{Entry, Filter, Measures, limits};
+use super::{Entry, Filter, Measures, keys_of, limits};
 use crate::rows::columns::ROUGH_INTERVALS;
 use crate::search::key::SETTING;
-use crate::search::{Key, Role, Value, choices};
+use crate::search::{GOAL, Key, Role, Value, choices};
 use crate::support::names;
 
 /// The names that the automatic tables have.
@@ -168,16 +168,13 @@ fn check_one_problem(
             let of_problem = entry.setting.values().filter(|(key, _)| key.role == Role::Problem);
             cell.extend(of_problem.map(|(_, value)| Some(value.clone())));
         }
-        let first = first_of_cell.entry(cell).or_insert(entry).problem();
-        let problem = entry.problem();
-        if problem != first {
-            let key = if problem.n != first.n {
-                "n"
-            } else if problem.goal != first.goal {
-                "goal"
-            } else {
-                "fixed"
+        let first = *first_of_cell.entry(cell).or_insert(entry);
+        if entry.problem() != first.problem() {
+            // Not every algorithm has its goal as a key, so that is what remains.
+            let differs = |key: &Key| {
+                key.role == Role::Problem && *key != GOAL.key() && first.level(key) != entry.level(key)
             };
+            let key = keys_of([first, entry]).into_iter().find(differs).unwrap_or(GOAL.key());
             return Err(
                 table.blame(format!("this would mix different problems, which differ in `{key}`\n{remedy}"))
             );

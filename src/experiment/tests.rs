@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::metric::Metric;
 use super::published::{self, Reference};
-use super::{Experiment, Seeds};
+use super::{Experiment, ExperimentFile, Seeds};
 
 fn column(text: &str, key: &str) -> Vec<String> {
     let experiment = Experiment::from_text(text.to_owned());
@@ -103,4 +103,13 @@ fn a_word_in_a_column_of_percentages_is_not_taken_for_the_default() {
     let nodes = entries.iter().map(|entry| entry.published.as_ref()?.get(Metric::MEAN_NODES));
     assert_eq!(Vec::from_iter(nodes), [None, Some(700.0)]);
     assert!(notes.concat().contains("“adaptive” is no value of `mutation_probability`"), "{notes:?}");
+}
+
+#[test]
+fn a_number_over_several_problems_names_the_key_in_which_they_differ() {
+    let grid = "[[grid]]\nalgorithm = 'backtracking'\nn = 8\nblocked = [2, 4]";
+    let registry = Experiment::from_text(grid.to_owned()).registry;
+    let file = ExperimentFile::new("e.toml".as_ref(), format!("{grid}\n[[number]]\nname = 'solved'"));
+    let refusal = Experiment::parse(file, &registry).err().unwrap().to_string();
+    assert!(refusal.contains("differ in `blocked`"), "{refusal}");
 }
