@@ -65,7 +65,7 @@ impl<'a> Judge<'a> {
             Form::Count => self.count(run)?,
             _ => self.last_board(&mut figures, run)?,
         };
-        self.read_patterns(&mut figures)?;
+        self.read_patterns(&mut figures, run)?;
         if self.options.pattern(DURATION).is_some() && figures.duration.is_none() {
             run.outcome.add_note(
                 "the pattern for `duration_us` matched nothing, so this is the whole program's time",
@@ -105,7 +105,7 @@ impl<'a> Judge<'a> {
                 .readings
                 .push("no board; a solver that prints boards as it goes must flush them".to_owned()),
         }
-        let _ = self.read_patterns(&mut figures);
+        let _ = self.read_patterns(&mut figures, run);
         figures.record(run);
     }
 
@@ -277,13 +277,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn read_patterns(&mut self, figures: &mut Figures) -> Result<(), String> {
+    fn read_patterns(&mut self, figures: &mut Figures, run: &mut Run) -> Result<(), String> {
         for name in self.options.measure_names() {
             let Some(found) = self.matched(name) else {
                 self.readings.push(format!("no value for `{name}`, because its pattern matches nothing"));
                 continue;
             };
             let number = found.number(name)?;
+            if let Some(doubt) = found.doubt(name)? {
+                run.outcome.add_note(&doubt);
+            }
             self.readings
                 .push(found.printed.quote(&format!("{name} = {}", shortened(&number, 40)), &found.span));
             figures.add(name, &number)?;

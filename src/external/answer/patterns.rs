@@ -7,11 +7,19 @@ use regex_lite::Regex;
 
 use super::Printed;
 use super::phrases::pattern;
+use crate::search::Counter;
 use crate::support::names::shortened;
 use crate::support::spelling::{self, Comma};
 
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:\B-)?(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?(?:[eE][+-]?\d+)?"));
+/// Between groups of three digits, these can only set thousands apart.
+const GROUP_MARKS: &str = ",_'’\u{a0}\u{202f}";
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(r"(?:\B-)?(?:\d{{1,3}}(?:[{GROUP_MARKS}]\d{{3}})+\b|\d+)(?:\.\d+)?(?:[eE][+-]?\d+)?"))
+});
+/// `1 234` may be two numbers, and the end of `12M` may be a unit.
+static POSSIBLE_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b\d{1,3}(?: \d{3})+\b|\d[\d,.]*[kKMG]\b"));
 
 pub struct Match<'a> {
     pub printed: &'a Printed,
@@ -42,25 +50,11 @@ impl<'a> Match<'a> {
 
     /// The text, with a number in plain notation. It is an error if the pattern has cut a number short.
     pub fn number(&self, name: &str) -> Result<String, String> {
-        let text = &self.printed.text;
-        let taken = text[self.span.clone()].trim();
-        let plain = spelling::plain(taken, Comma::Thousands)?;
-        // What the pattern matches beside its group is a separator, as the comma in `^(\d+),` is.
-        let line_start = text[..self.span.start].rfind('\n').map_or(0, |place| place + 1);
-        let start = if self.whole.start < self.span.start && !self.splits_digits() {
-            self.span.start
-        } else {
-            line_start
-        };
-        let end =
-            if self.whole.end > self.span.end && !self.splits_digits() { self.span.end } else { text.len() };
-        let numbers = NUMBER.find_iter(&text[start..end]);
-        let mut near = numbers.take_while(|number| start + number.start() < self.span.end);
-        let holds_it = |number: &regex_lite::Match| {
-            start + number.start() <= self.span.start && start + number.end() >= self.span.end
-        };
-        let Some(number) = near.find(holds_it).map(|number| number.as_str()) else { return Ok(plain) };
-        if spelling::decimal(&number.replace(',', "")) == spelling::decimal(&plain) {
+        let taken = self.printed.text[self.span.clone()].trim();
+        let plain = spelling::plain(&taken.replace('_', ""), Comma::Thousands)?;
+        let Some(number) = self.enclosing(&NUMBER) else { return Ok(plain) };
+        let digits = number.replace(|c| GROUP_MARKS.contains(c), "");
+        if spelling::decimal(&digits) == spelling::decimal(&plain) {
             return Ok(plain);
         }
         Err(format!(
@@ -68,5 +62,38 @@ impl<'a> Match<'a> {
             shortened(taken, 40),
             shortened(number, 40)
         ))
+    }
+
+    /// A note, if the pattern may have cut a number short. A count has no unit, so there `12k` is an error.
+    pub fn doubt(&self, name: &str) -> Result<Option<String>, String> {
+        let taken = self.printed.text[self.span.clone()].trim();
+        let Some(number) = self.enclosing(&POSSIBLE_NUMBER).filter(|number| *number != taken) else {
+            return Ok(None);
+        };
+        let doubt = format!(
+            "the pattern for `{name}` takes only {} of `{}`; if that is one number, let the solver print it in plain digits, and if not, let the pattern match the rest outside its group",
+            shortened(taken, 40),
+            shortened(number, 40)
+        );
+        let is_count = Counter::all().any(|counter| counter.name() == name);
+        if is_count && number.ends_with(char::is_alphabetic) { Err(doubt) } else { Ok(Some(doubt)) }
+    }
+
+    /// The match of `numbers` that holds all that was taken.
+    fn enclosing(&self, numbers: &Regex) -> Option<&'a str> {
+        let Self { printed: Printed { text, .. }, span, whole } = self;
+        let mut start = text[..span.start].rfind('\n').map_or(0, |place| place + 1);
+        let mut end = text[span.end..].find('\n').map_or(text.len(), |length| span.end + length);
+        // What the pattern matches beside its group is a separator, as the comma in `^(\d+),` is.
+        if whole.start < span.start && !self.splits_digits() {
+            start = span.start;
+        }
+        if whole.end > span.end && !self.splits_digits() {
+            end = span.end;
+        }
+        let holds_it = |number: &regex_lite::Match| {
+            start + number.start() <= span.start && start + number.end() >= span.end
+        };
+        numbers.find_iter(&text[start..end]).find(holds_it).map(|number| number.as_str())
     }
 }

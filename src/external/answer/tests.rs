@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 
 use super::found::Placement;
+use super::patterns::Match;
+use super::phrases::pattern;
 use super::{Printed, boards, count};
 use crate::support::names::joined;
 
@@ -79,5 +81,29 @@ fn the_known_counts_are_the_published_ones() {
     for line in include_str!("../../../tests/fixtures/counts.csv").lines().skip(1) {
         let cells: Vec<u64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
         assert_eq!(count::KNOWN[cells[0] as usize], cells[1]);
+    }
+}
+
+#[test]
+fn a_pattern_does_not_cut_a_number_short_in_silence() {
+    // The number, and whether it gets a note.
+    let read = |name: &str, regex: &str, line: &str| {
+        let printed = Printed::new(line.as_bytes(), 0);
+        let found = Match::find(&pattern(regex), [&printed; 2]).unwrap();
+        Some((found.number(name).ok()?, found.doubt(name).ok()?.is_some()))
+    };
+    for line in ["x: 12k", "x: 1_000", "x: 1'000", "x: 1\u{202f}000"] {
+        assert_eq!(read("nodes", r"x: (\d+)", line), None, "{line}");
+    }
+    for (name, regex, line, number, has_note) in [
+        ("heat", r"x: (\S+)", "x: 1_000", "1000", false),
+        ("nodes", r"x: (.+)", "x: 1 234 567", "1234567", false),
+        ("nodes", r"x: (\d+)", "x: 1 234 567", "1", true),
+        ("nodes", r"x: (\d+) \d+", "x: 1 234", "1", false),
+        ("memory", r"x: (\d+)", "x: 12M", "12", true),
+        ("memory", r"x: (\d+)M", "x: 12M", "12", false),
+        ("memory", r"x: (\d+)", "x: 12MB", "12", false),
+    ] {
+        assert_eq!(read(name, regex, line), Some((number.to_owned(), has_note)), "{regex} {line}");
     }
 }
