@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Match, Regex};
 
+use super::patterns::GROUP_MARKS;
 use super::phrases::pattern;
 use crate::support::order::Arrange;
 
@@ -40,7 +41,8 @@ pub const KNOWN: [u64; 28] = [
     234_907_967_154_122_528,
 ];
 
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?"));
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"\d{{1,3}}(?:[{GROUP_MARKS}]\d{{3}})+\b|\d+(?:\.\d+)?")));
 /// Board sizes, durations and the like, which may share the count's line.
 static OTHER_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -70,9 +72,8 @@ pub fn find(text: &str) -> Option<(Vec<u64>, Range<usize>)> {
         let span = end - line.len()..end;
         end = span.start.saturating_sub(1);
         let rest = OTHER_FIGURE.replace_all(line, " ");
-        let whole =
-            NUMBER.find_iter(&rest).filter_map(|number| number.as_str().replace(',', "").parse().ok());
-        let numbers: Vec<u64> = whole.collect();
+        let whole = |number: Match| number.as_str().replace(|c| GROUP_MARKS.contains(c), "").parse().ok();
+        let numbers: Vec<u64> = NUMBER.find_iter(&rest).filter_map(whole).collect();
         // What a self-test expects is not what the solver counted.
         let is_expectation = line.trim_start().to_lowercase().starts_with("expected") && numbers.len() == 1;
         if !numbers.is_empty() && !is_expectation {

@@ -12,7 +12,7 @@ use crate::support::names::shortened;
 use crate::support::spelling::{self, Comma};
 
 /// Between groups of three digits, these can only set thousands apart.
-const GROUP_MARKS: &str = ",_'’\u{a0}\u{202f}";
+pub const GROUP_MARKS: &str = ",_'’\u{a0}\u{202f}";
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"(?:\B-)?(?:\d{{1,3}}(?:[{GROUP_MARKS}]\d{{3}})+\b|\d+)(?:\.\d+)?(?:[eE][+-]?\d+)?"))

@@ -107,3 +107,10 @@ fn a_pattern_does_not_cut_a_number_short_in_silence() {
         assert_eq!(read(name, regex, line), Some((number.to_owned(), has_note)), "{regex} {line}");
     }
 }
+
+#[test]
+fn a_count_in_groups_of_digits_is_read_whole() {
+    for line in ["Total: 14,200", "Total: 14_200", "Total: 14'200"] {
+        assert_eq!(count::find(line).unwrap().0, [14_200], "{line}");
+    }
+}
