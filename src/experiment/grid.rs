@@ -128,19 +128,16 @@ struct Size {
 impl Size {
     fn add(&mut self, product: &Product) -> Result<(), String> {
         self.settings = self.settings.saturating_add(product.size());
-        self.with_files =
-            self.with_files.saturating_add(product.size().saturating_mul(product.files.len().max(1) as u64));
-        let limits = [
-            (self.settings, limits::SETTINGS, ""),
-            (self.with_files, limits::SETTINGS_WITH_FILES, ", with one for each instance file"),
-        ];
-        match limits.into_iter().find(|(count, most, _)| count > most) {
-            None => Ok(()),
-            Some((_, most, how)) => Err(format!(
-                "the grids have more than {} settings{how}\nvary fewer keys at once, or split the experiment",
-                grouped(most)
-            )),
-        }
+        let with_files = product.size().saturating_mul(product.files.len().max(1) as u64);
+        self.with_files = self.with_files.saturating_add(with_files);
+        let most = if self.settings > limits::SETTINGS {
+            format!("{} settings", grouped(limits::SETTINGS))
+        } else if self.with_files > limits::SETTINGS_WITH_FILES {
+            format!("{} settings, with one for each instance file", grouped(limits::SETTINGS_WITH_FILES))
+        } else {
+            return Ok(());
+        };
+        Err(format!("the grids have more than {most}\nvary fewer keys at once, or split the experiment"))
     }
 }
 

@@ -260,45 +260,21 @@ impl Product<'_> {
     }
 
     fn check_totals(&self, totals: &Totals) -> Result<(), Diagnostic> {
-        let limits = [
-            (
-                totals.recorded_series,
-                limits::RECORDED_SERIES,
-                "recorded series",
-                RECORD,
-                "record only the first few runs, as with record_runs = 100",
-            ),
-            (totals.runs, limits::RUNS, "runs", "repetitions", "lower `repetitions`, or split it"),
-            (
-                totals.runs + totals.tuning_runs,
-                limits::RUNS,
-                "runs, with those of the tuner",
-                TUNE_RUNS,
-                "lower `tune_runs` or `tunings`, or split it",
-            ),
-            (
-                totals.settings,
-                limits::SETTINGS,
-                "settings, with one for each tuning",
-                TUNINGS,
-                "lower `tunings`, or split it",
-            ),
-            (
-                totals.tuned_values,
-                limits::TUNED_VALUES,
-                "values in `tune`, over all its cells",
-                TUNE,
-                "give a long list as a range without `step`",
-            ),
-        ];
-        for (total, limit, what, key, remedy) in limits {
-            if total as u64 > limit {
-                return self.refuse(
-                    key,
-                    format!("the experiment has more than {} {what}\n{remedy}", grouped(limit)),
-                );
+        let check = |total: i64, limit: u64, what: &str, key: &str, remedy: &str| {
+            if total as u64 <= limit {
+                return Ok(());
             }
-        }
-        Ok(())
+            self.refuse(key, format!("the experiment has more than {} {what}\n{remedy}", grouped(limit)))
+        };
+        let remedy = "record only the first few runs, as with record_runs = 100";
+        check(totals.recorded_series, limits::RECORDED_SERIES, "recorded series", RECORD, remedy)?;
+        check(totals.runs, limits::RUNS, "runs", "repetitions", "lower `repetitions`, or split it")?;
+        let remedy = "lower `tune_runs` or `tunings`, or split it";
+        let all_runs = totals.runs + totals.tuning_runs;
+        check(all_runs, limits::RUNS, "runs, with those of the tuner", TUNE_RUNS, remedy)?;
+        let remedy = "lower `tunings`, or split it";
+        check(totals.settings, limits::SETTINGS, "settings, with one for each tuning", TUNINGS, remedy)?;
+        let remedy = "give a long list as a range without `step`";
+        check(totals.tuned_values, limits::TUNED_VALUES, "values in `tune`, over all its cells", TUNE, remedy)
     }
 }

@@ -143,11 +143,15 @@ impl Vocabulary<'_> {
         }
     }
 
-    fn exact(&self, name: &str) -> Option<Meaning> {
+    /// Those that a header can have by its exact name.
+    fn meanings(&self) -> impl Iterator<Item = Meaning> {
         let keys = self.keys.iter().cloned().map(Meaning::Key);
-        let mut all =
-            keys.chain([Meaning::Runs, Meaning::Failures]).chain(Metric::publishable().map(Meaning::Figure));
-        all.find(|meaning| meaning.name().is_some_and(|known| names::same(&known, name)))
+        keys.chain([Meaning::Runs, Meaning::Failures]).chain(Metric::publishable().map(Meaning::Figure))
+    }
+
+    fn exact(&self, name: &str) -> Option<Meaning> {
+        self.meanings()
+            .find(|meaning| meaning.name().is_some_and(|known| names::same(&known, name)))
             .or_else(|| names::find(&self.keys, name).cloned().map(Meaning::Key))
     }
 
@@ -165,8 +169,7 @@ impl Vocabulary<'_> {
     }
 
     pub fn known_names(&self) -> impl Iterator<Item = String> {
-        let keys = self.keys.iter().map(Key::name).chain(["runs", "failures"]);
-        keys.map(str::to_owned).chain(Metric::publishable().map(Metric::name))
+        self.meanings().filter_map(|meaning| meaning.name())
     }
 
     fn guess(&self, mut words: Vec<String>, counts_failed_iterations: bool) -> Option<Meaning> {
