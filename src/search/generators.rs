@@ -1,8 +1,12 @@
 //! Random instances, by the rules of Gent, Jefferson and Nightingale.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use super::Rng;
 use crate::queens::Square;
 use crate::queens::instances::{Diagonal, Instance};
+use crate::support::parallel::locked;
 
 /// What the authors leave of each row and column when they exclude diagonals.
 pub const FEWEST_FREE: usize = 4;
@@ -12,7 +16,7 @@ const STREAM: u64 = 0x696e_7374_616e_6365;
 const TRIAL_ATTEMPTS: usize = 20;
 const MOST_ATTEMPTS: usize = 100_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Generator {
     Diagonals(usize),
     Blocked { count: usize, fewest_free: usize },
@@ -28,6 +32,16 @@ impl Generator {
 
     /// The error is the highest count that was reached instead.
     pub fn check_reach(self, n: usize) -> Result<(), usize> {
+        // A trial on a large board takes long, and a grid asks again for each of its settings.
+        static REACHED: Mutex<BTreeSet<(Generator, usize)>> = Mutex::new(BTreeSet::new());
+        if !locked(&REACHED).contains(&(self, n)) {
+            self.try_to_reach(n)?;
+            locked(&REACHED).insert((self, n));
+        }
+        Ok(())
+    }
+
+    fn try_to_reach(self, n: usize) -> Result<(), usize> {
         let mut rng = Rng::new(STREAM);
         let mut highest = 0;
         for _ in 0..TRIAL_ATTEMPTS {
