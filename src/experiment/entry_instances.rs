@@ -26,7 +26,8 @@ impl Entry {
             true => flag(INSTANCE_HASH.name).is_some(),
             false => algorithm.has_built_in(&INSTANCE),
         };
-        let (Some(path), true) = (flag(INSTANCE.name), is_ours) else {
+        let path = if is_ours { flag(INSTANCE.name) } else { None };
+        let Some(path) = path else {
             return Setting::parse(algorithm, &[&[("n", "8")], flags].concat()).map(Self::new);
         };
         let file = InstanceFile::read(Path::new(""), path)
