@@ -11,9 +11,10 @@ use std::time::Duration;
 use super::options::{self, RECORD};
 use crate::search::{Measure, Setting, Unit};
 
-const MEMORY: Measure =
+pub const MEMORY: Measure =
     Measure { words: "peak memory", unit: Unit::Named("KB"), ..Measure::extra("memory_kb") };
-const CPU_TIME: Measure = Measure { words: "CPU time", unit: Unit::Microseconds, ..Measure::extra("cpu_us") };
+pub const CPU_TIME: Measure =
+    Measure { words: "CPU time", unit: Unit::Microseconds, ..Measure::extra("cpu_us") };
 
 /// What a solver's grid may record, by its name in `record`.
 pub const OFFERED: [(&str, Measure); 2] = [("memory", MEMORY), ("cpu_time", CPU_TIME)];

@@ -163,6 +163,13 @@ impl RowReader<'_> {
                 let value = self.numbers.value(cell)?.ok_or_else(|| refuse("a number"))?;
                 push_own_cell(&mut line.own, name, &value.to_string());
             }
+            Use::Usage(measure, scale) => {
+                let value = self
+                    .numbers
+                    .value(cell)?
+                    .ok_or_else(|| refuse("a number, with its unit in the header"))?;
+                push_own_cell(&mut line.own, measure.name, &(scale * value).to_string());
+            }
             Use::Setting(_) | Use::Ignored | Use::Unknown(_) => {}
         }
         Ok(())

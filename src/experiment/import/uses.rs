@@ -3,7 +3,8 @@
 use crate::experiment::metric::{Metric, Statistic};
 use crate::experiment::table::Meaning;
 use crate::experiment::table::words::{microseconds_in, words};
-use crate::rows::columns::{BOARD, NOTE, REPETITION, SEED, STATUS, TRACE};
+use crate::external::usage::{CPU_TIME, MEMORY};
+use crate::rows::columns::{BOARD, DURATION, NOTE, REPETITION, SEED, STATUS, TRACE};
 use crate::search::{Counter, Measure, Source, key, user_names};
 use crate::support::names;
 
@@ -27,6 +28,8 @@ pub enum Use {
     /// With the microseconds in its unit, unless the cells have to give that.
     Duration(Option<f64>),
     Measure(String),
+    /// Memory or CPU time, with what turns the table's unit into ours.
+    Usage(Measure, f64),
     Ignored,
     /// Its cells must show whether it is a parameter or a measure. It may have the name of this parameter.
     Unknown(Option<String>),
@@ -43,6 +46,10 @@ impl Use {
             "fitness" => Self::Fitness,
             NOTE => Self::Note,
             TRACE => Self::Trace,
+            // These are the names of our columns, so they do not say what unit theirs has.
+            DURATION => Self::Duration(unit_in(header).or(Some(1.0))),
+            name if name == CPU_TIME.name => Self::Usage(CPU_TIME, unit_in(header).unwrap_or(1.0)),
+            name if name == MEMORY.name => Self::Usage(MEMORY, kilobytes_in(header).unwrap_or(1.0)),
             _ => match Self::named(&name) {
                 Some(Self::Duration(unit)) => Self::Duration(unit.or(unit_in(header))),
                 Some(found) => found,
@@ -109,6 +116,7 @@ impl Use {
         match self {
             Self::Setting(name) | Self::Measure(name) => Some(name),
             Self::Count(counter) => Some(counter.name()),
+            Self::Usage(measure, _) => Some(measure.name),
             Self::Seed => Some(SEED),
             Self::Board => Some(BOARD),
             Self::Duration(_) => Some(Measure::DURATION.words),
@@ -124,6 +132,16 @@ impl Use {
 
 fn unit_in(header: &str) -> Option<f64> {
     words(header).iter().find_map(|word| microseconds_in(word))
+}
+
+fn kilobytes_in(header: &str) -> Option<f64> {
+    words(header).iter().find_map(|word| match word.as_str() {
+        "b" | "bytes" => Some(1.0 / 1024.0),
+        "kb" | "kib" | "kilobytes" => Some(1.0),
+        "mb" | "mib" | "megabytes" => Some(1024.0),
+        "gb" | "gib" | "gigabytes" => Some(1024.0 * 1024.0),
+        _ => None,
+    })
 }
 
 /// The name that a header gives to a parameter or a measure.
