@@ -82,8 +82,13 @@ impl Measures {
         if let Some(title) = table.text("title")?.filter(|title| !title.trim().is_empty()) {
             measure = measure.titled(&title);
         }
-        if let Some(unit) = table.text("unit")? {
-            measure.unit = Unit::named(&unit);
+        if let Some(field) = table.get("unit") {
+            let unit = Unit::named(&field.text()?);
+            if ![Unit::Plain, unit].contains(&extra(measure.name).unit) {
+                let problem = format!("`{}` has its own unit, and `unit` converts nothing", measure.name);
+                return Err(field.blame_key(format!("{problem}\nremove the key")));
+            }
+            measure.unit = unit;
         }
         measure.better = table.choice("better")?.unwrap_or(measure.better);
         measure.over = table.choice("over")?.unwrap_or(measure.over);
@@ -93,7 +98,7 @@ impl Measures {
     /// The measure in an extra column of this name.
     pub fn of_column(&self, column: &str) -> Measure {
         let known = self.declared().find(|measure| names::same(measure.name, column));
-        known.unwrap_or_else(|| Measure::extra(names::kept(column)))
+        known.unwrap_or_else(|| extra(column))
     }
 
     /// Those that a plug-in, `record` or the file has declared.
@@ -123,7 +128,7 @@ impl Measures {
     fn undeclared(&self, name: &str) -> Option<Measure> {
         let is_slip = self.names().iter().any(|known| strsim::damerau_levenshtein(known, name) <= 1);
         let is_possible = self.is_open && names::is_column_name(name) && !user_names::is_result_name(name);
-        (is_possible && !is_slip).then(|| Measure::extra(names::kept(name)))
+        (is_possible && !is_slip).then(|| extra(name))
     }
 
     fn names(&self) -> Vec<&'static str> {
@@ -182,6 +187,12 @@ impl Measures {
             format!("{}\n{HOW_TO_DECLARE}", names::unknown("metric", typed, &Vec::from_iter(known)))
         })
     }
+}
+
+/// Memory and CPU time have their titles and units even where they are imported.
+fn extra(name: &str) -> Measure {
+    let mut metered = usage::OFFERED.into_iter().map(|(_, measure)| measure);
+    metered.find(|measure| measure.name == name).unwrap_or_else(|| Measure::extra(names::kept(name)))
 }
 
 /// Gives these metrics the table's `over`.

@@ -37,11 +37,12 @@ impl Recording {
         }
         for written in values(field)? {
             let Some(&name) = offered.iter().find(|name| names::same(name, &written.text)) else {
-                return Err(written.blame(names::unknown(
-                    "series or measure",
-                    &written.text,
-                    &Vec::from_iter(offered),
-                )));
+                let mut problem =
+                    names::unknown("series or measure", &written.text, &Vec::from_iter(offered));
+                if usage::OFFERED.iter().any(|(name, _)| names::same(name, &written.text)) {
+                    problem += "\nonly an external solver has a process of its own, whose memory and CPU time can be recorded";
+                }
+                return Err(written.blame(problem));
             };
             add_new(
                 &mut recording.counters,
