@@ -203,9 +203,9 @@ fn about_imports(study: &Study) -> Vec<String> {
     for (file, Counts { claims, unverified, errors }) in by_file {
         match unverified {
             0 => {}
-            all if all == claims => {
-                notes.push(format!("the runs from {file} are unverified, because it has no boards to check"))
-            }
+            all if all == claims => notes.push(format!(
+                "the runs from {file} are unverified, because none of its columns is read as `board`"
+            )),
             some => notes.push(format!(
                 "{file} has no board for {} of its runs, so those are unverified",
                 grouped(some)

@@ -167,7 +167,8 @@ impl<'a> Groups<'a> {
             if setting.command().is_some() {
                 set_options_apart(&mut setting);
             }
-            return Ok((None, setting));
+            // A label that the user gives stands for the whole folder, as `before` or `laptop` does.
+            return Ok((if self.spec.has_given_label { None } else { label }, setting));
         }
         let setting = Setting::parse(&FOREIGN, &given).map_err(|mistake| mistake.message)?;
         let family = match (label, algorithm) {

@@ -44,6 +44,7 @@ pub struct Spec<'a> {
     pub has_given_n: bool,
     /// Whether the user says that every run was solved.
     pub is_all_solved: bool,
+    pub has_given_label: bool,
     pub is_baseline: bool,
     /// The headers under `columns`, each with what it holds.
     pub given: Vec<(String, Use)>,
@@ -85,6 +86,7 @@ impl<'a> Spec<'a> {
             label,
             n: given_n.or(if has_one_size { first_size } else { None }),
             has_given_n: given_n.is_some(),
+            has_given_label: table.get("label").is_some(),
             is_all_solved: table.flag("solved")?.unwrap_or(false),
             is_baseline: table.flag("baseline")?.unwrap_or(false),
             given,
