@@ -1,5 +1,6 @@
 //! `[[table]]` and `[[number]]`: the tables and the single figures that a paper takes from the runs.
 
+use std::collections::BTreeSet;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -13,7 +14,7 @@ use super::plot::{file_name, read_named};
 use super::source::Diagnostic;
 use super::{Entry, Filter, Measures, keys_of, limits};
 use crate::rows::columns::ROUGH_INTERVALS;
-use crate::search::key::SETTING;
+use crate::search::key::{N, SETTING};
 use crate::search::{GOAL, Key, Role, Value, choices};
 use crate::support::names;
 
@@ -120,9 +121,13 @@ fn read_table(table: &Fields, entries: &[Entry], measures: &Measures) -> Result<
     if TAKEN.is_match(&name.text()?) {
         return Err(name.blame("an automatic table has this name\nchoose another"));
     }
-    let rows = factor(table, "rows", entries)?.unwrap_or(SETTING.clone());
     let columns = factor(table, "columns", entries)?;
-    if let Some(twice) = columns.iter().flat_map(Key::parts).find(|key| rows.covers(key)) {
+    let filter = filter_of(table, entries)?;
+    let rows = match factor(table, "rows", entries)? {
+        Some(rows) => rows.parts().to_vec(),
+        None => usual_rows(entries, &filter, columns.as_ref()),
+    };
+    if let Some(twice) = columns.iter().flat_map(Key::parts).find(|key| rows.contains(key)) {
         return Err(table.blame(format!("`{twice}` is in both `rows` and `columns`\nkeep it in one")));
     }
     let items = table.get("value").map(Field::items).unwrap_or_default();
@@ -141,16 +146,27 @@ fn read_table(table: &Fields, entries: &[Entry], measures: &Measures) -> Result<
     let spec = TableSpec {
         name: file_name(name)?,
         title: table.text("title")?,
-        rows: rows.parts().to_vec(),
+        rows,
         figures,
         has_deviations,
-        filter: filter_of(table, entries)?,
+        filter,
         has_intervals: table.flag("intervals")?.unwrap_or(false),
         columns,
     };
     let factors: Vec<&Key> = spec.rows.iter().chain(spec.columns.iter().flat_map(Key::parts)).collect();
     check_one_problem(table, entries, &spec.filter, &factors, "name it in `rows`, `columns` or `where`")?;
     Ok(spec)
+}
+
+/// A row for each setting, at each size that the columns do not tell apart.
+fn usual_rows(entries: &[Entry], filter: &Filter, columns: Option<&Key>) -> Vec<Key> {
+    let shown = entries.iter().filter(|entry| filter.matches(entry));
+    let sizes: BTreeSet<usize> = shown.map(|entry| entry.setting.n).collect();
+    let mut rows = vec![SETTING.clone()];
+    if sizes.len() > 1 && columns.is_none_or(|columns| !columns.covers(&N)) {
+        rows.push(N.clone());
+    }
+    rows
 }
 
 /// An average over board sizes, or over different goals, would mean nothing.
