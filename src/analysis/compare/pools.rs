@@ -21,7 +21,7 @@ pub struct Contest {
 }
 
 /// Why levels are not held against each other.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Obstacle {
     NoTest,
     DifferentWork,
@@ -72,6 +72,13 @@ impl Contest {
 
     pub fn ties_with_leader(&self, level: usize) -> bool {
         self.values[level] == self.values[self.leader]
+    }
+
+    /// Whether no outcome of so few runs could have put the leader ahead of any other.
+    pub fn lacks_data(&self) -> bool {
+        let verdicts = (0..self.values.len()).map(|level| self.family.verdict(self.leader, level));
+        let mut tested = verdicts.filter(|verdict| *verdict != Verdict::NotCompared).peekable();
+        tested.peek().is_some() && tested.all(|verdict| verdict == Verdict::TooFewSeeds)
     }
 
     pub fn deserves_bold(&self, level: usize) -> bool {

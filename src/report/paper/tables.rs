@@ -20,6 +20,8 @@ use crate::support::names::{capitalised, listed};
 use crate::support::numbers::{counted, counted_range};
 use crate::support::order::arrange_keys;
 
+const NO_VALUE: &str = "–";
+
 type Pool<'s, 'a> = Vec<&'s Sample<'a>>;
 /// A row and a column.
 type Place = (usize, usize);
@@ -75,8 +77,9 @@ impl<'s, 'a> Grid<'s, 'a> {
         }
     }
 
-    /// The cells that are best or not separated from the best, among those of the same problem.
-    fn best(&self, factor: &Key, metric: Metric, obstacles: &mut IndexSet<Obstacle>) -> HashSet<Place> {
+    /// The cells that are best or not separated from the best, among those of the same problem. It adds
+    /// `remarks` on where it marks none.
+    fn best(&self, factor: &Key, metric: Metric, remarks: &mut IndexSet<String>) -> HashSet<Place> {
         let mut by_problem: IndexMap<Problem, (Vec<Place>, Vec<&[&Sample]>)> = IndexMap::new();
         for (&place, pool) in
             self.pools.iter().filter(|(_, pool)| pool.iter().all(|sample| sample.summary.runs > 0))
@@ -88,13 +91,18 @@ impl<'s, 'a> Grid<'s, 'a> {
         let mut best = HashSet::new();
         for (places, pools) in by_problem.values().filter(|(places, _)| places.len() > 1) {
             match Contest::new(pools, factor, metric, None) {
+                Ok(contest) if contest.lacks_data() => {
+                    remarks.insert("Nothing is bold where the runs are too few for a test.".to_owned());
+                }
                 Ok(contest) => best.extend(
                     (0..places.len())
                         .filter(|&level| contest.deserves_bold(level))
                         .map(|level| places[level]),
                 ),
                 Err(Obstacle::NoValue) => {}
-                Err(obstacle) => drop(obstacles.insert(obstacle)),
+                Err(obstacle) => {
+                    remarks.insert(format!("{} has no bold, because {}.", metric.title(), cause(obstacle)));
+                }
             }
         }
         best
@@ -109,13 +117,10 @@ pub fn make(spec: &TableSpec, study: &Study) -> (Table, Records) {
     let grid = Grid::new(spec, &chosen(study, &spec.filter, &all_factors), levels);
     let joint = Key::joint(all_factors);
     let mut best: Vec<HashSet<Place>> = Vec::new();
-    let mut remarks = Vec::new();
+    let mut remarks = IndexSet::new();
     for &Figure { metric, end } in &spec.figures {
-        let mut obstacles = IndexSet::new();
         let is_compared = end.is_none() && !matches!(metric, Metric::Count(_));
-        best.push(if is_compared { grid.best(&joint, metric, &mut obstacles) } else { HashSet::new() });
-        let remark = |obstacle| format!("{} has no bold, because {}.", metric.title(), cause(obstacle));
-        remarks.extend(obstacles.into_iter().map(remark));
+        best.push(if is_compared { grid.best(&joint, metric, &mut remarks) } else { HashSet::new() });
     }
 
     let (mut table, mut records) = row_headings(spec, &grid, levels);
@@ -203,7 +208,7 @@ fn short_title(figure: Figure) -> String {
 }
 
 fn cell(estimate: Option<Estimate>, deviation: Option<Estimate>, metric: Metric, has_interval: bool) -> Cell {
-    let Some(estimate) = estimate else { return Cell::text("–") };
+    let Some(estimate) = estimate else { return Cell::text(NO_VALUE) };
     let show = |value: f64| metric.show(value).replace('-', "−");
     let mut text = show(estimate.value);
     if let Some(deviation) = deviation {
@@ -246,7 +251,13 @@ fn about_units(spec: &TableSpec, samples: &[&Sample]) -> IndexSet<String> {
         .collect()
 }
 
-fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, levels: &Levels) -> String {
+fn caption(
+    spec: &TableSpec,
+    grid: &Grid,
+    table: &Table,
+    remarks: IndexSet<String>,
+    levels: &Levels,
+) -> String {
     let samples: Pool = grid.pools.values().flatten().copied().collect();
     let metrics: IndexSet<String> =
         spec.figures.iter().map(|figure| figure.metric.words_with_unit()).collect();
@@ -283,6 +294,9 @@ fn caption(spec: &TableSpec, grid: &Grid, table: &Table, remarks: Vec<String>, l
         sentences.push("A number from only one or two solved runs is never bold.".to_owned());
     }
     sentences.extend(remarks);
+    if table.rows.iter().flatten().any(|cell| cell.text == NO_VALUE) {
+        sentences.push("A dash means that no run gives a value.".to_owned());
+    }
     sentences.extend(runs_counted(spec, &samples));
     sentences.extend(about_units(spec, &samples));
     sentences.extend(spec.has_deviations.then(|| "The number after ± is the standard deviation.".to_owned()));
