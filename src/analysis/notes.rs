@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Sample, Study, factors, independence, tuned};
-use crate::external::options::{self, Options};
+use crate::external::options::Options;
 use crate::external::solver_name;
 use crate::rows::Row;
 use crate::search::{Choice, Counter, Measure, Status, key, user_names};
@@ -139,8 +139,7 @@ fn about_patterns(study: &Study) -> IndexSet<String> {
 fn about_start_up(study: &Study) -> Option<String> {
     const NOTICEABLE_MICROSECONDS: f64 = 5000.0;
     let mut external = study.measured();
-    external.retain(|sample| sample.runs_a_solver());
-    external.retain(|sample| !options::is_persistent(&sample.entry.setting).unwrap_or(false));
+    external.retain(|sample| sample.runs_a_solver() && sample.starts_a_solver_for_each_run());
     let mut slow_starters = Vec::new();
     for (label, samples) in factors::by(&external, &key::LABEL) {
         let rows = || samples.iter().flat_map(|sample| sample.rows()).filter(|row| !row.status.is_failure());

@@ -10,6 +10,7 @@ use super::solvable::Solvability;
 use super::summary::{Statistics, Summary};
 use crate::experiment::Entry;
 use crate::experiment::metric::{Counted, Figure, Metric};
+use crate::external::options::is_persistent;
 use crate::rows::Row;
 use crate::search::instances::INSTANCE;
 use crate::search::series::Point;
@@ -175,6 +176,10 @@ impl<'a> Sample<'a> {
     /// An imported setting may name a command too, but that is never run.
     pub fn runs_a_solver(&self) -> bool {
         self.entry.imported.is_none() && self.entry.setting.command().is_some()
+    }
+
+    pub fn starts_a_solver_for_each_run(&self) -> bool {
+        self.entry.setting.command().is_some() && !is_persistent(&self.entry.setting).unwrap_or(false)
     }
 
     /// Whether its runs allow no interval and no test.

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::{Basis, Ranking, Verdict, count_alike, share_a_program, share_an_algorithm};
+use super::basis::share_a_program;
+use super::{Basis, Ranking, Verdict, count_alike, share_an_algorithm};
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::analysis::{Sample, factors, none_solved, share_without_value, those};
 use crate::experiment::metric::{Metric, Statistic};
@@ -20,16 +21,21 @@ const FAR: u64 = 2;
 /// The machine's state alone can make one time this much longer than another, as a logarithm.
 const CLOSE_IN_TIME: f64 = 0.15;
 
-/// Figures, tables and findings all say it in these words.
-pub fn languages(has_common_node: bool) -> String {
-    let remedy = if has_common_node {
-        ""
-    } else {
-        "; if they all count the same kind of node, declare that with cost = \"nodes\""
-    };
-    format!(
-        "the times of different programs compare their languages too, and not only their algorithms{remedy}"
-    )
+/// Why these settings' times may differ for other reasons than their algorithms. Captions say it in these words too.
+pub fn about_times(samples: &[&Sample]) -> Option<String> {
+    let mut clauses = Vec::new();
+    if !share_a_program(samples) {
+        clauses.push(
+            "the times of different programs compare their languages too, and not only their algorithms",
+        );
+        if samples.iter().any(|sample| sample.starts_a_solver_for_each_run()) {
+            clauses.push("an external solver's time includes starting it, unless it reports its own");
+        }
+    }
+    if samples.iter().any(|sample| sample.entry.imported.is_some()) {
+        clauses.push("imported times may come from another machine");
+    }
+    (!clauses.is_empty()).then(|| clauses.join("; "))
 }
 
 pub enum Caveat<'s, 'a> {
@@ -54,10 +60,10 @@ pub enum Caveat<'s, 'a> {
         slowest: &'s Sample<'a>,
         factor: f64,
     },
-    TimesOfDifferentPrograms {
-        has_common_node: bool,
-    },
-    ImportedTimes,
+    /// What [`about_times`] says.
+    UnlikeTimes(String),
+    /// Different programs are compared by time, although they all count nodes.
+    NodesMayBeAlike,
     /// These settings share no seeds with the others.
     Independent(Vec<&'s Sample<'a>>),
     /// The budget ended every run of these settings before its first step.
@@ -169,6 +175,10 @@ fn about_measure<'s, 'a>(
         caveats.push(Caveat::DifferentWork(measure));
     }
     caveats.extend(about_units(&compared, measure));
+    let have_nodes = compared.iter().all(|sample| Basis::Cost(Measure::NODES).can_measure(sample));
+    if basis == Basis::Cost(Measure::DURATION) && have_nodes && !share_a_program(&compared) {
+        caveats.push(Caveat::NodesMayBeAlike);
+    }
     compared.retain(|sample| share_without_value(sample, measure, measure.over) > 0.0);
     if !compared.is_empty() {
         caveats.push(Caveat::LackingValues(measure, compared));
@@ -180,14 +190,7 @@ fn about_measure<'s, 'a>(
 pub fn about_units<'s, 'a>(samples: &[&'s Sample<'a>], measure: Measure) -> Option<Caveat<'s, 'a>> {
     match measure {
         Measure::CONFLICTS | Measure::FITNESS => unequal_pace(samples),
-        _ if measure.unit == Unit::Microseconds && !share_a_program(samples) => {
-            Some(Caveat::TimesOfDifferentPrograms { has_common_node: samples[0].has_common_node })
-        }
-        _ if measure.unit == Unit::Microseconds
-            && samples.iter().any(|sample| sample.entry.imported.is_some()) =>
-        {
-            Some(Caveat::ImportedTimes)
-        }
+        _ if measure.unit == Unit::Microseconds => about_times(samples).map(Caveat::UnlikeTimes),
         _ => None,
     }
 }

@@ -31,10 +31,8 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 pub use self::across::{Across, AcrossRanking, rank_across};
-pub use self::basis::{
-    Basis, cost_unit, count_alike, ranked_by_cost, share_a_program, share_an_algorithm, sort_by_success,
-};
-pub use self::caveats::{Caveat, about_groups, about_units, given_budget, languages};
+pub use self::basis::{Basis, cost_unit, count_alike, ranked_by_cost, share_an_algorithm, sort_by_success};
+pub use self::caveats::{Caveat, about_groups, about_times, about_units, given_budget};
 use self::costs::CostTable;
 pub use self::factor::Factor;
 pub use self::family::{Family, MOST_LEVELS_PAIRED};

@@ -54,7 +54,7 @@ pub fn chart(spec: &PlotSpec, slices: &Slices, study: &Study) -> Chart {
         chart.legend.push((Symbol::Line(Pen::BASELINE), slices.levels.setting_name(&baseline.name)));
     }
     if spec.shows_times() {
-        chart.notes.extend(languages_note(&slices.drawn()));
+        chart.notes.extend(times_note(&slices.drawn()));
     }
     if chart.is_empty() {
         chart.legend.clear();
@@ -112,12 +112,8 @@ fn absence_note(slices: &Slices, drawn: &[usize]) -> Option<String> {
     Some(format!("No run gives a value for {prefix}{}.", listed(names)))
 }
 
-/// A caution for times that different programs have taken.
-fn languages_note(samples: &[&Sample]) -> Option<String> {
-    if compare::share_a_program(samples) {
-        return None;
-    }
-    Some(format!("{}.", capitalised(&compare::languages(samples[0].has_common_node))))
+fn times_note(samples: &[&Sample]) -> Option<String> {
+    compare::about_times(samples).map(|clause| format!("{}.", capitalised(&clause)))
 }
 
 /// The title for a metric against some factors.

@@ -1,6 +1,6 @@
 //! Two settings against each other, with one point for each seed or instance that they share.
 
-use super::{MeasuredAxis, NO_VALUES, languages_note};
+use super::{MeasuredAxis, NO_VALUES, times_note};
 use crate::analysis::{Sample, Study, compare};
 use crate::experiment::{AxisSpec, PlotSpec};
 use crate::plot::chart::{Chart, Mark, Panel, Symbol};
@@ -104,7 +104,7 @@ fn notes(pair: &[&Sample; 2], upper_name: &str, measure: Measure) -> Vec<String>
     let mut notes =
         vec![format!("Each point is {unit}. Below the dashed line, {upper_name} has the lower value.")];
     if measure.unit == Unit::Microseconds {
-        notes.extend(languages_note(pair));
+        notes.extend(times_note(pair));
     }
     if !compare::count_alike(pair, measure) {
         notes.push(format!("The two do not count the same work as {}.", measure.words));

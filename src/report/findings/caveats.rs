@@ -1,7 +1,7 @@
 //! Caveats in words. Each is a clause that follows "note:".
 
 use super::words::{setting, settings};
-use crate::analysis::compare::{Caveat, given_budget, languages};
+use crate::analysis::compare::{Caveat, given_budget};
 use crate::analysis::groups::SamplingUnit;
 use crate::analysis::tuned::TUNED_ONCE;
 use crate::search::{Measure, Value};
@@ -43,8 +43,8 @@ pub fn clause(caveat: &Caveat) -> String {
             "equal budgets of nodes are not equal times: a node of {} took {} times as long as one of {}; a `timeout` gives each the same time",
             setting(slowest), grouped(factor.round() as u64), setting(fastest)
         ),
-        Caveat::TimesOfDifferentPrograms { has_common_node } => languages(*has_common_node),
-        Caveat::ImportedTimes => "imported times may come from another machine, so a difference need not be the algorithm's".to_owned(),
+        Caveat::UnlikeTimes(clause) => clause.clone(),
+        Caveat::NodesMayBeAlike => "if all these programs count the same kind of node, `cost = \"nodes\"` compares them by that, and not by time".to_owned(),
         Caveat::Independent(imported) => format!("the runs of {} share too few seeds with this experiment's, so they are compared as independent samples, and every run counts; to pair runs that nqbench made, give this file their `seed` and `repetitions`", settings(imported.iter().copied())),
         Caveat::NoStep(stuck) => format!("{} made no step at all, because the first one needs more nodes than the budget allows", settings(stuck.iter().copied())),
         Caveat::LackingValues(measure, lacking) => format!("a few runs of {} are left out, because they lack {}", settings(lacking.iter().copied()), measure.what_gives_it()),

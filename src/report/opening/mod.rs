@@ -15,7 +15,7 @@ use super::document::{Block, Document, Table};
 use super::findings::{self, words};
 use crate::analysis::Sample;
 use crate::analysis::answer::{AgainstBaseline, Answer, Question};
-use crate::analysis::compare::{Basis, Comparison, languages, share_a_program};
+use crate::analysis::compare::{Basis, Caveat, Comparison, about_times};
 use crate::analysis::groups::{self, SamplingUnit};
 use crate::analysis::tuned::TUNED_ONCE;
 use crate::experiment::Levels;
@@ -204,10 +204,12 @@ fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
     let mut notes = findings::placed(per_problem);
     notes.extend(instances::note(answer));
     let by_time = answer.leaders.iter().filter(|top| top.best.basis.uses_time());
-    let mut rivals = by_time.map(|top| &top.comparison.samples);
-    notes.extend(
-        rivals.find(|samples| !share_a_program(samples)).map(|samples| languages(samples[0].has_common_node)),
-    );
+    let mut comparisons = by_time.map(|top| top.comparison);
+    if let Some(comparison) = comparisons.find(|comparison| about_times(&comparison.samples).is_some()) {
+        notes.extend(about_times(&comparison.samples));
+        let advice = comparison.caveats.iter().filter(|caveat| matches!(caveat, Caveat::NodesMayBeAlike));
+        notes.extend(advice.map(findings::clause));
+    }
     notes
 }
 
