@@ -100,7 +100,7 @@ pub fn records(study: &Study) -> Records {
     Records { rows: study.samples.iter().map(row).collect(), columns: header }
 }
 
-const ERT_KEY: &str = "ERT is the nodes per solution, including failed runs.";
+const ERT_KEY: &str = " ERT is the nodes per solution, including failed runs.";
 
 pub fn measured(sample: &Sample, metric: Metric) -> Cell {
     match metric.unit() {
@@ -167,6 +167,7 @@ pub fn by_named_setting<'i, 's, 'a>(
 pub fn table(study: &Study, with_published: bool) -> Table {
     let samples: Vec<&Sample> = study.samples.iter().collect();
     let any_failed = samples.iter().any(|sample| sample.summary.failures > 0);
+    let ert_key = if samples.iter().any(|sample| sample.value(Metric::ERT).is_some()) { ERT_KEY } else { "" };
     let deciding = study.experiment.criterion.measure().map(Metric::mean);
     let caption = match deciding {
         _ if !any_failed => "No run failed.".to_owned(),
@@ -174,11 +175,11 @@ pub fn table(study: &Study, with_published: bool) -> Table {
             if samples.iter().any(|sample| sample.value(metric).is_some()) =>
         {
             format!(
-                "The column “{}” includes the failed runs that have a value, and the other means do not. {ERT_KEY}",
+                "The column “{}” includes the failed runs that have a value, and the other means do not.{ert_key}",
                 metric.title()
             )
         }
-        _ => format!("Means are over the runs that did not fail. {ERT_KEY}"),
+        _ => format!("Means are over the runs that did not fail.{ert_key}"),
     };
     let title = study.experiment.title.trim();
     let caption = format!("{title}{} {caption}", if title.ends_with(['.', '?', '!']) { "" } else { "." });

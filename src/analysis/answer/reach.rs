@@ -59,7 +59,7 @@ fn reach_of<'c, 'a>(samples: Vec<&'c Sample<'a>>) -> Reach<'c, 'a> {
     }
 }
 
-/// The model that fits the largest sizes best, if either fits them.
+/// The model that fits the largest sizes best, if either fits them and the cost changes significantly.
 fn growth_of(samples: &[&Sample], metric: Metric) -> Option<Fit> {
     let usable =
         samples.chunks(1).filter(|pool| !growth::is_cut(pool) && !growth::fails_too_often(pool, metric));
@@ -67,5 +67,9 @@ fn growth_of(samples: &[&Sample], metric: Metric) -> Option<Fit> {
     let largest = &pools[pools.len().saturating_sub(SIZES_FITTED)..];
     let fits =
         [Model::Power, Model::Exponential].into_iter().filter_map(|model| Fit::of(largest, metric, model));
-    fits.filter(|fit| fit.miss.is_none()).min_by(|a, b| a.largest_gap.total_cmp(&b.largest_gap))
+    let best =
+        fits.filter(|fit| fit.miss.is_none()).min_by(|a, b| a.largest_gap.total_cmp(&b.largest_gap))?;
+    let flat = if best.model == Model::Power { 0.0 } else { 1.0 };
+    let may_be_flat = best.rate.interval.is_some_and(|(low, high)| (low..=high).contains(&flat));
+    (!may_be_flat).then_some(best)
 }

@@ -21,6 +21,7 @@ pub fn sentences(grades: &[Grade], levels: &Levels) -> Vec<String> {
         0 => Some("No program is right in every run.".to_owned()),
         1 => Some(format!("The program {names} is right in every run.")),
         2..=MOST_NAMED => Some(format!("The programs {names} are right in every run.")),
+        all if wrong.is_empty() => Some(format!("All {} are right in every run.", counted(all, "program"))),
         many => Some(format!(
             "Of the {}, {} are right in every run.",
             counted(grades.len(), "program"),

@@ -159,8 +159,12 @@ fn baseline(found: &AgainstBaseline, answer: &Answer, levels: &Levels) -> String
 }
 
 fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
-    if answer.question == Question::Programs && grades::are_the_answer(&answer.grades) {
-        return Vec::new();
+    let mut notes = Vec::new();
+    if answer.question == Question::Programs {
+        notes.push("only the last answer that a program prints is checked".to_owned());
+        if grades::are_the_answer(&answer.grades) {
+            return notes;
+        }
     }
     let mut per_problem = Vec::new();
     for comparison in answer.comparisons {
@@ -201,7 +205,7 @@ fn notes(answer: &Answer, levels: &Levels) -> Vec<String> {
         }
         per_problem.push((comparison, clauses));
     }
-    let mut notes = findings::placed(per_problem);
+    notes.extend(findings::placed(per_problem));
     notes.extend(instances::note(answer));
     let by_time = answer.leaders.iter().filter(|top| top.best.basis.uses_time());
     let mut comparisons = by_time.map(|top| top.comparison);

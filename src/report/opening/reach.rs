@@ -28,7 +28,7 @@ pub fn sentences(reaches: &[Reach], levels: &Levels) -> Vec<String> {
     let mut sentences = vec![match named.len() {
         0 => format!("Several settings get equally far, and solve most runs at n = {furthest}."),
         _ if reaches.len() == 1 => format!(
-            "The setting {} solves most runs up to n = {furthest}.",
+            "The largest size at which {} solves most runs is n = {furthest}.",
             name(reaches[0].samples[0], levels)
         ),
         _ => format!("The largest boards are solved by {}.", listed(named.iter().map(up_to))),
@@ -66,7 +66,7 @@ fn formula(fit: &Fit) -> String {
 
 pub fn table(reaches: &[Reach], levels: &Levels) -> Table {
     let mut caption =
-        "Each setting solves over half of its runs up to this size, and needs this time there.".to_owned();
+        "The largest size at which each setting solves over half of its runs, and its time there.".to_owned();
     if reaches.iter().any(|reach| reach.growth.is_some()) {
         caption += " Growth is a rough fit, and may not hold beyond its sizes.";
     }
@@ -80,7 +80,7 @@ pub fn table(reaches: &[Reach], levels: &Levels) -> Table {
     let time = |reach: &Reach| reach.furthest.and_then(|sample| sample.value(Metric::ERT_TIME));
     TableOf::new("best-1", caption, reaches)
         .column("Setting", |reach| Cell::text(levels.setting_name(&reach.samples[0].short_name)))
-        .column("Solves up to n", |reach| {
+        .column("Largest n solved", |reach| {
             reach
                 .furthest
                 .map_or(Cell::new("none".to_owned(), Some(0.0)), |sample| size(sample.entry.setting.n))
