@@ -205,7 +205,7 @@ impl Args {
         let seeks_best = self.metric.is_none() && criterion == Criterion::Success;
         // Programs rely on the CSV and on `across` in the JSON going by success alone.
         let is_for_programs = matches!(self.table.format, Format::Csv | Format::Json);
-        let as_in_report = Some(of_file).filter(|of_file| *of_file != Criterion::Success);
+        let as_in_report = of_file.unless_usual();
         let wanted = if seeks_best && !is_for_programs { as_in_report } else { Some(criterion) };
         let rankings = compare::rank_across(samples, over, wanted, by);
         if rankings.is_empty() {

@@ -219,6 +219,11 @@ pub enum Criterion {
 }
 
 impl Criterion {
+    /// `None` for success, after which the usual meaning of "best" goes on to cost and conflicts.
+    pub fn unless_usual(self) -> Option<Self> {
+        (self != Self::Success).then_some(self)
+    }
+
     pub fn measure(self) -> Option<Measure> {
         if let Self::By(measure) = self { Some(measure) } else { None }
     }

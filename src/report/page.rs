@@ -4,7 +4,7 @@ use super::document::{Block, Document, Table};
 use super::opening::Opening;
 use super::{findings, lessons, methods, readings, reproduction, statuses, summary, tuning};
 use crate::analysis::answer::{self, Answer};
-use crate::analysis::compare::{self, Across, Criterion};
+use crate::analysis::compare::{self, Across};
 use crate::analysis::reproduction::checks;
 use crate::analysis::{Study, about_runs};
 use crate::plot::Figure;
@@ -22,17 +22,10 @@ pub fn document(
     let experiment = study.experiment;
     let measured = study.measured();
     let criterion = experiment.criterion;
-    let other_than_best = Some(criterion).filter(|criterion| *criterion != Criterion::Success);
+    let over = Across::usual(measured.iter().map(|sample| sample.entry));
     let (comparisons, ranks) = rayon::join(
         || answer::comparisons(&measured, criterion),
-        || {
-            compare::rank_across(
-                &measured,
-                &Across::usual(measured.iter().map(|sample| sample.entry)),
-                other_than_best,
-                None,
-            )
-        },
+        || compare::rank_across(&measured, &over, criterion.unless_usual(), None),
     );
     let checks = checks(study);
     let answer = Answer::new(&measured, &comparisons, criterion);
@@ -82,7 +75,7 @@ pub fn document(
     document.push(section("Details"));
     document.fold("The findings in full", findings::details(&comparisons));
     document.fold("What was read from each solver", readings::blocks(study));
-    document.fold("Ranks over all board sizes", findings::across::blocks(&ranks));
+    document.fold(&format!("Ranks over all {}", over.plural()), findings::across::blocks(&ranks));
     document.fold("Where restarting would pay", lessons::restart_advice(study));
     document.fold("Tables of tests", findings::evidence(&comparisons));
     document

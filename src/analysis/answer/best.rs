@@ -1,8 +1,11 @@
 //! The one meaning of "best": solves more often; where that does not separate them, costs less; where
 //! nothing solves, ends with fewer conflicts.
 
-use crate::analysis::compare::{Basis, Comparison, Criterion, Family, Pair, Ranking, Verdict};
-use crate::analysis::{Sample, all_solved};
+use crate::analysis::compare::{
+    Across, Basis, Comparison, Criterion, Family, Pair, Ranking, Verdict, rank_across,
+};
+use crate::analysis::{Sample, all_solved, without_baselines};
+use crate::search::key::SETTING;
 use crate::stats::ALPHA;
 
 /// Success has had its 5% of false alarms already. Cost may add only this, which makes 7% at most.
@@ -79,6 +82,25 @@ impl<'c, 'a> BestSettings<'c, 'a> {
     pub fn is_tie(&self) -> bool {
         self.best.winners.len() > 1
     }
+}
+
+/// The setting whose mean rank over all the problems is significantly better than that of every other, baselines
+/// aside. All the problems together may separate settings that no single one does.
+pub fn overall<'c, 'a>(samples: &[&'c Sample<'a>], criterion: Criterion) -> Option<&'c Sample<'a>> {
+    let over = Across::usual(samples.iter().map(|sample| sample.entry));
+    let contenders = without_baselines(samples);
+    let [ranking] = &rank_across(&contenders, &over, criterion.unless_usual(), Some(&SETTING))[..] else {
+        return None;
+    };
+    let factor = &ranking.factor;
+    let (&leader, others) = factor.order.split_first()?;
+    let has_all = factor.scope.settings.concat().len() == contenders.len();
+    let is_steady = ranking.flips.as_ref().is_some_and(Vec::is_empty);
+    let is_ahead = others.iter().all(|&other| factor.family.verdict(leader, other) == Verdict::Ahead);
+    if !has_all || !is_steady || !is_ahead || ranking.is_exact() {
+        return None;
+    }
+    contenders.into_iter().find(|sample| factor.scope.settings[leader].contains(&sample.index))
 }
 
 /// `None` if no setting has anything to lead with.

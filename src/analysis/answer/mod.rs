@@ -31,6 +31,8 @@ pub struct Answer<'c, 'a> {
     pub has_solved_run: bool,
     /// One for each problem in which a setting can be ranked.
     pub leaders: Vec<BestSettings<'c, 'a>>,
+    /// The best over all problems, where some of them have a tie.
+    pub overall: Option<&'c Sample<'a>>,
     /// The problem that the effects and the baseline are about: the largest of those with the most settings.
     pub focus: Option<&'c Comparison<'c, 'a>>,
     pub effects: Vec<Effect<'c>>,
@@ -76,11 +78,14 @@ impl<'c, 'a> Answer<'c, 'a> {
         } else {
             Question::Settings
         };
+        let leaders: Vec<BestSettings> = comparisons.iter().filter_map(BestSettings::of).collect();
+        let is_open = question == Question::Settings && leaders.iter().any(BestSettings::is_tie);
         Self {
+            overall: if is_open { best::overall(&samples, criterion) } else { None },
             question,
             criterion,
             has_solved_run: !none_solved(all),
-            leaders: comparisons.iter().filter_map(BestSettings::of).collect(),
+            leaders,
             baseline: focus.and_then(AgainstBaseline::of),
             focus,
             effects,

@@ -17,6 +17,7 @@ pub fn json(answer: &Answer, opening: &Opening) -> Json {
         "sentences": opening.sentences,
         "notes": opening.notes,
         "best": answer.leaders.iter().map(best_settings).collect::<Json>(),
+        "overall": answer.overall.map(|sample| json!({ "name": *sample.short_name, "setting": sample.index })),
         "effects": answer.effects.iter().map(effect).collect::<Json>(),
         "baseline": baseline,
         "programs": answer.grades.iter().map(grade).collect::<Json>(),

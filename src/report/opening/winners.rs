@@ -104,12 +104,24 @@ fn over_problems(answer: &Answer, levels: &Levels) -> Vec<String> {
         let verdict =
             if lack_data { too_few(ties[0]) } else { "several settings are tied for best".to_owned() };
         sentences.push(format!("{}, {verdict}.", capitalised(&places(&ties, answer))));
-        if !lack_data {
+        if let Some(best) = answer.overall {
+            sentences.push(overall(best, answer, levels));
+        } else if !lack_data {
             sentences.extend(always_among_best(leaders, levels));
         }
     }
     sentences.extend(leaders.last().and_then(|last| at_the_end(last, levels)));
     sentences
+}
+
+fn overall(best: &Sample, answer: &Answer, levels: &Levels) -> String {
+    let problems = if differ_only_in_size(answer.comparisons) { "sizes" } else { "problems" };
+    let mut samples = answer.comparisons.iter().flat_map(|comparison| &comparison.samples);
+    let aside = if samples.any(|sample| sample.entry.stands_apart()) { ", the baseline aside" } else { "" };
+    format!(
+        "Over all {problems} together, {} has a significantly better mean rank than every other setting{aside}.",
+        name(best, levels)
+    )
 }
 
 fn without_rival(top: &BestSettings, levels: &Levels) -> String {
