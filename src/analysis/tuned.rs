@@ -44,13 +44,20 @@ pub struct Tuned<'s, 'a> {
 
 /// The cells that have a winner.
 pub fn cells<'s, 'a>(study: &'s Study<'a>) -> Vec<Tuned<'s, 'a>> {
-    study.samples.iter().filter_map(|sample| Tuned::of(sample, sample.parts)).collect()
+    let cells = count_cells(study);
+    study.samples.iter().filter_map(|sample| Tuned::of(sample, sample.parts, cells)).collect()
 }
 
 /// Each of their tunings apart.
 pub fn each_tuning<'s, 'a>(study: &'s Study<'a>) -> Vec<Tuned<'s, 'a>> {
-    let of_cell = |sample: &'s Sample<'a>| sample.parts.chunks(1).filter_map(|one| Tuned::of(sample, one));
+    let cells = count_cells(study);
+    let of_cell =
+        |sample: &'s Sample<'a>| sample.parts.chunks(1).filter_map(move |one| Tuned::of(sample, one, cells));
     study.samples.iter().flat_map(of_cell).collect()
+}
+
+fn count_cells(study: &Study) -> usize {
+    study.samples.iter().filter(|sample| sample.entry.tuning.is_some()).count()
 }
 
 fn winner_of(entry: &Entry) -> Option<&Winner> {
@@ -58,7 +65,7 @@ fn winner_of(entry: &Entry) -> Option<&Winner> {
 }
 
 impl<'s, 'a> Tuned<'s, 'a> {
-    fn of(sample: &'s Sample<'a>, parts: &'a [Entry]) -> Option<Self> {
+    fn of(sample: &'s Sample<'a>, parts: &'a [Entry], cells: usize) -> Option<Self> {
         let (entries, winners): (Vec<&Entry>, Vec<&Winner>) =
             parts.iter().filter_map(|entry| Some((entry, winner_of(entry)?))).unzip();
         let tuning = entries.first()?.tuning.as_deref()?;
@@ -120,7 +127,7 @@ impl<'s, 'a> Tuned<'s, 'a> {
             default_score: mean_of(1),
             default_runs: pairs.len(),
             paired_score: mean_of(0),
-            gain: (pairs.len() >= fewest_pairs).then(|| gain(savings.iter().sum(), p)),
+            gain: (pairs.len() >= fewest_pairs).then(|| gain(savings.iter().sum(), p, cells)),
         })
     }
 
@@ -186,11 +193,12 @@ fn savings(pairs: &[[Option<f64>; 2]], sign: f64) -> Vec<f64> {
     pairs.iter().map(saving).collect()
 }
 
-fn gain(saving: f64, p: f64) -> Gain {
+/// Among many cells, some would seem harmed by chance, so that alarm has Bonferroni's adjustment.
+fn gain(saving: f64, p: f64, cells: usize) -> Gain {
     match (saving > 0.0, p < ALPHA) {
         (true, true) => Gain::Clear,
         (true, false) => Gain::Unclear,
-        (false, true) if saving < 0.0 => Gain::Worse,
+        (false, _) if saving < 0.0 && p * (cells as f64) < ALPHA => Gain::Worse,
         (false, _) => Gain::Nothing,
     }
 }
@@ -219,4 +227,16 @@ pub fn note(samples: &[&Sample]) -> Option<String> {
         return Some(format!("{subject}, from only {counts} so far."));
     }
     Some(format!("{subject}, from {counts}, and all tests and intervals allow for the tuner's luck."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn harm_needs_stronger_evidence_among_more_cells() {
+        assert!(gain(-1.0, 0.03, 1) == Gain::Worse);
+        assert!(gain(-1.0, 0.03, 24) == Gain::Nothing);
+        assert!(gain(-1.0, 0.001, 24) == Gain::Worse);
+    }
 }

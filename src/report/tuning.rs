@@ -149,13 +149,17 @@ pub fn warnings(study: &Study) -> Vec<String> {
         |cell| cell.gain == Some(Gain::Nothing),
         |cells| {
             format!(
-                "tuning showed no gain over the defaults for {cells}; raise `tune_runs` or the limit, or change the ranges"
+                "on the first seeds, which the defaults ran on too, tuning showed no gain for {cells}; raise `tune_runs` or the limit, or change the ranges"
             )
         },
     );
     warn(
         |cell| cell.gain == Some(Gain::Unclear),
-        |cells| format!("the gain from tuning is not significant for {cells}"),
+        |cells| {
+            format!(
+                "on the first seeds, which the defaults ran on too, the gain from tuning is not significant for {cells}"
+            )
+        },
     );
     warn(
         |cell| !cell.measure().is_repeatable,
