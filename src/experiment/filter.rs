@@ -111,7 +111,7 @@ fn existing_key(typed: &str, entries: &[Entry], other: Option<&Key>) -> Result<K
     let is_hidden = entries.iter().any(|entry| entry.is_no_factor(key));
     if is_hidden && entries.iter().all(|entry| entry.level(key).is_none()) {
         return Err(format!(
-            "`{key}` is tuned or ignored, so its value belongs to its cell and is no factor\nname a key of the grid itself"
+            "`{key}` is tuned or ignored, so its value belongs to its cell and is no factor\nname a key of the grid itself; tuning.csv has the values that were chosen"
         ));
     }
     Ok(key.clone())

@@ -11,6 +11,7 @@ use crate::experiment::tune::Dimension;
 use crate::search::{Key, Value};
 use crate::stats;
 use crate::support::names::listed;
+use crate::support::numbers::rounded;
 use crate::support::order::Arrange;
 
 pub fn table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table {
@@ -22,7 +23,14 @@ pub fn table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table {
     }
     let mut caption = "The values that the tuner chose for each cell.".to_owned();
     if cells.iter().any(|cell| cell.winners.len() > 1) {
-        caption += " A number is that of the middle tuning, with the lowest and the highest in brackets. A choice is the commonest one.";
+        let dimensions = || by_key.values().flatten().map(|(_, dimension)| dimension);
+        if dimensions().any(|dimension| dimension.is_ordered()) {
+            caption +=
+                " A number is the median over the tunings, with the lowest and the highest in brackets.";
+        }
+        if !dimensions().all(|dimension| dimension.is_ordered()) {
+            caption += " A choice is the commonest one.";
+        }
         caption += &spreads(&by_key);
     }
     let mut table = by_named_setting("tuned-values", &caption, samples, levels).with_items(cells);
@@ -50,8 +58,10 @@ fn chosen(cell: &Tuned, dimension: &Dimension, levels: &Levels) -> Option<Cell> 
     }
     let place = |value: &Value| dimension.place_of(value).unwrap_or(0.0);
     values.arrange_by(|a, b| place(a).total_cmp(&place(b)));
-    let middle = values[(values.len() - 1) / 2];
-    Some(Cell::new(format!("{middle} ({} to {})", values[0], values[values.len() - 1]), middle.number()))
+    let mut numbers: Vec<f64> = values.iter().filter_map(|value| value.number()).collect();
+    let median = stats::quantile(&mut numbers, 0.5);
+    let text = format!("{} ({} to {})", rounded(median), values[0], values[values.len() - 1]);
+    Some(Cell::new(text, Some(median)))
 }
 
 /// Lists the numeric parameters by how much of their range the middle half of a cell's tunings spans.

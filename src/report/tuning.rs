@@ -99,7 +99,7 @@ fn scores_table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table 
         );
     }
     if cells.iter().any(|cell| cell.winners.len() > 1) {
-        caption += " Each score is a mean over the tunings that have runs for it, and tuning.csv has them one by one.";
+        caption += " The score while tuning is a mean over the tunings, and the others are means over seeds. tuning.csv has each tuning.";
     }
     let show = |cell: &Tuned| {
         let unit = cell.measure().unit;
