@@ -39,7 +39,10 @@ pub fn with_decimals(value: f64, decimals: usize) -> String {
 pub fn percent(share: f64) -> String {
     let distance = (100.0 * share).abs().min((100.0 - 100.0 * share).abs());
     let decimals = if distance < 1e-9 { 1.0 } else { (-distance.log10() - 1e-6).ceil().max(1.0) };
-    let text = format!("{:.*}", decimals as usize, 100.0 * share);
+    // Without the noise of floating point, a half goes to the even digit, so that a share and its rest add up to 100.
+    let scale = 10f64.powi(decimals as i32);
+    let last_digits = ((100.0 * share * scale * 1e6).round() / 1e6).round_ties_even();
+    let text = format!("{:.*}", decimals as usize, last_digits / scale);
     if text == "-0.0" { "0.0".to_owned() } else { text }
 }
 
@@ -85,6 +88,7 @@ mod tests {
             [0.0, 0.0001, 0.3563, 0.9999, 1.0].map(percent),
             ["0.0", "0.01", "35.6", "99.99", "100.0"]
         );
+        assert_eq!([51.0 / 80.0, 29.0 / 80.0, 0.0035, 0.9965].map(percent), ["63.8", "36.2", "0.4", "99.6"]);
         assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(rounded), ["-∞", "∞"]);
         assert_eq!([0.5, 999.9, 2.5e6].map(duration), ["0.500 µs", "1.000 ms", "2.50 s"]);
         assert_eq!([0.049997, 0.05].map(p_value), ["0.04999", "0.05000"]);
