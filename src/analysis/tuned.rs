@@ -226,7 +226,7 @@ pub fn note(samples: &[&Sample]) -> Option<String> {
     if tuned.iter().any(|sample| with_runs(sample) < sample.parts.len() as u64) {
         return Some(format!("{subject}, from only {counts} so far."));
     }
-    Some(format!("{subject}, from {counts}, and all tests and intervals allow for the tuner's luck."))
+    Some(format!("{subject}, from {counts}, which are the units of any test or interval."))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::analysis::{Sample, Study, compare, factors};
 use crate::experiment::metric::Metric;
 use crate::experiment::{Along, Holds, Levels, PlotSpec};
 use crate::search::key::SETTING;
-use crate::search::{Key, Measure, Role, Value, instances, key};
+use crate::search::{Key, MAX_NODES, Measure, Role, Value, instances, key};
 use crate::support::names::{capitalised, joined, listed};
 use crate::support::numbers::{counted, counted_range, grouped};
 
@@ -312,6 +312,10 @@ fn scope(samples: &[&Sample], all: &[&Sample], used: &[&Key], spec: &PlotSpec, n
     let of_instances = samples.iter().filter(|sample| sample.entry.setting.instances().is_some());
     let values = of_instances.flat_map(|sample| sample.entry.setting.stated_values());
     keys.extend(values.map(|(key, _)| key.clone()).filter(|key| instances::parameter(key).is_some()));
+    if samples.iter().all(|sample| sample.entry.has_given_limit && sample.entry.setting.max_nodes().is_some())
+    {
+        keys.insert(MAX_NODES.key());
+    }
     let constant = |key: &Key| {
         let levels = factors::by(samples, key);
         let is_shown = *key != key::ALGORITHM && used.iter().any(|factor| factor.covers(key));

@@ -20,7 +20,7 @@ use crate::experiment::metric::Metric;
 use crate::experiment::{AxisSpec, Holds, Levels, PlotKind, PlotSpec};
 use crate::search::key::SETTING;
 use crate::search::{Key, Unit, key};
-use crate::support::names::{capitalised, listed};
+use crate::support::names::{capitalised, listed, within_a_sentence};
 
 /// Values that span this factor get a logarithmic axis, unless the plot says otherwise.
 const LOG_SPREAD: f64 = 100.0;
@@ -107,9 +107,12 @@ fn absence_note(slices: &Slices, drawn: &[usize]) -> Option<String> {
     if names.is_empty() || drawn.is_empty() {
         return None;
     }
-    let prefix =
-        if series.is_naming() { String::new() } else { format!("{} = ", slices.levels.title(series)) };
-    Some(format!("No run gives a value for {prefix}{}.", listed(names)))
+    Some(no_value_for(series, names, slices.levels))
+}
+
+fn no_value_for(factor: &Key, names: Vec<String>, levels: &Levels) -> String {
+    let prefix = if factor.is_naming() { String::new() } else { format!("{} = ", levels.title(factor)) };
+    format!("No run gives a value for {prefix}{}.", listed(names))
 }
 
 fn times_note(samples: &[&Sample]) -> Option<String> {
@@ -127,7 +130,10 @@ fn title(subject: &str, factors: &[Option<&Key>], levels: &Levels) -> String {
     if named.is_empty() {
         subject.to_owned()
     } else {
-        format!("{subject} by {}", listed(named.iter().map(|factor| levels.title(factor))))
+        format!(
+            "{subject} by {}",
+            listed(named.iter().map(|factor| within_a_sentence(&levels.title(factor))))
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::{LOG_SPREAD, MeasuredAxis, absence_note, published, title, whisker_note};
+use super::{LOG_SPREAD, MeasuredAxis, absence_note, no_value_for, published, title, whisker_note};
 use crate::analysis::{self, Sample, factors};
 use crate::experiment::metric::Metric;
 use crate::experiment::{Holds, PlotSpec};
@@ -94,6 +94,15 @@ fn draw(style: &Style, spec: &PlotSpec, slices: &Slices, chart: &mut Chart) {
     let series = slices.panels.iter().flat_map(|panel| slices.series_of(panel));
     let drawn: Vec<usize> = series.filter(|(_, pool)| has_value(pool)).map(|(index, _)| index).collect();
     chart.notes.extend(absence_note(slices, &drawn));
+    // An empty place among bars would look like a zero.
+    if has_bars && let Some(x) = &slices.x {
+        let mut empty = factors::by(&slices.drawn(), x);
+        empty.retain(|_, pool| !has_value(pool));
+        if (1..=MOST_LABELLED_BARS).contains(&empty.len()) {
+            let names = empty.keys().map(|level| slices.levels.name(x, level));
+            chart.notes.push(no_value_for(x, names.collect(), slices.levels));
+        }
+    }
     if shows_spread {
         let has = |is_meant: fn(&Mark) -> bool| marks.iter().flatten().any(is_meant);
         if has(|mark| matches!(mark, Mark::Rectangle { .. })) {
