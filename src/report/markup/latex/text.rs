@@ -37,6 +37,7 @@ pub fn escape(text: &str) -> String {
             '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', letter]),
             '\\' => escaped += r"\textbackslash{}",
             '^' => escaped += r"\textasciicircum{}",
+            '"' if escaped.is_empty() || escaped.ends_with([' ', '(']) => escaped += "``",
             '"' => escaped += "''",
             // After a line break, these would be read as its options.
             '[' | '*' => escaped.extend(['{', letter, '}']),
