@@ -30,7 +30,7 @@ impl InstanceFile {
     pub fn read(folder: &Path, path: &str) -> Result<Self, String> {
         let text = files::read_text(&folder.join(path), limits::INSTANCE_BYTES)
             .map_err(|error| format!("cannot read {path}: {error}"))?;
-        let instance = csplib::parse(&files::with_plain_line_ends(&text))
+        let instance = csplib::parse(&text)
             .map_err(|Malformed { line, problem }| format!("{path}, line {line}: {problem}"))?;
         let hash = format!("h{:.12x}", Sha256::digest(csplib::text(&instance)));
         Ok(Self { path: path.to_owned(), hash, instance: Arc::new(instance), set: path.to_owned(), place: 0 })
