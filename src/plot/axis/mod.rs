@@ -17,7 +17,7 @@ const BREAK_DIVISOR: f64 = 7.0;
 /// The gap before a parameter's lowest value, and after its highest.
 const MARGIN_DIVISOR: f64 = 25.0;
 /// The gap above the highest bar, for its label.
-const HEADROOM_DIVISOR: f64 = 13.0;
+const HEADROOM_DIVISOR: f64 = 8.0;
 
 #[derive(Clone)]
 pub struct Axis {
