@@ -12,6 +12,7 @@ pub type Row = BTreeMap<String, String>;
 
 pub const SMALL: &str = "repetitions = 20\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [4, 8]\n";
 pub const RUNS: &str = "results/e/runs.csv";
+pub const SUMMARY: &str = "results/e/summary.csv";
 
 pub struct Lab(TempDir);
 
@@ -145,6 +146,12 @@ impl Lab {
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
         self.ends(0, arguments).stdout
+    }
+
+    /// What a command that succeeds prints with `--format json`.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
     }
 
     /// Runs `e.toml`, checks how many runs were new, and returns the rows.

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::plain::{self, Setting, shared_seeds, solved};
+use super::plain::{self, Setting, solved};
 use super::{Checker, list, real};
 
 fn mean_conflicts(setting: &Setting) -> f64 {
@@ -10,22 +10,21 @@ fn mean_conflicts(setting: &Setting) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// McNemar's p, if the first solves more often on the seeds that the two share.
+/// The p of the test, if the first solves more often on the seeds that the two share, and a verdict is possible.
 fn p_of_solving_more(a: &Setting, b: &Setting) -> Option<f64> {
-    let Some(seeds) = shared_seeds(&[a, b], "") else { return (a.success() > b.success()).then_some(0.0) };
-    let gaps: Vec<f64> = (0..seeds).map(|seed| solved(a.row(seed, "")) - solved(b.row(seed, ""))).collect();
-    let [more, fewer] = [1.0, -1.0].map(|sign| gaps.iter().filter(|&&gap| gap == sign).count());
-    (more > fewer).then(|| plain::sign_test(more, fewer))
+    let Some(gaps) = plain::gaps_in_success(a, b) else { return (a.success() > b.success()).then_some(0.0) };
+    let solves_more = gaps.iter().map(|(_, gap)| gap).sum::<f64>() > 0.0;
+    (solves_more && !plain::has_too_few_groups(&[a, b])).then(|| plain::paired_test(&gaps, &[a, b]))
 }
 
 impl Checker<'_> {
-    pub fn answer(&mut self, answer: &Json, is_by_cost: bool) {
+    pub fn answer(&mut self, answer: &Json, metric_of_file: &str) {
         let sentences = list(&answer["sentences"]);
         let text = answer["sentences"].to_string();
         assert!(sentences.len() <= 4 && !text.contains("NaN") && !text.contains("inf"), "{text}");
         assert!(!sentences.is_empty() || self.settings.iter().all(Setting::only_crashed));
         for best in list(&answer["best"]) {
-            self.best_setting(best, is_by_cost);
+            self.best_setting(best, metric_of_file);
         }
         for effect in list(&answer["effects"]) {
             self.effect(effect);
@@ -50,14 +49,16 @@ impl Checker<'_> {
         }
     }
 
-    fn best_setting(&mut self, best: &Json, is_by_cost: bool) {
+    fn best_setting(&mut self, best: &Json, metric_of_file: &str) {
+        let is_by_cost = metric_of_file == "cost";
         let winners: Vec<&Setting> = list(&best["winners"]).iter().map(|index| self.setting(index)).collect();
         let mut rivals: Vec<&Setting> =
             self.settings.iter().filter(|other| other.problem() == winners[0].problem()).collect();
         rivals.retain(|rival| !rival.only_crashed());
         let metric = best["by"]["metric"].as_str().unwrap();
         assert!(winners.iter().all(|winner| !winner.only_crashed()));
-        assert_eq!(metric == "conflicts", rivals.iter().all(|rival| rival.success() == 0.0));
+        let none_solves = rivals.iter().all(|rival| rival.success() == 0.0);
+        assert_eq!(metric == "conflicts", none_solves || metric_of_file == "conflicts");
         let lead = &best["lead"];
         if lead.is_null() {
             return self.note("no sole winner");

@@ -3,11 +3,17 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use crate::support::Lab;
+
 struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        choices[self.0.next_u64() as usize % choices.len()]
+        choices[self.below(choices.len())]
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u64() as usize % bound
     }
 }
 
@@ -82,6 +88,10 @@ pub fn on_large_boards(seed: u64) -> String {
 }
 
 pub fn experiment(seed: u64) -> String {
+    if seed % 5 < 3 { on_plain_boards(seed) } else { with_tunings_and_instances(seed, false) }
+}
+
+fn on_plain_boards(seed: u64) -> String {
     let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(seed));
     let mut lines = vec![
         format!("seed = {seed}"),
@@ -89,9 +99,9 @@ pub fn experiment(seed: u64) -> String {
         format!("repetitions = {}", dice.pick(&["1", "2", "5", "12", "30", "30", "80"])),
         format!("metric = '{}'", dice.pick(&["success", "success", "cost"])),
     ];
-    for number in 0..1 + dice.0.next_u64() % 3 {
+    for number in 0..1 + dice.below(3) {
         lines.push("[[grid]]".to_owned());
-        let slots = GRIDS[dice.0.next_u64() as usize % GRIDS.len()];
+        let slots = GRIDS[dice.below(GRIDS.len())];
         lines.extend(slots.iter().map(|slot| dice.pick(slot).to_owned()));
         lines.push(dice.pick(&["", "", "", "repetitions = 3", "repetitions = 20"]).to_owned());
         lines.push(dice.pick(&["", "", "", &format!("label = 'group {number}'")]).to_owned());
@@ -101,4 +111,105 @@ pub fn experiment(seed: u64) -> String {
     }
     lines.retain(|line| !line.is_empty());
     lines.join("\n")
+}
+
+/// The keys that [`SEARCHES`] leave to the tuner.
+pub const TUNED: [&str; 5] = ["tries", "reach", "noise", "temperature", "values"];
+
+/// Searches that take instances, each with a way to vary it and what to tune. The first two are in [`PLUG_IN`].
+const SEARCHES: [[&str; 3]; 5] = [
+    ["algorithm = 'guess'", "is_greedy = [false, true]", "tries = { from = 40, to = 120 }"],
+    [
+        "algorithm = 'genetic'\nmutation = 'rotate'\npopulation = 20",
+        "max_nodes = [30, 900]",
+        "reach = [2, 3, 5]",
+    ],
+    ["algorithm = 'min_conflicts'", "max_nodes = [60, 900]", "noise = { from = 0, to = 0.5 }"],
+    ["algorithm = 'annealing'", "cooling = [0.3, 0.95]", "temperature = { from = 0.1, to = 10, log = true }"],
+    ["algorithm = 'backtracking'", "order = ['rows', 'fewest']", "values = ['ascending', 'random']"],
+];
+
+const PLUG_IN: &str = "import nqbench
+
+@nqbench.search(measures=['score', 'waste'])
+def guess(problem, rng, tries=100, is_greedy=False):
+    problem.report('score', rng.randrange(9) - tries / 4 + 5 * is_greedy)
+    problem.report('waste', rng.randrange(3) + 2 * is_greedy)
+    best = rng.sample(range(problem.n), problem.n)
+    fewest = problem.conflicts(best)
+    for _ in range(tries):
+        board = best[:]
+        a, b = rng.sample(range(problem.n), 2)
+        board[a], board[b] = board[b], board[a]
+        conflicts = problem.conflicts(board)
+        if conflicts <= fewest or not is_greedy:
+            best, fewest = board, conflicts
+
+@nqbench.mutation
+def rotate(child, rng, reach=3):
+    start = rng.randrange(len(child) - 1)
+    part = child[start : start + reach]
+    child[start : start + reach] = part[1:] + part[:1]
+";
+
+/// Sets of instance files, with their sizes. A verdict needs six files, and one file leaves the seeds as units.
+const SETS: [(&str, usize); 3] = [("one", 1), ("few", 3), ("many", 9)];
+
+const PROBLEMS: [&str; 8] = [
+    "n = 6",
+    "n = 8",
+    "n = [6, 8]",
+    "n = 8\nblocked = [6, 26]",
+    "n = 8\ncases = [{ diagonals = 4 }, { placed = 2 }]",
+    "instance = 'many/*.param'",
+    "instance = ['few/*.param', 'many/*.param']",
+    "instance = ['one/*.param', 'many/*.param']",
+];
+
+pub fn with_tunings_and_instances(seed: u64, has_python: bool) -> String {
+    let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(seed));
+    let problem = dice.pick(&PROBLEMS);
+    let has_files = problem.starts_with("instance");
+    let repetitions = if has_files { ["1", "2", "8"] } else { ["8", "24", "30"] };
+    let usual_repetitions = dice.pick(&repetitions);
+    let usual_tunings = dice.pick(&["1", "2", "3", "4", "8"]);
+    let metric = dice.pick(&["success", "success", "cost", "conflicts"]);
+    let mut lines = vec![format!("seed = {seed}\nmax_nodes = 300\nmetric = '{metric}'")];
+    if has_python {
+        lines.push("plugins = ['mine.py']".to_owned());
+    }
+    // The first search is a local one, so that some runs have conflicts to go by.
+    let first = dice.below(2) + if has_python { 0 } else { 2 };
+    for [search, variation, tune] in SEARCHES.into_iter().skip(first).take(1 + dice.below(3)) {
+        let other_repetitions = dice.pick(&repetitions);
+        let own_repetitions = dice.pick(&[usual_repetitions, usual_repetitions, other_repetitions]);
+        let variation = dice.pick(&[variation, variation, ""]);
+        let grid = format!("[[grid]]\n{search}\n{variation}\n{problem}\nrepetitions = {own_repetitions}");
+        let tunings = dice.pick(&[usual_tunings, usual_tunings, usual_tunings, "6"]);
+        let tuned = format!("{grid}\ntune_runs = 50\ntunings = {tunings}\ntune = {{ {tune} }}");
+        // A grid with files cannot be tuned.
+        match if has_files { "untuned" } else { dice.pick(&["untuned", "tuned", "tuned", "both"]) } {
+            "untuned" => lines.push(grid),
+            "tuned" => lines.push(tuned),
+            _ => lines.extend([grid, tuned]),
+        }
+    }
+    lines.join("\n")
+}
+
+/// A lab with the experiment, and the files that it names.
+pub fn lab(experiment: &str, seed: u64) -> Lab {
+    let lab = Lab::with(experiment);
+    let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(seed));
+    for (set, files) in SETS.into_iter().filter(|(set, _)| experiment.contains(&format!("'{set}/"))) {
+        for file in 0..files {
+            let squares = (0..49).filter(|_| dice.below(4) == 0);
+            let blocks: Vec<[usize; 2]> = squares.map(|square| [1 + square / 7, 1 + square % 7]).collect();
+            lab.write(&format!("{set}/{file}.param"), format!("letting n = 7\nletting blocks = {blocks:?}"));
+        }
+    }
+    if experiment.contains("mine.py") {
+        lab.write("mine.py", PLUG_IN);
+    }
+    lab
 }

@@ -5,16 +5,18 @@ mod answer;
 mod by_measure;
 mod generate;
 mod plain;
+mod summary;
 
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
 use self::plain::{Setting, cost, shared_seeds, solved};
-use crate::support::{Lab, RUNS, finish};
+use crate::support::{Lab, RUNS, Row, SUMMARY, finish};
 
 const EXPERIMENTS: u64 = 260;
 const ON_LARGE_BOARDS: u64 = 20;
+const WITH_PYTHON: u64 = 16;
 /// Drawing figures takes longer than all the rest, so only some experiments get a report.
 const REPORT_EVERY: u64 = 8;
 
@@ -34,10 +36,12 @@ fn assert_close(found: f64, expected: f64) {
     );
 }
 
+/// How often each kind of claim was seen, so that no rule passes for lack of cases.
+type Seen = BTreeMap<String, usize>;
+
 struct Checker<'a> {
     settings: &'a [Setting],
-    /// How often each kind of claim was seen, so that no rule passes for lack of cases.
-    seen: &'a mut BTreeMap<String, usize>,
+    seen: &'a mut Seen,
 }
 
 impl<'a> Checker<'a> {
@@ -114,13 +118,12 @@ impl<'a> Checker<'a> {
         for (index, a) in ranked.iter().enumerate() {
             for b in ranked[..index].iter().filter(|b| !a.only_crashed() && !b.only_crashed()) {
                 let Some(seeds) = shared_seeds(&[a, b], unit) else { continue };
-                let count = |wanted: (f64, f64)| {
-                    (0..seeds)
-                        .filter(|&seed| (solved(a.row(seed, unit)), solved(b.row(seed, unit))) == wanted)
-                        .count()
-                };
-                if unit.is_empty() || count((0.0, 0.0)) < seeds {
-                    family.push(plain::sign_test(count((1.0, 0.0)), count((0.0, 1.0))));
+                let is_solved = |seed| solved(a.row(seed, unit)) + solved(b.row(seed, unit)) > 0.0;
+                if unit.is_empty() {
+                    family.push(plain::paired_test(&plain::gaps_in_success(a, b).unwrap(), &[a, b]));
+                } else if (0..seeds).any(is_solved) {
+                    // Of the tests of costs, only the number is checked.
+                    family.push(f64::NAN);
                 }
             }
         }
@@ -156,13 +159,12 @@ impl<'a> Checker<'a> {
         let shared = shared_seeds(&all, unit);
         let seeds = shared.unwrap_or(1);
         assert_eq!(claim["seeds"], seeds);
-        let mean = |side: usize, seed: usize, of: &dyn Fn(&crate::support::Row) -> f64| {
+        let mean = |side: usize, seed: usize, of: &dyn Fn(&Row) -> f64| {
             sides[side].iter().map(|setting| of(setting.row(seed, unit))).sum::<f64>()
                 / sides[side].len() as f64
         };
-        let total = |side: usize, of: &dyn Fn(&crate::support::Row) -> f64| {
-            (0..seeds).map(|seed| mean(side, seed, of)).sum::<f64>()
-        };
+        let total =
+            |side: usize, of: &dyn Fn(&Row) -> f64| (0..seeds).map(|seed| mean(side, seed, of)).sum::<f64>();
         let scores = [0, 1].map(|side| real(&claim["scores"][side]));
         let effect = real(&claim["effect"]);
         // Only where both sides have equally many settings does each surely weigh the same.
@@ -192,9 +194,33 @@ impl<'a> Checker<'a> {
         assert!(p_holm >= real(&claim["p"]));
         let differences: Vec<f64> =
             (0..seeds).map(|seed| mean(0, seed, &solved) - mean(1, seed, &solved)).collect();
-        if claim["test"] == "exact McNemar" {
-            let count = |sign: f64| differences.iter().filter(|&&difference| difference == sign).count();
-            assert_close(real(&claim["p"]), plain::sign_test(count(1.0), count(-1.0)));
+        let p = real(&claim["p"]);
+        let numbered: Vec<(usize, f64)> = differences.iter().copied().enumerate().collect();
+        if unit.is_empty() && all.len() == 2 {
+            assert_close(p, plain::paired_test(&numbered, &all));
+        }
+        let groups = plain::shared_groups(&all);
+        assert_eq!(claim["tunings"].as_u64(), groups.map(|groups| groups.min(seeds) as u64));
+        let is_tuned_once = |setting: &&Setting| setting.cell("tuning") == "tuned" && setting.parts == 1;
+        assert_eq!(claim["tuned_once"], all.iter().any(is_tuned_once));
+        if let Some(groups) = groups.filter(|_| is_balanced && effect.is_finite()) {
+            let p_over_groups = if unit.is_empty() {
+                plain::allowing_for_groups(0.0, &numbered, &all)
+            } else {
+                // By the delta method, the logarithm of the ratio varies as the mean of these values does.
+                let shares = |of: &dyn Fn(&Row) -> f64, seed| {
+                    mean(0, seed, of) / total(0, of) - mean(1, seed, of) / total(1, of)
+                };
+                let influence = |seed| shares(&solved, seed) - shares(&|row| cost(row, unit), seed);
+                let values = (0..seeds).map(|seed| (seed, effect + seeds as f64 * influence(seed)));
+                plain::t_over_groups(&Vec::from_iter(values), groups)
+            };
+            assert!(p >= p_over_groups * (1.0 - 1e-7), "{p_over_groups} {claim}");
+            let test = claim["test"].as_str().unwrap();
+            if test.starts_with("t over") && p_over_groups > 0.0 {
+                assert_close(p, p_over_groups);
+                self.note(&format!("{test}, {}", if verdict == side { "significant" } else { "not so" }));
+            }
         }
         let interval = (!claim["low"].is_null()).then(|| (real(&claim["low"]), real(&claim["high"])));
         assert!(interval.is_none_or(|(low, high)| low <= effect
@@ -209,6 +235,7 @@ impl<'a> Checker<'a> {
         let is_noise =
             claim["identical"] == true && unit == "duration" && is_one_search && effect.abs() <= 1.1f64.ln();
         let expected = match () {
+            _ if plain::has_too_few_groups(&all) => "too few seeds to tell",
             _ if p_holm < 0.05 && seeds >= 6 && agrees && !is_noise => side,
             _ if plain::sign_test(seeds, 0) * family as f64 >= 0.05 => "too few seeds to tell",
             _ => "not separated",
@@ -290,9 +317,8 @@ impl<'a> Checker<'a> {
         if ranked.len() < 2 || ranked[0].success() == 0.0 {
             return assert!(!sentences.concat().contains("significantly"));
         }
-        let paragraphs = sentences
-            .iter()
-            .filter(|text| !text.starts_with("This problem has no") && !text.starts_with("Where all"));
+        let asides = ["This problem has no", "A run that proves", "Where all"];
+        let paragraphs = sentences.iter().filter(|text| !asides.iter().any(|start| text.starts_with(start)));
         for (ranking, paragraph) in list(&comparison["rankings"]).iter().zip(paragraphs) {
             let places = list(&ranking["places"]);
             let rivals = || {
@@ -339,49 +365,68 @@ impl Drop for Blame<'_> {
     }
 }
 
+fn check_claims(experiment: &str, seed: u64, seen: &mut Seen) {
+    let _blame = Blame(experiment);
+    let lab = generate::lab(experiment, seed);
+    let has_report = seed.is_multiple_of(REPORT_EVERY);
+    let flag = if has_report { "" } else { "--no-report" };
+    let output = finish(lab.start(&format!("run e.toml --keep-going {flag}")));
+    let settings = plain::settings(lab.rows(RUNS));
+    let has_errors = settings.iter().any(|setting| setting.has_status("error"));
+    assert_eq!(output.code, Some(i32::from(has_errors)), "{}", output.stderr);
+    summary::check(&lab.rows(SUMMARY), &settings);
+
+    let mut checker = Checker { settings: &settings, seen };
+    let file: toml::Table = experiment.parse().unwrap();
+    let metric_of_file = file.get("metric").map_or("success", |metric| metric.as_str().unwrap());
+    let answer = lab.json("compare e.toml --answer");
+    checker.answer(&answer, metric_of_file);
+    if has_report {
+        let report = lab.read("results/e/report.md").replace('\\', "");
+        let sentences: Vec<&str> =
+            list(&answer["sentences"]).iter().map(|text| text.as_str().unwrap()).collect();
+        let opening = report.lines().filter(|line| !line.is_empty()).nth(2);
+        assert!(sentences.is_empty() || opening == Some(&sentences.join(" ")), "{report}");
+    }
+    for (metric, name_in_file) in [("success", "success"), ("ert", "cost")] {
+        let json = lab.json(&format!("compare e.toml --metric {metric}"));
+        let comparisons = list(&json["comparisons"]);
+        for comparison in comparisons {
+            checker.comparison(comparison);
+        }
+        if has_report && name_in_file == metric_of_file {
+            report_says_the_same(&lab, comparisons, seed);
+        }
+    }
+}
+
 #[test]
 fn every_claim_about_random_experiments_follows_from_their_rows() {
-    let mut seen = BTreeMap::new();
+    let mut seen = Seen::new();
     for seed in 0..EXPERIMENTS {
         let is_large = seed >= EXPERIMENTS - ON_LARGE_BOARDS;
         let experiment = if is_large { generate::on_large_boards(seed) } else { generate::experiment(seed) };
-        let _blame = Blame(&experiment);
-        let lab = Lab::with(&experiment);
-        let has_report = seed.is_multiple_of(REPORT_EVERY);
-        let output = finish(lab.start(if has_report {
-            "run e.toml --keep-going"
-        } else {
-            "run e.toml --keep-going --no-report"
-        }));
-        assert!(output.code == Some(0) || output.stderr.contains("ended in an error"), "{}", output.stderr);
-        let settings = plain::settings(lab.rows(RUNS));
-        let answer: Json = serde_json::from_str(&lab.ok("compare e.toml --answer --format json")).unwrap();
-        Checker { settings: &settings, seen: &mut seen }.answer(&answer, experiment.contains("'cost'"));
-        if has_report {
-            let report = lab.read("results/e/report.md").replace('\\', "");
-            let sentences: Vec<&str> =
-                list(&answer["sentences"]).iter().map(|text| text.as_str().unwrap()).collect();
-            assert!(
-                sentences.is_empty()
-                    || report.lines().filter(|line| !line.is_empty()).nth(2) == Some(&sentences.join(" ")),
-                "{report}"
-            );
-        }
-        for metric in ["success", "ert"] {
-            let json: Json =
-                serde_json::from_str(&lab.ok(&format!("compare e.toml --metric {metric} --format json")))
-                    .unwrap();
-            let comparisons = list(&json["comparisons"]);
-            for comparison in comparisons {
-                Checker { settings: &settings, seen: &mut seen }.comparison(comparison);
-            }
-            if has_report && experiment.contains("'cost'") == (metric == "ert") {
-                report_says_the_same(&lab, comparisons, seed);
-            }
-        }
+        check_claims(&experiment, seed, &mut seen);
     }
     println!("{seen:?}");
-    assert!(seen.len() == 19 && seen.values().all(|&count| count >= 5), "{seen:?}");
+    assert!(seen.len() == 23 && seen.values().all(|&count| count >= 5), "{seen:?}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn every_claim_about_parts_in_python_follows_from_their_rows() {
+    let mut seen = Seen::new();
+    for seed in 0..WITH_PYTHON {
+        let experiment = generate::with_tunings_and_instances(seed, true);
+        if seed.is_multiple_of(2) {
+            check_claims(&format!("{experiment}\n{}", by_measure::MEASURES), seed, &mut seen);
+        } else {
+            by_measure::check_rankings(&experiment, seed, &mut seen);
+        }
+    }
+    for kind in ["ahead", "t over tunings", "t over files", "score", "waste"] {
+        assert!(seen.contains_key(kind), "no `{kind}` in {seen:?}");
+    }
 }
 
 fn report_says_the_same(lab: &Lab, comparisons: &[Json], seed: u64) {
