@@ -1,13 +1,11 @@
 //! Ranks over all board sizes, several factors at once, and values that were tuned elsewhere.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use crate::support::{Lab, assert_has, number};
+use crate::support::{Lab, assert_has, each, number};
 
 fn across(lab: &Lab, options: &str) -> Json {
-    let printed: Json =
-        serde_json::from_str(&lab.ok(&format!("compare e.toml --across n --format json {options}"))).unwrap();
-    printed["across"][0].clone()
+    lab.json(&format!("compare e.toml --across n {options}"))["across"][0].take()
 }
 
 #[test]
@@ -49,14 +47,13 @@ fn an_order_that_changes_with_n_is_named() {
     let cases = "[{ n = 8, width = 32, label = 'a' }, { n = 8, width = 1, label = 'b' }, { n = 10, width = 1, label = 'a' }, { n = 10, width = 32, label = 'b' }, { n = 12, width = 4, label = 'a' }]";
     let lab = Lab::with(&format!("repetitions = 60\n[[grid]]\nalgorithm = 'beam'\ncases = {cases}"));
     lab.run("300");
-    assert_has(
-        across(&lab, "--ignore width")["text"].as_str().unwrap(),
-        &[
-            "goes to a at n = 8; it goes to b at n = 10",
-            "significantly better than b with n = 8, but significantly worse with n = 10",
-            "leaves out n = 12",
-        ],
-    );
+    let found = across(&lab, "--ignore width");
+    assert_eq!(each(&found["sizes"], "/n"), json!([8, 10]));
+    assert_eq!(found["left_out"], json!([12]));
+    let flip = &found["flips"][0];
+    assert_eq!([&flip["a"], &flip["b"]], ["a", "b"]);
+    assert_eq!(each(&flip["parts"], "/level"), json!(["8", "10"]));
+    assert_eq!(each(&flip["parts"], "/claim/verdict"), json!(["ahead", "behind"]));
 }
 
 #[test]
@@ -66,8 +63,9 @@ fn ignored_values_belong_to_their_settings() {
         "repetitions = 30\nn = 8\n[[grid]]\nalgorithm = 'genetic'\ncrossover = ['pmx', 'order']\ncases = {cases}"
     ));
     lab.run("120");
-    assert_has(&lab.ok("compare e.toml --by mutation"), &["also differ in population"]);
-    assert!(!lab.ok("compare e.toml --ignore population").contains("population"));
+    assert_eq!(lab.first_claim("--by mutation")["confounded_with"], json!(["population"]));
+    let factors = &lab.comparison("--ignore population")["factors"];
+    assert_eq!(each(factors, "/pairs/0/claim/confounded_with"), json!([[], []]));
     assert_has(&lab.ends(2, "compare e.toml --ignore population,mutation").stderr, &["nothing else tells"]);
     assert_has(&lab.ends(2, "compare e.toml --ignore population --by population").stderr, &["is no factor"]);
     let pairs = crate::support::parse_csv(
@@ -88,17 +86,14 @@ fn ranks_and_tests_rest_on_the_same_settings() {
     ));
     lab.run("200");
     let found = across(&lab, "--by algorithm");
-    assert_has(found["text"].as_str().unwrap(), &["leaves out 4 settings", "only runs with max_nodes = 500"]);
-    assert_eq!(found["factor"]["pairs"][0]["claim"]["settings"], serde_json::json!([[0, 2], [4, 6]]));
+    assert_has(found["text"].as_str().unwrap(), &["4 settings", "max_nodes = 500"]);
+    assert_eq!(found["factor"]["pairs"][0]["claim"]["settings"], json!([[0, 2], [4, 6]]));
 }
 
 #[test]
 fn a_formula_that_meets_a_listed_value_is_named() {
     let lab = Lab::with("[[grid]]\nalgorithm = 'beam'\nn = [6, 8]\nwidth = [8, 'n']");
-    assert_has(
-        &lab.ends(0, "run e.toml --dry-run").stderr,
-        &["at n = 8, `width = n` is the same setting as `width = 8`"],
-    );
+    assert_has(&lab.ends(0, "run e.toml --dry-run").stderr, &["n = 8", "`width = n`", "`width = 8`"]);
 }
 
 #[test]

@@ -1,4 +1,6 @@
-use crate::support::{Lab, RUNS, Row, SMALL, assert_has, number, parse_csv};
+use serde_json::json;
+
+use crate::support::{Lab, RUNS, Row, SMALL, assert_has, each, number, parse_csv};
 
 /// The wide beam is the planted winner. It stands in the middle, so no fixed order can pass.
 const PLANTED: &str = "repetitions = 200\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [2, 40, 6]\nheuristic = ['local', 'global']\n\
@@ -75,10 +77,7 @@ fn effects_follow_from_the_rows() {
 fn local_and_global_were_identical() {
     let lab = Lab::with(PLANTED);
     lab.run("1,200");
-    assert_has(
-        &lab.ok("compare e.toml --by heuristic"),
-        &["local and global gave identical runs on every seed."],
-    );
+    assert_eq!(lab.first_claim("--by heuristic")["identical"], true);
     let pair = &pairs(&lab, "--by heuristic --metric nodes")[0];
     assert_eq!([&pair["effect"], &pair["p"]], ["0.5", "1"]);
 }
@@ -128,68 +127,84 @@ fn an_order_that_flips_is_flagged() {
         row.insert("status".to_owned(), if wins { "solved" } else { "failed" }.to_owned());
     }
     lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
-    assert_has(
-        &lab.ok("compare e.toml"),
-        &[
-            "crossover = cycle is significantly better than single_point with repair = true, but significantly worse with repair = false",
-            "crossover × repair 100.0",
-        ],
-    );
+    let found = lab.comparison("");
+    let flip = &found["interactions"][0];
+    assert_eq!([&flip["pattern"], &flip["a"], &flip["other"]], ["flips", "cycle", "repair"]);
+    assert_eq!(each(&flip["parts"], "/level"), json!(["false", "true"]));
+    assert_eq!(each(&flip["parts"], "/claim/verdict"), json!(["behind", "ahead"]));
+    assert_eq!(found["variance"][0], json!({ "factors": ["crossover", "repair"], "share": 1.0 }));
 }
 
 #[test]
-fn awkward_experiments_get_true_statements_in_every_format() {
+fn awkward_experiments_get_true_claims_and_print_in_every_format() {
     let beam = "[[grid]]\nalgorithm = 'beam'\n";
-    for (experiment, flags, statement) in [
-        (
-            format!("{beam}n = 8\nwidth = [4, 8]"),
-            "",
-            "only 1 seed for a setting, no test can find a difference",
-        ),
-        (format!("{beam}n = 3\nwidth = [4, 8]\nrepetitions = 9"), "", "No run was solved"),
-        (format!("{beam}n = 1\nwidth = [4, 8]\nrepetitions = 9"), "--metric nodes", "gave identical runs"),
-        (format!("{beam}n = 8\nrepetitions = 9"), "", "No other setting"),
+    let nine = format!("repetitions = 9\n{beam}");
+    let claim = |key: &str| format!("/factors/0/pairs/0/claim/{key}");
+    for (experiment, flags, pointer, fact) in [
+        (format!("{beam}n = 8\nwidth = [4, 8]"), "", claim("verdict"), json!("too few seeds to tell")),
+        (format!("{nine}n = 3\nwidth = [4, 8]"), "", "/tied_for_best".to_owned(), json!([])),
+        (format!("{nine}n = 1\nwidth = [4, 8]"), "--metric nodes", claim("identical"), json!(true)),
+        (format!("{nine}n = 8"), "", "/factors".to_owned(), json!([])),
         (
             format!(
-                "repetitions = 9\n{beam}n = 8\nwidth = [4, 8]\nties = ['first', 'random']\nexclude = [{{ width = 4, ties = 'random' }}]"
+                "{nine}n = 8\nwidth = [4, 8]\nties = ['first', 'random']\nexclude = [{{ width = 4, ties = 'random' }}]"
             ),
             "",
-            "Only 2 of the 3 settings count here",
+            claim("settings"),
+            json!([[0], [1]]),
         ),
         (
-            format!(
-                "repetitions = 9\n{beam}n = 8\ncases = [{{ width = 4, ties = 'random' }}, {{ width = 8 }}]"
-            ),
+            format!("{nine}n = 8\ncases = [{{ width = 4, ties = 'random' }}, {{ width = 8 }}]"),
             "",
-            "They also differ in ties, which may be the real cause.",
+            claim("confounded_with"),
+            json!(["ties"]),
         ),
         (
-            format!(
-                "{beam}n = 8\ncases = [{{ width = 4, repetitions = 9 }}, {{ width = 8, repetitions = 40 }}]"
-            ),
+            format!("{nine}n = 8\ncases = [{{ width = 4 }}, {{ width = 8, repetitions = 40 }}]"),
             "",
-            "on the 9 seeds that the two share",
+            claim("seeds"),
+            json!(9),
         ),
         (
             "[[grid]]\nalgorithm = ['dac', 'mac', 'count']\nn = 8\nrepetitions = 40".to_owned(),
             "--metric nodes",
-            "none (deterministic)",
+            claim("test"),
+            json!("none (deterministic)"),
         ),
     ] {
         let lab = Lab::with(&experiment);
         lab.ok("run e.toml");
-        assert_has(&lab.ok(&format!("compare e.toml {flags}")), &[statement]);
+        assert_eq!(lab.comparison(flags).pointer(&pointer), Some(&fact), "{experiment}");
         let formats = ["text", "csv", "json", "markdown", "latex"]
             .map(|format| lab.ok(&format!("compare e.toml {flags} --format {format}")));
         assert!(!(formats.concat() + &lab.read("results/e/report.md")).contains("NaN"), "{experiment}");
     }
+}
+
+#[test]
+fn an_unfinished_experiment_is_compared_on_the_seeds_that_are_shared() {
     let lab = Lab::with(SMALL);
     let rows = lab.run("40");
     lab.write_rows(RUNS, &rows[5..30], &csv::WriterBuilder::new());
-    assert_has(
-        &lab.ok("compare e.toml"),
-        &["2 settings with 10 to 15 runs each", "width 4 8 5 ", "25 of its 40 runs"],
-    );
+    assert_eq!(lab.first_claim("")["seeds"], 5);
+    assert_has(&lab.ok("compare e.toml"), &["10 to 15 runs", "25 of its 40 runs"]);
+}
+
+/// Programs find these limits in the claim's fields, but a reader has only the sentences.
+#[test]
+fn the_text_owns_up_to_what_a_claim_rests_on() {
+    for (keys, limit) in [
+        (
+            "width = [4, 8]\nties = ['first', 'random']\nexclude = [{ width = 4, ties = 'random' }]",
+            "2 of the 3 settings",
+        ),
+        ("cases = [{ width = 4, ties = 'random' }, { width = 8 }]", "also differ in ties"),
+        ("cases = [{ width = 4 }, { width = 8, repetitions = 40 }]", "the 9 seeds"),
+    ] {
+        let lab = Lab::with(&format!("repetitions = 9\n[[grid]]\nalgorithm = 'beam'\nn = 8\n{keys}"));
+        lab.ok("run e.toml --no-report");
+        assert_has(&lab.ok("compare e.toml"), &[limit]);
+    }
 }
 
 fn solved_share(rows: &[Row], column: &str, value: &str) -> f64 {
@@ -213,18 +228,11 @@ fn one_deterministic_run_stands_for_every_seed() {
     let lab = Lab::with(
         "n = 8\n[[grid]]\ncases = [{ algorithm = 'hill_climbing', repetitions = 200 }, { algorithm = 'backtracking' }]",
     );
-    let climbed = 100.0 * solved_share(&lab.run("201"), "algorithm", "hill_climbing");
-    let text = lab.ok("compare e.toml");
-    assert_has(
-        &text,
-        &[
-            "The setting that solved most often is backtracking",
-            &format!(
-                "The next best is hill_climbing, with {climbed:.1}%. The setting backtracking is significantly better"
-            ),
-        ],
-    );
-    assert_eq!(pairs(&lab, "")[0]["seeds"], "200");
+    let climbed = solved_share(&lab.run("201"), "algorithm", "hill_climbing");
+    let claim = lab.first_claim("");
+    assert_eq!(claim["scores"], json!([climbed, 1.0]));
+    assert_eq!(claim["seeds"], 200);
+    assert_eq!(claim["verdict"], "behind");
 }
 
 #[test]
@@ -240,20 +248,18 @@ fn groups_are_compared_on_the_settings_that_they_share() {
         grids.concat()
     ));
     lab.run("1,500");
-    assert_has(&lab.ok("compare e.toml --by label"), &["label a b 300", "better 2 of 4 settings"]);
+    let claim = lab.first_claim("--by label");
+    assert_eq!(claim["settings"], json!([[1], [2]]));
+    assert_eq!(claim["seeds"], 300);
 }
 
 #[test]
 fn a_proof_is_not_called_a_solution_and_a_count_is_another_problem() {
     let lab = Lab::with("n = 3\nrepetitions = 9\n[[grid]]\nalgorithm = ['beam', 'dac', 'count']");
     lab.run("27");
-    assert_has(
-        &lab.ok("compare e.toml --metric nodes"),
-        &[
-            "This problem has no solution, so a run counts as solved if it proves that.",
-            "The setting count solved",
-        ],
-    );
+    let found = lab.json("compare e.toml --metric nodes");
+    assert_eq!(each(&found["comparisons"], "/rankings/1/places/0/name"), json!(["dac", "count"]));
+    assert_has(&found["comparisons"][0]["sentences"].to_string(), &["has no solution"]);
 }
 
 #[test]

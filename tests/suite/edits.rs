@@ -90,9 +90,10 @@ fn durations_from_another_machine_get_a_note() {
     let lab = Lab::with(SMALL);
     lab.run("40");
     lab.edit("results/e/manifest.toml", "cpu = \"", "cpu = \"Older ");
-    lab.ok("run e.toml");
-    assert!(!lab.read("results/e/report.md").contains("different machines"));
+    lab.run("0");
+    assert_eq!(lab.json("compare e.toml")["notes"], serde_json::json!([]));
     lab.edit("e.toml", "20", "21");
     lab.ok("run e.toml");
     assert!(lab.read("results/e/report.md").contains("different machines"));
+    assert_has(&lab.json("compare e.toml")["notes"].to_string(), &["different machines"]);
 }

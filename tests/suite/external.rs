@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Lab, RUNS, Row, assert_has, eventually, finish, signal};
+use crate::support::{Lab, RUNS, Row, assert_has, eventually, finish, number, parse_csv, signal};
 
 fn lab_with(script: &str, more: &str) -> Lab {
     let lab = Lab::with(&format!(
@@ -91,7 +91,7 @@ fn no_child_outlives_a_timeout_an_interrupt_or_its_solver() {
     signal(&child, Signal::INT);
     assert_eq!(finish(child).code, Some(130));
     assert_all_gone(&lab);
-    assert_has(&lab.ok("run e.toml --dry-run"), &["1 to do"]);
+    assert_eq!(lab.planned("missing", ""), 1.0);
 }
 
 #[test]
@@ -145,12 +145,12 @@ fn the_shipped_solver_is_compared_with_a_built_in_one() {
     lab.ok("init external");
     lab.edit("experiments/external.toml", "repetitions = 200", "repetitions = 40");
     lab.ok("run experiments/external.toml");
-    assert_has(
-        &lab.ok("compare experiments/external.toml --where n=8"),
-        &[
-            "“swaps in awk” is significantly better than hill_climbing",
-            "patience = 300 is significantly better than",
-        ],
-    );
+    let pairs = lab.ok("compare experiments/external.toml --where n=8 --format csv");
+    let is_clear = |a: &str, b: &str, sign: f64| {
+        let pair = parse_csv(&pairs).into_iter().find(|pair| pair["a"] == a && pair["b"] == b);
+        pair.is_some_and(|pair| sign * number(&pair, "effect") > 0.0 && number(&pair, "p_holm") < 0.05)
+    };
+    assert!(is_clear("swaps in awk", "hill_climbing", 1.0), "{pairs}");
+    assert!(is_clear("30", "300", -1.0), "{pairs}");
     lab.ok("verify experiments/external.toml --external");
 }

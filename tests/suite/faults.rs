@@ -72,7 +72,7 @@ fn a_signal_keeps_the_finished_runs_and_records_no_failure() {
         let output = finish(child);
         assert_eq!(output.code, Some(130));
         assert_has(&output.stderr, &["to go on: nqbench run e.toml"]);
-        assert_has(&lab.ok("run e.toml --dry-run"), &["41 runs, 1 to do"]);
+        assert_eq!([lab.planned("runs", ""), lab.planned("missing", "")], [41.0, 1.0]);
     }
 }
 

@@ -1,27 +1,25 @@
 //! Grids on which a finding could mislead, and what the finding must say there.
 
-use crate::support::{Lab, RUNS, assert_has, number, parse_csv};
+use serde_json::json;
 
-fn compared(experiment: &str, flags: &str) -> String {
+use crate::support::{Lab, RUNS, assert_has, each, number, parse_csv};
+
+fn lab_after(experiment: &str) -> Lab {
     let lab = Lab::with(experiment);
     lab.ok("run e.toml --no-report");
-    lab.ok(&format!("compare e.toml {flags}"))
+    lab
 }
 
 #[test]
 fn a_parameter_of_one_level_is_held_at_its_default() {
     let grid = "n = 8\nrepetitions = 400\n[[grid]]\nalgorithm = 'hill_climbing'\nvariant = ['steepest', 'first_choice']\n";
-    let effect =
-        |keys: &str| parse_csv(&compared(&format!("{grid}{keys}"), "--by variant --format csv")).remove(0);
-    assert_eq!(effect("sideways = [0, 10, 100]"), effect(""));
-    assert_has(
-        &compared(&format!("{grid}sideways = [0, 100]"), "--by variant"),
-        &["That is with sideways = 0, which applies to one side only."],
-    );
-    assert_has(
-        &compared(&format!("{grid}sideways = [10, 100]"), "--by variant"),
-        &["That is on average over sideways."],
-    );
+    let with = |keys: &str| lab_after(&format!("{grid}{keys}"));
+    let pairs = |lab: &Lab| lab.ok("compare e.toml --by variant --format csv");
+    let with_default = with("sideways = [0, 10, 100]");
+    assert_eq!(pairs(&with_default), pairs(&with("")));
+    assert_has(&with_default.ok("compare e.toml --by variant"), &["with sideways = 0"]);
+    let without_default = with("sideways = [10, 100]");
+    assert_eq!(without_default.first_claim("--by variant")["averaged_over"], json!(["sideways"]));
 }
 
 #[test]
@@ -37,41 +35,35 @@ fn where_ranks_and_mean_disagree_neither_side_is_ahead() {
         row.insert("status".to_owned(), if is_solved { "solved" } else { "failed" }.to_owned());
     }
     lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
-    assert_has(
-        &lab.ok("compare e.toml --by ties"),
-        &[
-            "The ranks favour first, which did better on 28 seeds and worse on 2, but the mean favours random.",
-            "random does not differ significantly from first",
-        ],
-    );
+    let claim = lab.first_claim("--by ties");
+    assert_eq!(claim["seeds_favouring"], json!([28, 2]));
+    assert!(claim["p_holm"].as_f64().unwrap() < 0.05 && claim["effect"].as_f64().unwrap() < 0.0, "{claim}");
+    assert_eq!(claim["verdict"], "not separated");
+    assert_has(&lab.ok("compare e.toml --by ties"), &["ranks favour first", "mean favours random"]);
 }
 
 #[test]
 fn wins_that_go_round_in_a_circle_have_no_best() {
-    let text = compared(
-        "n = 8\nrepetitions = 300\n[[grid]]\nalgorithm = 'beam'\nwidth = [4, 8, 32]",
-        "--metric nodes",
+    let lab = lab_after("n = 8\nrepetitions = 300\n[[grid]]\nalgorithm = 'beam'\nwidth = [4, 8, 32]");
+    let found = lab.comparison("--metric nodes");
+    assert_eq!(found["tied_for_best"], json!([]));
+    assert!(
+        found["rankings"][0]["places"].as_array().unwrap().iter().all(|place| place["behind"] != json!([]))
     );
-    assert_has(&text, &["no setting is best, because each is significantly worse than another"]);
 }
 
 #[test]
 fn unequal_budgets_are_said() {
-    let grid = "n = 16\nrepetitions = 20\n[[grid]]\nalgorithm = 'genetic'\n";
-    for (keys, note) in [
-        (
-            "population = [10, 100]\nmax_nodes = 10_000",
-            "“population = 10” were ended by its own rule after at most 910 nodes of the 10,000",
-        ),
-        (
-            "population = [10, 100]",
-            "“population = 10” gave up after at most 910 nodes, while “population = 100” used up to 10,000",
-        ),
-        ("max_nodes = [500, 600]", "values of max_nodes are 500 and 600"),
+    let grid = "n = 16\nrepetitions = 30\n[[grid]]\nalgorithm = 'genetic'\n";
+    let notes = |keys: &str| lab_after(&format!("{grid}{keys}")).comparison("")["notes"].take();
+    for (keys, parts) in [
+        ("population = [10, 100]\nmax_nodes = 10_000", &["“population = 10”", "910 nodes", "10,000"][..]),
+        ("population = [10, 100]", &["“population = 10”", "910 nodes", "“population = 100”", "10,000"]),
+        ("max_nodes = [500, 600]", &["max_nodes", "500 and 600"]),
     ] {
-        assert_has(&compared(&format!("{grid}{keys}"), ""), &[note]);
+        assert_has(&notes(keys)[0].to_string(), parts);
     }
-    assert!(!compared(&format!("{grid}mutation = ['swap', 'inversion']"), "").contains("budget"));
+    assert_eq!(notes("mutation = ['swap', 'inversion']"), json!([]));
 }
 
 #[test]
@@ -87,7 +79,8 @@ fn a_budget_is_refused_where_the_runs_cannot_answer_it() {
     );
     assert_has(&lab.ends(2, &format!("{searches} --budget 50 --metric ert")).stderr, &["compared by time"]);
     assert_has(&lab.ends(2, "compare e.toml --budget 50").stderr, &["count, n = 8", "no node counts"]);
-    assert!(!lab.ok(&format!("{searches} --budget 5")).contains("identical"));
+    // Runs that a budget has cut all look alike, though they are not.
+    assert_eq!(lab.first_claim("--where algorithm=beam,annealing --budget 5")["identical"], false);
 }
 
 #[test]
@@ -95,16 +88,11 @@ fn the_file_chooses_the_leading_question_and_the_baseline() {
     let lab = Lab::with(
         "metric = 'cost'\nn = 8\nrepetitions = 200\n[[grid]]\nalgorithm = 'beam'\nwidth = [4, 32]\n[[grid]]\nalgorithm = 'beam'\nwidth = 8\nbaseline = true",
     );
-    lab.ok("run e.toml");
-    let report = lab.read("results/e/report.md");
-    assert!(report.find("The lowest cost per solution").unwrap() < report.find("solved most often").unwrap());
-    assert_has(
-        &report,
-        &[
-            "The baseline, “width = 8”, solved",
-            "Of the 2 other settings, 1 is significantly better and 1 is significantly worse.",
-        ],
-    );
+    lab.run("600");
+    let answer = lab.json("compare e.toml --answer");
+    let by_cost = json!({ "metric": "ert", "unit": "nodes" });
+    assert_eq!(answer["best"][0]["by"], by_cost);
+    assert_eq!(answer["baseline"], json!({ "setting": 2, "by": by_cost, "better": 1, "worse": 1 }));
     assert_eq!(parse_csv(&lab.ok("compare e.toml --format csv"))[0]["metric"], "success");
     let rows = lab.rows("results/e/summary.csv");
     let effect = number(&parse_csv(&lab.ok("compare e.toml --metric ert --format csv"))[0], "effect");
@@ -169,17 +157,20 @@ fn one_lucky_run_hides_nothing_and_a_crashed_solver_adds_nothing() {
         "n = 8\n[[grid]]\nalgorithm = 'hill_climbing'\nsideways = [0, 100]\nrepetitions = 100\n\
          [[grid]]\nalgorithm = 'hill_climbing'\nsideways = 5",
     );
-    lab.ok("run e.toml");
-    assert_has(
-        &lab.ok("compare e.toml"),
-        &["“sideways = 100”, with 93.0%, is significantly better than “sideways = 0”"],
-    );
+    lab.run("201");
+    let places = &lab.comparison("")["rankings"][0]["places"];
+    assert_eq!(each(places, "/index"), json!([2, 1, 0]));
+    assert_eq!(each(places, "/behind"), json!([[], [], [1]]));
+    // The leader's one run settles nothing, so the text must go on to the others.
+    assert_has(&lab.ok("compare e.toml"), &["“sideways = 100”, with 93.0%, is significantly better"]);
     let lab = Lab::with(
         "n = 8\nrepetitions = 10\n[[grid]]\nalgorithm = ['min_conflicts', 'backtracking']\n\
          [[grid]]\nalgorithm = 'external'\ncommand = ['false']",
     );
     lab.ends(1, "run e.toml --no-report");
-    assert!(!lab.ok("compare e.toml").contains("Friedman"));
+    let factor = &lab.comparison("")["factors"][0];
+    assert_eq!(each(&factor["levels"], "/level"), json!(["min_conflicts", "backtracking"]));
+    assert!(factor["friedman_p"].is_null());
 }
 
 #[test]
@@ -193,9 +184,7 @@ fn a_larger_budget_is_advised_only_where_a_solution_exists() {
 
 #[test]
 fn identical_runs_are_separated_by_a_wide_gap_in_time_but_not_by_a_narrow_one() {
-    for (slower, verdict) in
-        [("104.000", "does not differ significantly"), ("200.000", "global is significantly better")]
-    {
+    for (slower, verdict) in [("104.000", "not separated"), ("200.000", "ahead")] {
         let lab = Lab::with(
             "n = 8\nrepetitions = 40\n[[grid]]\nalgorithm = 'beam'\nheuristic = ['global', 'local']",
         );
@@ -206,6 +195,6 @@ fn identical_runs_are_separated_by_a_wide_gap_in_time_but_not_by_a_narrow_one() 
         }
         lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
         std::fs::remove_file(lab.path("results/e/manifest.toml")).unwrap();
-        assert_has(&lab.ok("compare e.toml --by heuristic --metric duration"), &[verdict]);
+        assert_eq!(lab.first_claim("--by heuristic --metric duration")["verdict"], verdict);
     }
 }

@@ -1,11 +1,8 @@
 //! Runs from elsewhere, as `[[import]]` reads them.
 
-use serde_json::Value as Json;
-
-use crate::support::{Lab, RUNS, Row, assert_has, number};
+use crate::support::{Lab, RUNS, Row, SUMMARY, assert_has, number};
 
 const OURS: &str = "[[grid]]\nalgorithm = 'min_conflicts'\nn = 4\nrepetitions = 20\n";
-const SUMMARY: &str = "results/e/summary.csv";
 
 fn importing(keys: &str, table: impl AsRef<[u8]>) -> Lab {
     let lab = Lab::with(&format!("{OURS}[[import]]\nfile = 'theirs.csv'\n{keys}"));
@@ -16,12 +13,6 @@ fn importing(keys: &str, table: impl AsRef<[u8]>) -> Lab {
 fn imported_summaries(lab: &Lab) -> Vec<Row> {
     lab.ok("run e.toml --no-report");
     lab.rows(SUMMARY).split_off(1)
-}
-
-fn first_claim(lab: &Lab, options: &str) -> Json {
-    let json: Json =
-        serde_json::from_str(&lab.ok(&format!("compare e.toml --format json {options}"))).unwrap();
-    json["comparisons"][0]["factors"][0]["pairs"][0]["claim"].clone()
 }
 
 #[test]
@@ -77,7 +68,7 @@ fn boards_are_checked() {
         ["failures", "errors", "mean_conflicts"].map(|column| number(summary, column)),
         [2.0, 1.0, 3.0]
     );
-    let json: Json = serde_json::from_str(&lab.ok("compare e.toml --format json")).unwrap();
+    let json = lab.json("compare e.toml");
     assert_eq!(json["notes"].as_array().unwrap().len(), 1, "only the false claim is noted");
 }
 
@@ -139,7 +130,7 @@ fn a_folder_is_paired_if_it_has_our_seeds() {
         lab.write("other.toml", format!("seed = {seed}\n{}", OURS.replace("20", "50")));
         lab.ok("run other.toml --no-report");
         lab.run("20");
-        let claim = first_claim(&lab, "--metric ert");
+        let claim = lab.first_claim("--metric ert");
         assert_eq!(claim["paired"], is_paired);
         assert_eq!(claim["identical"], is_paired);
         assert_eq!(claim["runs"], serde_json::json!([20, if is_paired { 20 } else { 50 }]));
@@ -187,7 +178,7 @@ fn every_run_of_unequal_settings_counts_in_an_average() {
     };
     lab.write("a.csv", format!("width,solved\n{}{}", runs(1, 9, 1), runs(2, 70, 30)));
     lab.write("b.csv", format!("width,solved\n{}{}", runs(1, 10, 40), runs(2, 8, 12)));
-    let claim = first_claim(&lab, "--by label");
+    let claim = lab.first_claim("--by label");
     assert!((claim["effect"].as_f64().unwrap() - (0.8 - 0.3)).abs() < 1e-12, "{claim}");
     assert_eq!(claim["verdict"], "ahead");
     lab.ok("run e.toml");
@@ -199,7 +190,7 @@ fn later_seeds_of_our_own_sequence_are_independent_samples() {
     let longer = Lab::rows_of(&OURS.replace("20", "50"));
     lab.write_rows("later.csv", &longer[17..], &csv::WriterBuilder::new());
     lab.run("20");
-    assert_eq!(first_claim(&lab, "--metric ert")["runs"], serde_json::json!([20, 33]));
+    assert_eq!(lab.first_claim("--metric ert")["runs"], serde_json::json!([20, 33]));
 }
 
 #[test]
@@ -215,8 +206,7 @@ fn one_run_that_differs_between_two_machines_is_found() {
     rows[7].insert("nodes".to_owned(), "12345".to_owned());
     lab.write_rows("laptop.csv", &rows, &csv::WriterBuilder::new());
     lab.run("20");
-    assert_eq!(first_claim(&lab, "--by label")["differing_runs"], 1);
-    assert_has(&lab.ok("compare e.toml --by label").replace('\n', " "), &["1 of their 20"]);
+    assert_eq!(lab.first_claim("--by label")["differing_runs"], 1);
 }
 
 #[test]

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use crate::support::{Lab, RUNS, Row, assert_has, number, timeless};
+use crate::support::{Lab, RUNS, Row, SUMMARY, assert_has, number, timeless};
 
 const KINDS: &str = "cases = [{ diagonals = 6 }, { blocked = 28, keep_free = 3 }, { placed = 2 }]";
-const SUMMARY: &str = "results/e/summary.csv";
 
 struct Plain {
     n: usize,

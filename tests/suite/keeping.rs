@@ -189,6 +189,8 @@ fn reports_beside_runs_never_fail_and_the_last_word_has_every_row() {
             assert_eq!(output.code, Some(0), "{}", output.stderr);
         }
         assert_eq!(lab.rows("results/e/summary.csv")[0]["runs"], repetitions.to_string());
-        assert!(!lab.read("results/e/report.md").contains("unfinished"));
+        let report = lab.read("results/e/report.md");
+        let rows_of_table = [4, 8].map(|width| format!("| 8 | {width} | {repetitions} |"));
+        assert_has(&report, &rows_of_table.each_ref().map(String::as_str));
     }
 }

@@ -2,20 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Lab, Row, number, project_file};
-
-fn answer(lab: &Lab) -> Json {
-    serde_json::from_str(&lab.ok("compare e.toml --answer --format json")).unwrap()
-}
+use crate::support::{Lab, Row, each, number, project_file};
 
 fn answer_to(experiment: &str) -> Json {
     let lab = Lab::with(experiment);
     lab.ok("run e.toml --no-report");
-    answer(&lab)
-}
-
-fn column(list: &Json, pointer: &str) -> Json {
-    list.as_array().unwrap().iter().map(|item| item.pointer(pointer).cloned().unwrap_or_default()).collect()
+    lab.json("compare e.toml --answer")
 }
 
 #[test]
@@ -23,9 +15,9 @@ fn success_decides_first_then_cost_and_then_conflicts() {
     let cases = "[{ n = 8, width = 2 }, { n = 8, width = 48 }, { n = 5, width = 30 }, { n = 5, width = 300 }, \
                  { n = 30, width = 2, max_nodes = 9000 }, { n = 30, width = 30, max_nodes = 9000 }]";
     let found = answer_to(&format!("repetitions = 40\n[[grid]]\nalgorithm = 'beam'\ncases = {cases}"));
-    assert_eq!(column(&found["best"], "/n"), json!([5, 8, 30]));
-    assert_eq!(column(&found["best"], "/by/metric"), json!(["ert", "success", "conflicts"]));
-    assert_eq!(column(&found["best"], "/winners"), json!([[2], [1], [4]]));
+    assert_eq!(each(&found["best"], "/n"), json!([5, 8, 30]));
+    assert_eq!(each(&found["best"], "/by/metric"), json!(["ert", "success", "conflicts"]));
+    assert_eq!(each(&found["best"], "/winners"), json!([[2], [1], [4]]));
 }
 
 #[test]
@@ -34,8 +26,8 @@ fn a_trend_is_claimed_only_without_a_reversal_and_the_terminal_says_the_same() {
         "repetitions = 300\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [2, 8, 32]\nheuristic = ['local', 'global']",
     );
     let said = lab.ends(0, "run e.toml").stderr.replace('\n', " ");
-    let found = answer(&lab);
-    assert_eq!(column(&found["effects"], "/shape"), json!(["trend", "identical"]));
+    let found = lab.json("compare e.toml --answer");
+    assert_eq!(each(&found["effects"], "/shape"), json!(["trend", "identical"]));
     for sentence in found["sentences"].as_array().unwrap() {
         assert!(said.contains(sentence.as_str().unwrap()), "{said}");
     }
@@ -43,7 +35,7 @@ fn a_trend_is_claimed_only_without_a_reversal_and_the_terminal_says_the_same() {
     let found = answer_to(
         "repetitions = 300\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [1, 12, 40]\nmax_nodes = 4000",
     );
-    assert_eq!(column(&found["effects"], "/winners"), json!([["12"]]));
+    assert_eq!(each(&found["effects"], "/winners"), json!([["12"]]));
 }
 
 #[cfg(unix)]
@@ -54,8 +46,8 @@ fn a_grading_says_how_each_program_goes_wrong() {
     lab.ok(&format!("run {} --no-report", file.display()));
     let found: Json =
         serde_json::from_str(&lab.ok(&format!("compare {} --answer --format json", file.display()))).unwrap();
-    assert_eq!(column(&found["programs"], "/name"), json!(["drawing", "matrix", "asking", "careless"]));
-    assert_eq!(column(&found["programs"], "/faults/0/kind"), json!([null, "gives_up", null, "conflicts"]));
+    assert_eq!(each(&found["programs"], "/name"), json!(["drawing", "matrix", "asking", "careless"]));
+    assert_eq!(each(&found["programs"], "/faults/0/kind"), json!([null, "gives_up", null, "conflicts"]));
     assert_eq!(found["programs"][3]["faults"][0]["count"], 60);
 }
 
@@ -65,7 +57,7 @@ fn a_study_of_sizes_says_how_far_each_search_gets_and_how_it_grows() {
         "max_nodes = 1e6\nrepetitions = 5\n[[grid]]\nalgorithm = 'backtracking'\nn = [8, 12, 16, 30]\n\
          [[grid]]\nalgorithm = 'swap_repair'\nn = [2000, 8000, 32_000]",
     );
-    assert_eq!(column(&found["reach"], "/n"), json!([32_000, 16]));
+    assert_eq!(each(&found["reach"], "/n"), json!([32_000, 16]));
     let growth = &found["reach"][0]["growth"];
     assert_eq!(growth["model"], "power");
     assert!((0.7..1.1).contains(&growth["rate"].as_f64().unwrap()), "{growth}");
@@ -98,7 +90,7 @@ fn ranks_over_sizes_let_cost_decide_only_where_success_does_not() {
             }
         }
     }
-    let printed: Json = serde_json::from_str(&lab.ok("compare e.toml --across n --format json")).unwrap();
+    let printed = lab.json("compare e.toml --across n");
     for (rank, expected) in printed["best"][0]["mean_ranks"].as_array().unwrap().iter().zip(expected) {
         assert!((rank.as_f64().unwrap() - expected).abs() < 1e-9, "{rank} and {expected}");
     }
@@ -112,8 +104,8 @@ fn a_setting_that_lacks_a_size_takes_it_from_no_other() {
         "repetitions = 8\n[[grid]]\nalgorithm = ['tabu', 'annealing']\nn = [6, 8, 10]\n[[grid]]\nalgorithm = 'beam'\nn = [6, 8]",
     );
     lab.run("64");
-    let printed: Json = serde_json::from_str(&lab.ok("compare e.toml --across n --format json")).unwrap();
-    assert_eq!(column(&printed["best"][0]["sizes"], "/n"), json!([6, 8, 10]));
+    let printed = lab.json("compare e.toml --across n");
+    assert_eq!(each(&printed["best"][0]["sizes"], "/n"), json!([6, 8, 10]));
     assert_eq!(printed["best"][0]["missing"], json!(["beam"]));
 }
 
@@ -138,12 +130,9 @@ fn restart_advice_lets_a_population_breed() {
     );
     lab.ok("run e.toml");
     let report = lab.read("results/e/report.md");
-    let cutoffs = report
-        .split("restart_after = ")
-        .skip(1)
-        .map(|rest| rest.split(' ').next().unwrap().parse::<u64>().unwrap());
-    let cutoffs: Vec<u64> = cutoffs.collect();
-    assert!(cutoffs.iter().all(|&cutoff| cutoff >= 200), "{cutoffs:?}");
+    let (_, advice) = report.split_once("restart_after = ").unwrap();
+    let cutoff: u64 = advice.split(' ').next().unwrap().parse().unwrap();
+    assert!(cutoff >= 200, "{cutoff}");
 }
 
 #[test]
@@ -180,5 +169,5 @@ fn a_rival_that_is_missing_is_named_and_one_run_decides_nothing() {
     assert!(
         notes.iter().any(|note| ["n = 8", "beam"].iter().all(|word| note.as_str().unwrap().contains(word)))
     );
-    assert_eq!(column(&found["best"], "/lacks_data"), json!([true, true]));
+    assert_eq!(each(&found["best"], "/lacks_data"), json!([true, true]));
 }

@@ -1,5 +1,7 @@
 //! Published tables, as people paste them.
 
+use std::collections::BTreeSet;
+
 use crate::support::{Lab, assert_has, project_file};
 
 const GRID: &str = "n = 8\nrepetitions = 20\n[[grid]]\nalgorithm = 'beam'\nwidth = [8, 16]";
@@ -60,7 +62,8 @@ fn no_column_or_row_is_dropped_or_misplaced_in_silence() {
     assert_has(&said, &["“k” may be a parameter", "“Time” (cannot use `3`", "“source”"]);
     let named = "{ file = 't', columns = { k = 'width', time = 'mean_duration_us', source = 'ignore' } }";
     let (row, said) = beside_width_16(named, table);
-    assert!(row.contains("7,777") && !said.contains("does not use"), "{said}");
+    assert_has(&row, &["7,777", " 3 µs"]);
+    assert!(!said.contains("source"), "an ignored column needs no note: {said}");
     let (row, said) =
         beside_width_16("'t'", "Algorithm,Beam width,nodes\nbeam,40,7777\nbeam with restarts,16,7777\n");
     assert!(!row.contains("7,777"));
@@ -94,9 +97,10 @@ fn merged_cells_headings_and_powers_are_read_as_a_person_would() {
 
 #[test]
 fn a_speed_is_not_taken_for_a_count() {
-    let (_, notes) = beside_width_16("'t'", "width,Nodes/s,Avg. nodes\n8,900000,1111\n16,800000,2222\n");
-    assert_has(&notes, &["“Avg. nodes” as mean_nodes"]);
-    assert!(!notes.contains("“Nodes/s” as"), "{notes}");
+    for (header, is_count) in [("Nodes/s", false), ("Avg. nodes", true)] {
+        let (row, _) = beside_width_16("'t'", &format!("width,{header}\n8,900000\n16,800000\n"));
+        assert_eq!(row.contains("800,000"), is_count, "{row}");
+    }
 }
 
 const TWO_ALGORITHMS: &str =
@@ -205,10 +209,11 @@ fn our_own_summary_is_reproduced_and_our_runs_are_pointed_to_import() {
     let lab = Lab::with(&grid);
     lab.ok("run e.toml --no-report");
     let (figures, said) = landed("published = 't'", &lab.read("results/e/summary.csv"), &grid);
-    assert!(
-        figures.len() > 20 && !said.contains("published = {") && !said.contains("published row"),
-        "{said}"
-    );
+    // Each of the six settings has its figures, and no key is proposed.
+    let settings: BTreeSet<_> =
+        figures.iter().map(|figure| Vec::from_iter(figure.split(' ').take(2))).collect();
+    assert_eq!(settings.len(), 6, "{figures:?}");
+    assert!(figures.len() > 20 && !said.contains("published = {"), "{said}");
     assert_has(&said, &["published figures are reproduced", "All "]);
     for runs in [&lab.read("results/e/runs.csv"), "algorithm,n,nodes\ngenetic,8,5\ngenetic,8,9"] {
         let (figures, said) = landed("published = 't'", runs, &grid);

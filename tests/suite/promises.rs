@@ -94,7 +94,7 @@ fn a_manifest_that_lists_its_files_contents_keeps_its_meaning() {
 fn stored_winners_are_not_tuned_again() {
     let lab = fixture("tuned");
     let stored = lab.rows(RUNS);
-    assert!(!lab.ok("run e.toml --dry-run").contains("Before those"));
+    assert_eq!(lab.planned("tuning_runs", ""), 0.0);
     assert_eq!(lab.run("0"), stored);
 }
 

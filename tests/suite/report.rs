@@ -214,7 +214,9 @@ fn the_report_gives_a_command_that_replays_each_failing_setting() {
         .map(|(_, rest)| rest.trim_end_matches([' ', '|']))
         .collect();
     assert_eq!(commands.len(), 3);
-    commands.iter().for_each(|command| assert!(!lab.ok(&format!("solve {command}")).contains("solved")));
+    let statuses: Vec<_> =
+        commands.iter().map(|command| lab.json(&format!("solve {command}"))["status"].take()).collect();
+    assert_eq!(statuses, ["failed", "failed", "node_limit"]);
     let sections = ["## Figures", "## Results", "## Details", "## Methods", "nqbench run e.toml"]
         .map(|part| report.find(part).unwrap());
     assert!(sections.is_sorted());
@@ -266,7 +268,7 @@ fn a_given_limit_stays_a_number_even_if_it_equals_the_default() {
     let lab = Lab::with("[[grid]]\nalgorithm = 'tabu'\nn = 10\nmax_nodes = [1e6, 1e7]");
     let table = lab.ok("run e.toml");
     assert_has(&table, &["10 1000000 1", "10 10000000 1"]);
-    assert!(!lab.read("plots/e/nodes.svg").contains("default"));
+    assert_has(&lab.read("plots/e/nodes.svg"), &["> 1000000 <", "> 10000000 <"]);
 }
 
 #[test]

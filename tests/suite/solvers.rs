@@ -102,7 +102,9 @@ fn an_edit_of_any_named_file_brings_new_runs_and_reports_keep_the_old_ones() {
         let summary = lab.read("results/e/summary.csv");
         lab.write("src/s.sh", "echo 0 0 0 0");
         assert_has(&lab.ends(0, "report e.toml").stderr, &["has changed since these runs were made"]);
-        assert_has(&lab.ok("compare e.toml"), &["has changed", "solved 100.0%"]);
+        let compared = lab.json("compare e.toml");
+        assert_has(&compared["notes"].to_string(), &["has changed"]);
+        assert_eq!(compared["comparisons"][0]["rankings"][0]["places"][0]["score"], 1.0);
         assert_eq!(lab.read("results/e/summary.csv"), summary);
         lab.ok("run e.toml");
         assert_eq!(column(&lab, "status"), ["failed"]);

@@ -34,6 +34,11 @@ pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap_or_else(|_| panic!("no number in `{column}` of {row:?}"))
 }
 
+/// What a JSON pointer leads to in each item of a list, or `null`.
+pub fn each(list: &serde_json::Value, pointer: &str) -> serde_json::Value {
+    list.as_array().unwrap().iter().map(|item| item.pointer(pointer).cloned().unwrap_or_default()).collect()
+}
+
 pub fn timeless(mut rows: Vec<Row>) -> Vec<Row> {
     rows.iter_mut().for_each(|row| drop(row.remove("duration_us")));
     rows
@@ -152,6 +157,25 @@ impl Lab {
     #[track_caller]
     pub fn json(&self, arguments: &str) -> serde_json::Value {
         serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
+    }
+
+    /// What `compare` with these flags finds about the first problem of `e.toml`.
+    #[track_caller]
+    pub fn comparison(&self, flags: &str) -> serde_json::Value {
+        self.json(&format!("compare e.toml {flags}"))["comparisons"][0].take()
+    }
+
+    /// The claim of that comparison about the first two values of its first factor.
+    #[track_caller]
+    pub fn first_claim(&self, flags: &str) -> serde_json::Value {
+        self.comparison(flags)["factors"][0]["pairs"][0]["claim"].take()
+    }
+
+    /// The total of a column, such as `missing`, in what `run --dry-run` with these flags plans.
+    #[track_caller]
+    pub fn planned(&self, column: &str, flags: &str) -> f64 {
+        let plan = parse_csv(&self.ok(&format!("run e.toml --dry-run --format csv {flags}")));
+        plan.iter().map(|row| number(row, column)).sum()
     }
 
     /// Runs `e.toml`, checks how many runs were new, and returns the rows.

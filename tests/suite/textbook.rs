@@ -84,11 +84,15 @@ fn the_advised_cutoff_costs_what_the_report_says() {
         (0.8..1.25).contains(&(measured / stated)) && (280.0..420.0).contains(&measured),
         "{stated} and {measured}"
     );
-    assert!(!lab.read("results/e/report.md").contains("would pay"));
+    // The key now stands in the report's copy of the experiment, but no line of the findings advises it.
+    let findings = |report: &str| report.split_once("## Methods").unwrap().0.to_owned();
+    assert_has(&findings(&report), &["restart_after = "]);
+    assert!(!findings(&lab.read("results/e/report.md")).contains("restart_after = "));
 }
 
 #[test]
 fn a_fit_finds_a_known_exponent_and_no_cut_size_bends_it() {
+    const POOR_FIT: &str = "fits badly";
     let plot = "[[plot]]\nname = 'p'\nkind = 'line'\nx = 'n'\ny = 'ert'\n";
     let lab = Lab::with(&format!(
         "[[grid]]\nalgorithm = 'genetic'\nn = [4, 5, 6, 7, 30]\npopulation = '40 * n^2'\nelite = 0\ngenerations = 1\nstop_at_solution = false\nmax_nodes = 20000\nrepetitions = 20\n{}fit = 'power'",
@@ -100,13 +104,13 @@ fn a_fit_finds_a_known_exponent_and_no_cut_size_bends_it() {
         &lab.read("results/e/report.md"),
         &["| 2.00 |", "4 from 4 to 7", "A limit cut runs at n = 30"],
     );
-    assert!(!lab.read("results/e/report.md").contains("fits badly"));
+    assert!(!lab.read("results/e/report.md").contains(POOR_FIT));
 
     let lab = Lab::with(&format!(
         "[[grid]]\nalgorithm = 'backtracking'\nn = [4, 6, 8, 10, 12]\ngoal = 'all'\n{plot}fit = 'power'"
     ));
     lab.ok("run e.toml");
-    assert_has(&lab.read("results/e/report.md"), &["The model fits badly"]);
+    assert_has(&lab.read("results/e/report.md"), &[POOR_FIT]);
 }
 
 #[test]

@@ -67,9 +67,9 @@ fn threads_shards_and_later_edits_change_no_winner() {
 
     lab.edit("e.toml", "repetitions = 30", "repetitions = 31");
     lab.edit("e.toml", "['tournament', 'rank']", "['tournament', 'rank']\ncrossover = ['order', 'pmx']");
-    assert_has(&lab.ok("run e.toml --dry-run"), &["64 to do", "tuning 2 cells", "up to 880 runs"]);
+    assert_eq!([lab.planned("missing", ""), lab.planned("tuning_runs", "")], [64.0, 880.0]);
     assert_eq!(timeless(lab.run("64"))[31..61], expected[..30]);
-    assert_has(&lab.ok("run e.toml --dry-run --fresh"), &["tuning 4 cells"]);
+    assert_eq!(lab.planned("tuning_runs", "--fresh"), 1760.0);
     assert_has(&lab.ends(0, "run e.toml --fresh --no-report").stderr, &["tuning runs", "124 new runs"]);
 }
 
@@ -83,7 +83,7 @@ fn a_killed_tuning_goes_on_where_it_was() {
     child.kill().unwrap();
     child.wait().unwrap();
     let done = logged();
-    assert_has(&lab.ok("run e.toml --dry-run"), &["tuning 1 cell"]);
+    assert!(lab.planned("tuning_runs", "") > 0.0, "the kill came too late");
     let said = lab.ends(0, "run e.toml --no-report").stderr;
     let new_runs: usize = said.split(' ').nth(1).unwrap().replace(',', "").parse().unwrap();
     assert!(new_runs + done <= 6202, "{done} were logged, and {said}");
@@ -94,12 +94,9 @@ fn a_killed_tuning_goes_on_where_it_was() {
 fn a_cell_that_ends_at_its_defaults_keeps_rows_of_its_own() {
     let grid = "[[grid]]\nalgorithm = 'beam'\nn = 8\nrepetitions = 20\nmax_nodes = 100_000\n";
     let lab = Lab::with(&format!("{grid}{grid}tune_runs = 50\ntune = {{ heuristic = ['global', 'local'] }}"));
-    let said = lab.ends(0, "run e.toml").stderr;
-    assert_has(&said, &["40 new runs", "tuning showed no gain over the defaults"]);
-    assert_has(
-        &lab.ok("compare e.toml --by tuning"),
-        &["untuned values and tuned values gave identical runs"],
-    );
+    lab.run("40");
+    assert_eq!(lab.rows(TABLE)[0]["gain"], "none");
+    assert_eq!(lab.first_claim("--by tuning")["identical"], true);
 }
 
 #[test]
@@ -107,11 +104,11 @@ fn conflicts_guide_the_tuner_before_anything_solves_and_an_edge_is_named() {
     let lab = Lab::with(
         "[[grid]]\nalgorithm = 'annealing'\nn = 200\nmax_nodes = 1500\ncooling = 0.9999\ntune_runs = 300\n[grid.tune]\ntemperature = { from = 1, to = 1000, log = true }",
     );
-    assert_has(
-        &lab.ends(0, "run e.toml").stderr,
-        &["temperature ended at the edge of its range, at or near 1,"],
-    );
-    assert_eq!(lab.rows(TABLE)[0]["tuning_score"], "15000");
+    lab.run("1");
+    let winner = &lab.rows(TABLE)[0];
+    assert_eq!([&winner["at_edge"], &winner["tuning_score"]], ["temperature", "15000"]);
+    assert!(number(winner, "temperature") < 1.2, "{winner:?}");
+    assert_has(&lab.json("compare e.toml")["notes"].to_string(), &["temperature", "edge"]);
 }
 
 #[cfg(unix)]
@@ -183,11 +180,12 @@ fn with_tunings(count: u32) -> String {
 fn repetitions_are_dealt_out_among_the_winners_and_more_tunings_keep_the_earlier_ones() {
     let lab = Lab::with(&with_tunings(1));
     let once = timeless(lab.run("60"));
+    assert_eq!(lab.first_claim("")["tuned_once"], true);
     assert_has(&lab.ok("compare e.toml"), &["tunings = 10"]);
     let first_winner = lab.rows(TABLE).remove(0);
 
     lab.write("e.toml", with_tunings(3));
-    assert_has(&lab.ok("run e.toml --dry-run"), &["40 to do", "up to 400 runs"]);
+    assert_eq!([lab.planned("missing", ""), lab.planned("tuning_runs", "")], [40.0, 400.0]);
     let rows = timeless(lab.run("40"));
     lab.ok("verify e.toml --all");
     let winners = lab.rows(TABLE);
@@ -221,7 +219,8 @@ fn repetitions_are_dealt_out_among_the_winners_and_more_tunings_keep_the_earlier
         [["30", ""]; 2]
     );
     lab.ok("report e.toml");
-    assert!(!lab.read("results/e/report.md").contains("tunings = 10"));
+    let claim = lab.first_claim("");
+    assert_eq!((claim["tuned_once"].as_bool(), claim["tunings"].as_u64()), (Some(false), Some(3)));
 }
 
 #[test]

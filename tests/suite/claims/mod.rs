@@ -301,6 +301,7 @@ impl<'a> Checker<'a> {
     }
 
     fn words(&mut self, comparison: &Json, ranked: &[&Setting]) {
+        const BETTER: &str = "significantly better";
         let sentences: Vec<&str> =
             list(&comparison["sentences"]).iter().map(|text| text.as_str().unwrap()).collect();
         let notes = comparison["notes"].to_string();
@@ -315,7 +316,7 @@ impl<'a> Checker<'a> {
         };
         assert_eq!(ranked.iter().any(is_cut_sooner), notes.contains("values of max_nodes"), "{notes}");
         if ranked.len() < 2 || ranked[0].success() == 0.0 {
-            return assert!(!sentences.concat().contains("significantly"));
+            return assert!(!sentences.concat().contains(BETTER));
         }
         let asides = ["This problem has no", "A run that proves", "Where all"];
         let paragraphs = sentences.iter().filter(|text| !asides.iter().any(|start| text.starts_with(start)));
@@ -330,7 +331,7 @@ impl<'a> Checker<'a> {
             let about_leader = paragraph.split("The baseline").next().unwrap();
             let about_leader = about_leader.split("Among the others").next().unwrap();
             assert_eq!(
-                about_leader.contains("is significantly better than"),
+                about_leader.contains(&format!("is {BETTER} than")),
                 rivals().any(|(_, verdict)| verdict == "ahead"),
                 "{paragraph}"
             );
@@ -339,11 +340,10 @@ impl<'a> Checker<'a> {
                 solving().any(|(_, verdict)| verdict == "too few seeds to tell"),
                 "{paragraph}"
             );
-            assert!(
-                !(about_leader.contains("not significant") || about_leader.contains("not differ"))
-                    || solving().any(|(_, verdict)| verdict == "not separated"),
-                "{paragraph}"
-            );
+            if about_leader.contains("not significant") || about_leader.contains("not differ") {
+                assert!(solving().any(|(_, verdict)| verdict == "not separated"), "{paragraph}");
+                self.note("worded as not significant");
+            }
             if places.len() > 1 && places[1]["score"] != places[0]["score"] {
                 assert!(
                     about_leader.split(". ").next().unwrap().contains(places[0]["name"].as_str().unwrap()),
@@ -409,7 +409,7 @@ fn every_claim_about_random_experiments_follows_from_their_rows() {
         check_claims(&experiment, seed, &mut seen);
     }
     println!("{seen:?}");
-    assert!(seen.len() == 23 && seen.values().all(|&count| count >= 5), "{seen:?}");
+    assert!(seen.len() == 24 && seen.values().all(|&count| count >= 5), "{seen:?}");
 }
 
 #[test]
