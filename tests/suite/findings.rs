@@ -120,11 +120,6 @@ fn a_ranking_figure_has_a_panel_for_each_problem() {
 fn the_terminal_and_the_report_say_what_was_reproduced() {
     let lab = Lab::new();
     lab.ok("init beam");
-    assert_has(
-        &lab.ends(0, "run experiments/beam.toml").stderr,
-        &["All 24 published figures are reproduced"],
-    );
-    assert_has(&lab.read("results/beam/report.md"), &["All 24 published figures are reproduced"]);
     // The default rules are not those of the published program, and miss some of its figures.
     let rules = "ties = \"heap\"\nremember_start = false\n";
     lab.write("experiments/beam.toml", lab.read("experiments/beam.toml").replace(rules, ""));

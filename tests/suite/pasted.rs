@@ -18,6 +18,9 @@ fn beside_width_16(published: &str, table: &str) -> (String, String) {
 fn the_beam_table_as_pasted_gives_the_same_comparison_as_its_csv() {
     let lab = Lab::new();
     lab.ok("init beam");
+    // The two readings must agree at any number of runs.
+    lab.edit("experiments/beam.toml", "10_000", "100");
+    lab.edit("experiments/beam.toml", "1_000", "10");
     lab.ok("run experiments/beam.toml");
     let results = || {
         lab.read("results/beam/report.md")
@@ -30,6 +33,7 @@ fn the_beam_table_as_pasted_gives_the_same_comparison_as_its_csv() {
             .to_owned()
     };
     let from_csv = results();
+    assert_has(&from_csv, &["7,622"]);
     lab.write(
         "experiments/published/beam.csv",
         std::fs::read(project_file("tests/fixtures/beam-as-pasted.md")).unwrap(),
@@ -38,7 +42,7 @@ fn the_beam_table_as_pasted_gives_the_same_comparison_as_its_csv() {
     assert_eq!(results(), from_csv);
     assert_has(
         &said,
-        &["“*Iterations count” as runs", "“Avg. duration” as mean_duration", "All 24 published figures"],
+        &["“*Iterations count” as runs", "“Avg. duration” as mean_duration", "24 published figures"],
     );
 }
 

@@ -1,11 +1,13 @@
 //! Other people's figures. The experiments' descriptions name their sources.
 
-use crate::support::{Lab, Row, number, parse_csv, project_file};
+use crate::support::{Lab, Row, SUMMARY, assert_has, number, parse_csv, project_file};
 
-fn summary_beside_published(example: &str) -> Vec<(Row, Row)> {
+/// Each setting's summary with its published row, and what the terminal said.
+fn summary_beside_published(example: &str) -> (Vec<(Row, Row)>, String) {
     let lab = Lab::new();
     lab.ok(&format!("init {example}"));
-    let ours = parse_csv(&lab.ok(&format!("run experiments/{example}.toml --no-report --format csv")));
+    let output = lab.ends(0, &format!("run experiments/{example}.toml --no-report --format csv"));
+    let ours = parse_csv(&output.stdout);
     let published = lab.rows(&format!("experiments/published/{example}.csv"));
     assert_eq!(ours.len(), published.len());
     let is_figure = |column: &str| column.starts_with("mean_") || column == "failures";
@@ -15,7 +17,7 @@ fn summary_beside_published(example: &str) -> Vec<(Row, Row)> {
             "{ours:?}"
         );
     }
-    ours.into_iter().zip(published).collect()
+    (ours.into_iter().zip(published).collect(), output.stderr)
 }
 
 fn nodes_are_within(share: f64, (ours, published): &(Row, Row)) -> bool {
@@ -29,7 +31,9 @@ fn percent_solved(rows: &[Row], column: &str, value: &str) -> f64 {
 
 #[test]
 fn beam_meets_the_published_table() {
-    for both @ (ours, published) in &summary_beside_published("beam") {
+    let (settings, said) = summary_beside_published("beam");
+    assert_has(&said, &["All 24 published figures are reproduced"]);
+    for both @ (ours, published) in &settings {
         let points = 100.0
             * (number(ours, "failure_rate") - number(published, "failures") / number(published, "runs"));
         assert!(
@@ -80,7 +84,8 @@ fn beam_with_the_published_rules_meets_an_independent_program() {
 
 #[test]
 fn tabu_meets_the_published_table() {
-    for both @ (ours, _) in &summary_beside_published("tabu") {
+    let (settings, _) = summary_beside_published("tabu");
+    for both @ (ours, _) in &settings {
         assert!(
             number(ours, "failures") <= 5.0
                 && nodes_are_within(if ours["n"] == "8" { 0.1 } else { 0.2 }, both),

@@ -4,6 +4,9 @@ use crate::support::{Lab, RUNS, SMALL, assert_has, finish, number, timeless};
 fn the_beam_experiments_shards_are_balanced_and_merge_to_a_local_run() {
     let lab = Lab::new();
     lab.ok("init beam");
+    // Fewer runs are only harder to balance.
+    lab.edit("experiments/beam.toml", "10_000", "2_000");
+    lab.edit("experiments/beam.toml", "1_000", "200");
     let shards: Vec<_> = (0..8)
         .map(|index| lab.start(&format!("run experiments/beam.toml --shard {index}/8 --threads 1")))
         .collect();
@@ -12,8 +15,7 @@ fn the_beam_experiments_shards_are_balanced_and_merge_to_a_local_run() {
     let mut work: Vec<f64> =
         files.map(|file| lab.rows(&file).iter().map(|row| number(row, "nodes")).sum()).collect();
     work.sort_by(f64::total_cmp);
-    println!("the shards' nodes: {work:?}");
-    assert!(work.len() == 8 && work[7] < 1.1 * work[0]);
+    assert!(work.len() == 8 && work[7] < 1.1 * work[0], "{work:?}");
     lab.ok("merge experiments/beam.toml");
     lab.ok("run experiments/beam.toml --out local --no-report");
     assert!(timeless(lab.rows("results/beam/runs.csv")) == timeless(lab.rows("local/results/beam/runs.csv")));
