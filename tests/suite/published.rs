@@ -57,24 +57,24 @@ fn beam_with_the_published_rules_meets_an_independent_program() {
     ];
     for (n, width, failure_rate, mean_nodes) in figures {
         let (runs, their_runs) = if n == 8 { (30_000.0, 100_000.0) } else { (4_000.0, 40_000.0) };
-        let rows = Lab::rows_of(&format!(
+        let lab = Lab::with(&format!(
             "[[grid]]\nalgorithm = 'beam'\nties = 'heap'\nremember_start = false\n\
              n = {n}\nwidth = {width}\nrepetitions = {runs}"
         ));
+        lab.ok("run e.toml --no-report");
+        let summary = &lab.rows(SUMMARY)[0];
         // Three standard errors of the difference between the two programs.
         let margin = |variance: f64| 3.0 * (variance / runs + variance / their_runs).sqrt();
-        let solved = rows.iter().filter(|row| row["status"] == "solved");
-        let nodes: Vec<f64> = solved.map(|row| number(row, "nodes")).collect();
-        let solved_share = nodes.len() as f64 / runs;
+        let failed_share = number(summary, "failure_rate");
         if let Some(rate) = failure_rate {
-            let failed_share = 1.0 - solved_share;
             assert!(
                 (failed_share - rate).abs() <= margin(rate * (1.0 - rate)),
                 "width {width}: {failed_share}"
             );
         }
-        let mean = nodes.iter().sum::<f64>() / nodes.len() as f64;
-        let variance = nodes.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / nodes.len() as f64;
+        let solved_share = 1.0 - failed_share;
+        let mean = number(summary, "mean_nodes");
+        let variance = number(summary, "sd_nodes").powi(2);
         assert!(
             (mean - mean_nodes).abs() <= margin(variance / solved_share),
             "n = {n}, width {width}: {mean}"
