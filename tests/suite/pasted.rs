@@ -112,7 +112,8 @@ const TWO_ALGORITHMS: &str =
 
 /// Each published figure that the report holds against a setting, and the terminal's notes.
 fn landed(published: &str, table: &str, grid: &str) -> (Vec<String>, String) {
-    let lab = Lab::with(&format!("{published}\n{grid}"));
+    // One small figure takes a quarter of the time of the automatic ones.
+    let lab = Lab::with(&format!("{published}\n{grid}\n[[plot]]\nsize = [300, 300]"));
     lab.write("t", table);
     let said = lab.ends(0, "run e.toml").stderr;
     let report = lab.read("results/e/report.md");

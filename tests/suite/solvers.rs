@@ -97,8 +97,8 @@ fn an_edit_of_any_named_file_brings_new_runs_and_reports_keep_the_old_ones() {
         let lab = lab_with(keys);
         std::fs::create_dir(lab.path("src")).unwrap();
         lab.write("src/s.sh", "echo 1 3 0 2");
-        lab.ok("run e.toml");
-        assert_has(&lab.ends(0, "run e.toml").stderr, &["0 new runs"]);
+        lab.run("1");
+        lab.run("0");
         let summary = lab.read("results/e/summary.csv");
         lab.write("src/s.sh", "echo 0 0 0 0");
         assert_has(&lab.ends(0, "report e.toml").stderr, &["has changed since these runs were made"]);
@@ -106,8 +106,7 @@ fn an_edit_of_any_named_file_brings_new_runs_and_reports_keep_the_old_ones() {
         assert_has(&compared["notes"].to_string(), &["has changed"]);
         assert_eq!(compared["comparisons"][0]["rankings"][0]["places"][0]["score"], 1.0);
         assert_eq!(lab.read("results/e/summary.csv"), summary);
-        lab.ok("run e.toml");
-        assert_eq!(column(&lab, "status"), ["failed"]);
+        assert_eq!(lab.run("1")[0]["status"], "failed");
     }
 }
 
@@ -115,11 +114,11 @@ fn an_edit_of_any_named_file_brings_new_runs_and_reports_keep_the_old_ones() {
 fn rows_under_the_first_releases_hash_count_until_the_next_edit() {
     // That hash covered only the program here, which is also all that exists in the first run.
     let lab = lab_with("command = ['sh', '-c', 'sh s.sh; echo 1 3 0 2']");
-    lab.ok("run e.toml");
+    lab.run("1");
     lab.write("s.sh", "true");
-    assert_has(&lab.ends(0, "run e.toml").stderr, &["0 new runs"]);
+    lab.run("0");
     lab.write("s.sh", "false");
-    assert_has(&lab.ends(0, "run e.toml").stderr, &["1 new run"]);
+    lab.run("1");
 }
 
 #[test]
