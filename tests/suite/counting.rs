@@ -40,6 +40,7 @@ fn every_vector_path_counts_as_the_oeis_does() {
 #[test]
 fn every_vector_path_counts_the_listed_solutions_that_hold_fixed_queens() {
     let lab = Lab::new();
+    let paths = lab.vector_paths();
     for n in 1..=14 {
         let all = solutions(&lab, &n.to_string());
         let mut placements =
@@ -54,7 +55,7 @@ fn every_vector_path_counts_the_listed_solutions_that_hold_fixed_queens() {
                 .count();
             let squares: String =
                 queens.iter().map(|(row, column)| format!("{}:{} ", row + 1, column + 1)).collect();
-            for path in lab.vector_paths() {
+            for path in &paths {
                 assert_eq!(
                     count_on(&lab, path, &format!("{n} --fixed '{squares}'")),
                     format!("{expected}\n"),
