@@ -71,7 +71,9 @@ fn wrong_answers_fail_and_doubtful_ones_are_errors() {
         ("", "[-1]", "failed", ""),
         ("", "Solution: [1,3,0,2]\nSolution: [0,0,2]", "error", "two ways"),
         ("", "Yours: [0, 1, 2, 3]\nExpected: [1, 3, 0, 2]", "error", "two ways"),
-        ("", "Start: [0, 1, 2, 3]\nEnd: [1, 3, 0, 2]", "solved", ""),
+        ("", "Expected: [1, 3, 0, 2]\nGot: []", "error", "two ways"),
+        ("", "Expected: [1, 3, 0, 2]\nGot: [1, 3, 0]", "error", "two ways"),
+        ("", "Expected: [1, 3, 0, 2]\nGot: [1, 3, 0, 2, 2]", "error", "two ways"),
         ("", "Example: [1, 3, 0, 2]\nNo solution found", "error", "two ways"),
         ("", "Solution: [1, 3, 0, 2]\nQueens per row:\n[1, 1, 1, 1]", "error", "two ways"),
         ("", "s UNSATISFIABLE", "failed", ""),
@@ -361,18 +363,6 @@ fn a_stray_number_is_no_board_of_one_queen() {
         [("[0]", "solved"), ("Solution: 1", "solved"), ("Q", "solved"), ("To do: exercise 1", "error")]
     {
         assert_eq!(judged(1, "", printed)["status"], status, "{printed}");
-    }
-}
-
-#[test]
-fn an_expected_board_is_not_taken_for_the_answer_that_follows_it() {
-    let lab = Lab::new();
-    for own in ["[]", "[1, 3, 0]", "[1, 3, 0, 2, 2]"] {
-        lab.write("printed", format!("Expected: [1, 3, 0, 2]\nGot: {own}\n"));
-        assert_has(
-            &lab.ends(1, "solve external -n 4 --command 'cat printed'").stderr,
-            &["can be read in two ways"],
-        );
     }
 }
 

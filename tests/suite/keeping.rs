@@ -7,22 +7,22 @@ use crate::support::{Lab, RUNS, Row, SMALL, assert_has, finish, timeless};
 fn with_column(rows: &[Row], column: &str) -> Vec<Row> {
     let mut rows = rows.to_vec();
     for (index, row) in rows.iter_mut().enumerate() {
-        row.insert(column.to_owned(), format!("remark {index}"));
+        row.insert(column.to_owned(), format!("=A{index}, \"mine\""));
     }
     rows
 }
 
 #[test]
 fn a_column_of_the_users_may_have_a_name_that_nqbench_once_used() {
-    for column in ["label", "Label", "tabu_size", "Note", "solver_hash"] {
+    for column in ["label", "Label", "tabu_size", "Note", "solver_hash", "order"] {
         let lab = Lab::with("[[grid]]\nalgorithm = 'tabu'\nn = 8\nlabel = 'first try'");
         lab.run("1");
         lab.write("e.toml", SMALL);
         let rows = with_column(&lab.run("40"), column);
         lab.write_rows(RUNS, &rows, &WriterBuilder::new());
         assert_eq!(lab.run("0"), rows);
-        lab.edit("e.toml", "[4, 8]", "4");
-        lab.run("0");
+        lab.edit("e.toml", "[4, 8]", "[4, 5]");
+        assert_eq!(lab.run("20")[..20], rows[..20]);
         lab.write("e.toml", SMALL);
         assert_eq!(lab.run("0"), rows);
     }
@@ -53,7 +53,7 @@ fn cells_outlast_a_retried_error_and_a_save_during_the_run() {
     lab.ends(1, "run e.toml --no-report");
     lab.write_rows("edited", &with_column(&lab.rows(RUNS), "mine"), &WriterBuilder::new());
     let row = lab.run("1").remove(0);
-    assert_eq!([&row["status"], &row["mine"]], ["solved", "remark 0"]);
+    assert_eq!([&row["status"], &row["mine"]], ["solved", "=A0, \"mine\""]);
 }
 
 #[cfg(unix)]

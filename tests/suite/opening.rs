@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Lab, Row, each, number, project_file};
+use crate::support::{Lab, Row, each, number};
 
 fn answer_to(experiment: &str) -> Json {
     let lab = Lab::with(experiment);
@@ -36,19 +36,6 @@ fn a_trend_is_claimed_only_without_a_reversal_and_the_terminal_says_the_same() {
         "repetitions = 300\n[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [1, 12, 40]\nmax_nodes = 4000",
     );
     assert_eq!(each(&found["effects"], "/winners"), json!([["12"]]));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_grading_says_how_each_program_goes_wrong() {
-    let lab = Lab::new();
-    let file = project_file("experiments/grading.toml");
-    lab.ok(&format!("run {} --no-report", file.display()));
-    let found: Json =
-        serde_json::from_str(&lab.ok(&format!("compare {} --answer --format json", file.display()))).unwrap();
-    assert_eq!(each(&found["programs"], "/name"), json!(["drawing", "matrix", "asking", "careless"]));
-    assert_eq!(each(&found["programs"], "/faults/0/kind"), json!([null, "gives_up", null, "conflicts"]));
-    assert_eq!(found["programs"][3]["faults"][0]["count"], 60);
 }
 
 #[test]

@@ -80,20 +80,6 @@ fn text_in_the_code_page_of_windows_keeps_its_letters() {
 }
 
 #[test]
-fn a_column_of_the_users_own_outlives_runs_and_edits() {
-    let lab = Lab::with(SMALL);
-    let mut rows = lab.run("40");
-    rows.iter_mut()
-        .enumerate()
-        .for_each(|(index, row)| drop(row.insert("order".to_owned(), format!("=A{index}, \"mine\""))));
-    lab.write_rows(RUNS, &rows, &WriterBuilder::new());
-    lab.edit("e.toml", "[4, 8]", "[4, 5]");
-    assert_eq!(lab.run("20")[..20], rows[..20]);
-    lab.write("e.toml", SMALL);
-    assert_eq!(lab.run("0"), rows);
-}
-
-#[test]
 fn damaged_runs_are_named_and_left_as_they_are() {
     let lab = Lab::with(SMALL);
     let clean = lab.run("40");

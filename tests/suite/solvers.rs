@@ -1,8 +1,8 @@
 //! Starting, stopping and fingerprinting other people's programs.
 
-use serde_json::Value as Json;
+use serde_json::json;
 
-use crate::support::{Lab, RUNS, assert_has, eventually, finish};
+use crate::support::{Lab, RUNS, assert_has, each, eventually, finish};
 
 fn lab_with(keys: &str) -> Lab {
     Lab::with(&format!("n = 4\n[[grid]]\nalgorithm = 'external'\n{keys}"))
@@ -13,7 +13,7 @@ fn column(lab: &Lab, name: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_grading_example_tells_right_from_wrong() {
+fn the_grading_example_says_which_programs_go_wrong_and_how() {
     let lab = Lab::new();
     lab.ok("init grading");
     lab.ok("run experiments/grading.toml --no-report");
@@ -25,6 +25,10 @@ fn the_grading_example_tells_right_from_wrong() {
             _ => assert_eq!(row["failures"], "0"),
         }
     }
+    let programs = &lab.json("compare experiments/grading.toml --answer")["programs"];
+    assert_eq!(each(programs, "/name"), json!(["drawing", "matrix", "asking", "careless"]));
+    assert_eq!(each(programs, "/faults/0/kind"), json!([null, "gives_up", null, "conflicts"]));
+    assert_eq!(programs[3]["faults"][0]["count"], 60);
 }
 
 #[test]
@@ -197,8 +201,8 @@ fn a_solver_that_always_gives_the_same_answer_is_deterministic() {
     lab.ok("run e.toml");
     let tests = crate::support::parse_csv(&lab.ok("compare e.toml --format csv"));
     assert_eq!([&tests[0]["test"], &tests[0]["p"]], ["none (deterministic)", ""]);
-    let answer: Json = serde_json::from_str(&lab.ok("compare e.toml --answer --format json")).unwrap();
-    assert_eq!(answer["best"][0]["winners"], serde_json::json!([0]));
+    let answer = lab.json("compare e.toml --answer");
+    assert_eq!(answer["best"][0]["winners"], json!([0]));
 }
 
 #[cfg(unix)]
