@@ -383,3 +383,18 @@ fn a_sat_solver_and_a_python_search_agree_with_exact_cover() {
     assert_eq!(statuses("rows"), statuses("exact_cover"));
     lab.ok("verify e.toml");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_effect_on_a_mean_is_its_difference_even_if_all_files_agree() {
+    let lab = lab_with_files(
+        "metric = 'score'\n[[grid]]\nalgorithm = 'external'\ninstance = 'set/*.param'\nrepetitions = 2\nk = [10, 15]\n\
+         command = ['sh', '-c', 'echo score {k}; echo 0 1 2 3 4 5 6 7 8 9', '{instance}']\nread.score = 'score (.*)'",
+        0..7,
+    );
+    lab.run("28");
+    let claim = lab.first_claim("");
+    let [low, effect, high] = ["low", "effect", "high"].map(|key| claim[key].as_f64().unwrap());
+    assert_eq!(effect, 5.0);
+    assert!(low < effect && effect < high, "{claim}");
+}
