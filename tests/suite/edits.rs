@@ -97,3 +97,14 @@ fn durations_from_another_machine_get_a_note() {
     assert!(lab.read("results/e/report.md").contains("different machines"));
     assert_has(&lab.json("compare e.toml")["notes"].to_string(), &["different machines"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_name_of_an_extra_measure_is_free_again_once_its_solver_is_gone() {
+    let solver = "[[grid]]\nalgorithm = 'external'\nn = 4\n";
+    let lab =
+        Lab::with(&format!("{solver}command = ['echo', \"score 1\\n1 3 0 2\"]\nread.score = 'score (.*)'"));
+    lab.run("1");
+    lab.write("e.toml", format!("{solver}command = ['echo', '{{score}} 3 0 2']\nscore = 1"));
+    assert_eq!(lab.run("1")[0]["status"], "solved");
+}

@@ -32,6 +32,8 @@ const FEATURES: [&[&str]; 4] = [
     &[
         "[[grid]]\nalgorithm = 'backtracking'\nvalues = 'random'",
         "[[grid]]\nalgorithm = 'backtracking'\nvalues = 'random'\nrecord = ['checks']",
+        #[cfg(unix)]
+        "[[grid]]\nalgorithm = 'external'\nrepetitions = 3\ncommand = ['echo', \"score {repetition}.5\\n1 3 5 0 2 4\"]\nread.score = 'score (.*)'",
     ],
     &["[[import]]\nfile = 'theirs.csv'", "[[import]]\nfile = 'theirs.csv'\nlabel = 'other'\nbaseline = true"],
 ];

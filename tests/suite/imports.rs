@@ -224,3 +224,19 @@ fn a_mean_of_nearly_all_zeros_has_an_upper_end_below_its_largest_value() {
     // Wilson's upper bound for 1 of 12.
     assert!((number(&summaries[0], "mean_lost_high") - 0.353_88).abs() < 1e-5);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_extra_measure_that_once_had_a_decimal_comma_is_imported_as_it_was() {
+    let lab = Lab::with(
+        "[[grid]]\nalgorithm = 'external'\nn = 4\ncommand = ['echo', \"score 1.125\\n1 3 0 2\"]\nread.score = 'score (.*)'",
+    );
+    let mut rows = lab.run("1");
+    for cell in rows[0].values_mut().filter(|cell| cell.parse::<f64>().is_ok()) {
+        *cell = cell.replace('.', ",");
+    }
+    lab.write_rows(RUNS, &rows, csv::WriterBuilder::new().delimiter(b';'));
+    lab.run("0");
+    lab.write("i.toml", "[[import]]\nfile = 'results/e'");
+    assert_eq!(lab.json("run i.toml --no-report")[0]["mean_score"], 1.125);
+}
