@@ -46,7 +46,7 @@ pub fn allow_for(
         }
         let effect = match table.basis {
             Basis::Cost(_) => Estimate::exact(over_seeds.effect.value),
-            _ => evidence::within_reach(over_seeds.effect, table, Some(units)),
+            _ => evidence::within_reach(Estimate::exact(value), table, Some(units)),
         };
         return Evidence { effect, test, p: over_seeds.p.max(unit.least_p(units)), ..over_seeds };
     }
