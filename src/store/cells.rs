@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use crate::search::Status;
 use crate::support::names::shortened;
 use crate::support::spelling::{self, Comma};
-use crate::support::{names, sheet};
+use crate::support::{files, names, sheet};
 
 /// Why a cell that could be read may still not hold what nqbench wrote. Only a checksum can clear it.
 pub type Doubt = Option<&'static str>;
@@ -142,6 +142,27 @@ pub fn text(cell: &[u8]) -> Cow<'_, str> {
         return Cow::Borrowed("");
     }
     Some(sheet::text(cell)).filter(|text| !is_blank(text)).unwrap_or_default()
+}
+
+/// A cell of an added column. A number loses its comma, which would mean something else in the next file.
+/// The row's `duration` shows whether a file with commas between its cells has decimal commas too.
+pub fn added(cell: &[u8], delimiter: u8, duration: &[u8]) -> String {
+    let text = files::decode(cell).into_owned();
+    if !text.contains(',') {
+        return text;
+    }
+    let last_mark = duration.iter().rfind(|byte| b".,".contains(byte));
+    let has_decimal_commas = delimiter != b',' || last_mark == Some(&b',');
+    let whole_part = text.split('.').next().unwrap_or_default();
+    let comma = if has_decimal_commas {
+        Comma::Decimal
+    } else if spelling::is_grouped(whole_part, ',') {
+        Comma::Thousands
+    } else {
+        return text;
+    };
+    let plain = spelling::plain(&text, comma).unwrap_or_default();
+    if plain.parse::<f64>().is_ok() { plain } else { text }
 }
 
 /// Whether a cell is empty, as R and pandas write that too.

@@ -198,7 +198,7 @@ impl Reader {
         let trace = header.trace.map(|place| line.read(place, cells::trace)).transpose()?.unwrap_or_default();
         let mut own = String::new();
         for (name, place) in header.own.iter().filter(|(_, place)| !cell(record, *place).is_empty()) {
-            let text = files::decode(cell(record, *place));
+            let text = cells::added(cell(record, *place), delimiter, cell(record, header.duration));
             if name == PACKED_NUMBERS {
                 for (name, number) in text.split(' ').filter_map(|word| word.split_once('=')) {
                     push_own_cell(&mut own, name, number);

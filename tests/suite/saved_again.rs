@@ -161,3 +161,23 @@ fn a_column_of_the_users_own_is_not_taken_over() {
         assert_eq!(lab.rows(RUNS), rows);
     }
 }
+
+#[test]
+fn a_comma_in_an_added_column_means_what_it_means_in_its_file() {
+    for (delimiter, decimal_mark, cell, kept) in [
+        (b';', ",", "1,125", "1.125"),
+        (b',', ",", "1,125", "1.125"),
+        (b',', ".", "1,125", "1125"),
+        (b',', ".", "3,4", "3,4"),
+        (b';', ",", "slow, 2", "slow, 2"),
+    ] {
+        let lab = Lab::with("[[grid]]\nalgorithm = 'beam'\nn = 6\nrepetitions = 1");
+        let mut rows = lab.run("1");
+        let duration = rows[0]["duration_us"].replace('.', decimal_mark);
+        rows[0].insert("duration_us".into(), duration);
+        rows[0].insert("mine".into(), cell.into());
+        lab.write_rows(RUNS, &rows, csv::WriterBuilder::new().delimiter(delimiter));
+        lab.edit("e.toml", "repetitions = 1", "repetitions = 2");
+        assert_eq!(lab.run("1")[0]["mine"], kept);
+    }
+}
