@@ -87,6 +87,19 @@ impl Results {
         self.runs_mut(&entry.setting).put_all(rows);
     }
 
+    /// Forgets each added column whose cells have all been set aside with their rows.
+    pub(super) fn drop_vacated_columns(&mut self) {
+        let set_aside = self.spare.iter().chain(&self.outdated).flat_map(|group| group.rows.iter());
+        let columns: HashSet<&str> =
+            set_aside.flat_map(|row| row.own_cells()).map(|(column, _)| column).collect();
+        for column in columns {
+            let mut kept = self.runs.values().flat_map(Runs::iter);
+            if kept.all(|row| row.own_cell(column).is_none()) {
+                self.own_columns.shift_remove(column);
+            }
+        }
+    }
+
     /// How many of the setting's first repetitions are known to be stored, though they were not read.
     pub fn unread_repetitions(&self, setting: &Setting) -> u32 {
         self.unread.get(setting).copied().unwrap_or(0)

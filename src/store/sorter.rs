@@ -99,6 +99,9 @@ impl<'a> Sorter<'a> {
                 self.results.spare.push(SetAside { cells, rows });
             }
         }
+        if source == Source::Runs {
+            self.results.drop_vacated_columns();
+        }
         Ok(unused)
     }
 
