@@ -119,3 +119,18 @@ fn a_level_with_several_settings_is_one_rival() {
         assert!((rank.as_f64().unwrap() - expected).abs() < 1e-9, "{rank} and {expected}");
     }
 }
+
+#[test]
+fn the_ranks_on_one_kind_of_instance_do_not_depend_on_the_other_kinds() {
+    let ranks_at_20 = |blocked: &str| {
+        let lab = Lab::with(&format!(
+            "[[grid]]\nalgorithm = 'min_conflicts'\nn = 10\nblocked = {blocked}\nmax_nodes = [300, 30000]\nrepetitions = 40"
+        ));
+        lab.ok("run e.toml --no-report");
+        let found = lab.json("compare e.toml --across blocked");
+        let sizes = found["best"][0]["sizes"].as_array().unwrap();
+        let at_20 = sizes.iter().find(|size| size["blocked"] == 20).unwrap();
+        at_20["mean_ranks"].as_array().unwrap().clone()
+    };
+    assert_eq!(ranks_at_20("[0, 20]"), ranks_at_20("[20, 55]"));
+}

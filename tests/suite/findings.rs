@@ -134,7 +134,7 @@ fn the_terminal_and_the_report_say_what_was_reproduced() {
                 "Of the 24 published figures, 18 are reproduced",
                 "mean nodes differs in 5 settings, by 1.7% at the least",
                 "7,399 against a published 7,622, a difference of −2.9%",
-                "is 36.9% against a published 34.1%, a difference of +2.8 points",
+                "is 36.9% against a published 34.0%, a difference of +2.8 points",
             ],
         );
     }

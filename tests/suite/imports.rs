@@ -1,6 +1,6 @@
 //! Runs from elsewhere, as `[[import]]` reads them.
 
-use crate::support::{Lab, RUNS, Row, SUMMARY, assert_has, number};
+use crate::support::{Lab, RUNS, Row, SUMMARY, assert_has, each, number};
 
 const OURS: &str = "[[grid]]\nalgorithm = 'min_conflicts'\nn = 4\nrepetitions = 20\n";
 
@@ -239,4 +239,28 @@ fn an_extra_measure_that_once_had_a_decimal_comma_is_imported_as_it_was() {
     lab.run("0");
     lab.write("i.toml", "[[import]]\nfile = 'results/e'");
     assert_eq!(lab.json("run i.toml --no-report")[0]["mean_score"], 1.125);
+}
+
+#[test]
+fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
+    let keys = "columns = { 'RSS (MB)' = 'memory_kb', 'CPU (ms)' = 'cpu_us', 'Wall (s)' = 'duration_us' }";
+    let lab = importing(keys, "solved,RSS (MB),CPU (ms),Wall (s)\n1,2,3,0.5\n1,4,5,1.5\n");
+    let summary = &imported_summaries(&lab)[0];
+    let means = ["mean_memory_kb", "mean_cpu_us", "mean_duration_us"].map(|column| number(summary, column));
+    assert_eq!(means, [3072.0, 4000.0, 1e6]);
+
+    lab.write("e.toml", lab.read("e.toml") + "\n[measures.memory_kb]\nunit = 'MB'");
+    assert_has(&lab.ends(2, "run e.toml").stderr, &["e.toml:9:", "`unit`"]);
+}
+
+#[test]
+fn a_folder_keeps_its_labels_unless_it_is_given_one() {
+    let lab = Lab::with("[[import]]\nfile = 'results/other'");
+    let cases = "cases = [{ width = 2, label = 'narrow' }, { width = 9, label = 'wide' }]";
+    lab.write("other.toml", format!("[[grid]]\nalgorithm = 'beam'\nn = 6\nrepetitions = 3\n{cases}"));
+    lab.ok("run other.toml --no-report");
+    let labels = || each(&lab.json("run e.toml --no-report"), "/label");
+    assert_eq!(labels(), serde_json::json!(["other: narrow", "other: wide"]));
+    lab.write("e.toml", lab.read("e.toml") + "\nlabel = 'before'");
+    assert_eq!(labels(), serde_json::json!(["before", "before"]));
 }

@@ -158,3 +158,21 @@ fn a_rival_that_is_missing_is_named_and_one_run_decides_nothing() {
     );
     assert_eq!(each(&found["best"], "/lacks_data"), json!([true, true]));
 }
+
+#[test]
+fn a_setting_is_best_over_all_sizes_only_if_its_ranks_say_so() {
+    // On most seeds both widths solve, and then the narrower one needs fewer nodes. The two heuristics are one search.
+    let studies = [
+        ("width = [15, 16]", json!("width = 15")),
+        ("width = 15\nheuristic = ['local', 'global']", Json::Null),
+    ];
+    for (settings, best) in studies {
+        let lab = Lab::with(&format!(
+            "repetitions = 60\n[[grid]]\nalgorithm = 'beam'\nn = [8, 9, 10]\nties = 'random'\n{settings}"
+        ));
+        lab.ok("run e.toml --no-report");
+        let ranks = lab.json("compare e.toml --across n")["best"][0].take();
+        assert_eq!(ranks["factor"]["pairs"][0]["claim"]["verdict"] == "ahead", !best.is_null());
+        assert_eq!(lab.json("compare e.toml --answer")["overall"]["name"], best);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::process::Command;
 
-use crate::support::{Lab, RUNS, assert_has, number, parse_csv};
+use crate::support::{Lab, RUNS, SUMMARY, assert_has, number, parse_csv};
 
 const STUDY: &str = "repetitions = 60\n[[grid]]\nalgorithm = 'beam'\nn = [8, 10]\nwidth = [2, 20, 24]\nties = ['first', 'random']\n";
 
@@ -295,4 +295,27 @@ fn a_table_with_spanning_headings_can_be_written_again() {
     let first = lab.read("results/e/tables/t.csv");
     lab.ok("report e.toml");
     assert_eq!(lab.read("results/e/tables/t.csv"), first);
+}
+
+#[test]
+fn a_table_without_rows_has_one_for_each_setting_and_size() {
+    let lab = Lab::with(&format!("{STUDY}[[table]]\nname = 't'"));
+    lab.ok("run e.toml");
+    let table = lab.rows("results/e/tables/t.csv");
+    for summary in lab.rows(SUMMARY) {
+        let name = format!("width = {}, ties = {}", summary["width"], summary["ties"]);
+        let row = table.iter().find(|row| row["setting"] == name && row["n"] == summary["n"]).unwrap();
+        assert_eq!(number(row, "success_rate"), (60.0 - number(&summary, "failures")) / 60.0);
+    }
+}
+
+#[test]
+fn nothing_is_bold_where_the_runs_are_too_few_for_a_test() {
+    for (repetitions, has_bold) in [(3, false), (40, true)] {
+        let grid =
+            format!("[[grid]]\nalgorithm = 'beam'\nn = 8\nwidth = [1, 60]\nrepetitions = {repetitions}");
+        let lab = Lab::with(&format!("{grid}\n[[table]]\nname = 't'"));
+        lab.ok("run e.toml");
+        assert_eq!(lab.read("results/e/tables/t.md").contains("**"), has_bold);
+    }
 }
