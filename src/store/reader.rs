@@ -199,6 +199,9 @@ impl Reader {
         let mut own = String::new();
         for (name, place) in header.own.iter().filter(|(_, place)| !cell(record, *place).is_empty()) {
             let text = cells::added(cell(record, *place), delimiter, cell(record, header.duration));
+            if cells::is_blank(&text) {
+                continue;
+            }
             if name == PACKED_NUMBERS {
                 for (name, number) in text.split(' ').filter_map(|word| word.split_once('=')) {
                     push_own_cell(&mut own, name, number);

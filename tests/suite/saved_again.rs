@@ -170,6 +170,7 @@ fn a_comma_in_an_added_column_means_what_it_means_in_its_file() {
         (b',', ".", "1,125", "1125"),
         (b',', ".", "3,4", "3,4"),
         (b';', ",", "slow, 2", "slow, 2"),
+        (b',', ".", "NA", ""),
     ] {
         let lab = Lab::with("[[grid]]\nalgorithm = 'beam'\nn = 6\nrepetitions = 1");
         let mut rows = lab.run("1");
