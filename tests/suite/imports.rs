@@ -243,12 +243,21 @@ fn an_extra_measure_that_once_had_a_decimal_comma_is_imported_as_it_was() {
 
 #[test]
 fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
-    let keys = "columns = { 'RSS (MB)' = 'memory_kb', 'CPU (ms)' = 'cpu_us', 'Wall (s)' = 'duration_us' }";
-    let lab = importing(keys, "solved,RSS (MB),CPU (ms),Wall (s)\n1,2,3,0.5\n1,4,5,1.5\n");
-    let summary = &imported_summaries(&lab)[0];
-    let means = ["mean_memory_kb", "mean_cpu_us", "mean_duration_us"].map(|column| number(summary, column));
-    assert_eq!(means, [3072.0, 4000.0, 1e6]);
-
+    for headers in [
+        ["RSS (MB)", "CPU (ms)", "Wall (s)"],
+        ["memMiB", "cpu_millis", "wallSecs"],
+        ["peakMemMB", "cpuMs", "t_s"],
+    ] {
+        let [memory, cpu, wall] = headers;
+        let keys =
+            format!("columns = {{ '{memory}' = 'memory_kb', '{cpu}' = 'cpu_us', '{wall}' = 'duration_us' }}");
+        let lab = importing(&keys, format!("solved,{memory},{cpu},{wall}\n1,2,3,0.5\n1,4,5,1.5\n"));
+        let summary = &imported_summaries(&lab)[0];
+        let means =
+            ["mean_memory_kb", "mean_cpu_us", "mean_duration_us"].map(|column| number(summary, column));
+        assert_eq!(means, [3072.0, 4000.0, 1e6], "{headers:?}");
+    }
+    let lab = importing("", "solved,memory_kb\n1,2\n");
     lab.write("e.toml", lab.read("e.toml") + "\n[measures.memory_kb]\nunit = 'MB'");
     assert_has(&lab.ends(2, "run e.toml").stderr, &["e.toml:9:", "`unit`"]);
 }

@@ -130,12 +130,25 @@ impl Use {
     }
 }
 
+/// The words of a header, and then its endings in camel case, such as the `mb` of `peakMemMB`.
+fn possible_units(header: &str) -> Vec<String> {
+    let mut units = words(header);
+    for (place, _) in header.match_indices(char::is_uppercase) {
+        let (start, ending) = header.split_at(place);
+        // The `B` of `kB` is no unit.
+        if start.ends_with(char::is_lowercase) && ending.len() > 1 {
+            units.push(ending.to_lowercase());
+        }
+    }
+    units
+}
+
 fn unit_in(header: &str) -> Option<f64> {
-    words(header).iter().find_map(|word| microseconds_in(word))
+    possible_units(header).iter().find_map(|word| microseconds_in(word))
 }
 
 fn kilobytes_in(header: &str) -> Option<f64> {
-    words(header).iter().find_map(|word| match word.as_str() {
+    possible_units(header).iter().find_map(|word| match word.as_str() {
         "b" | "bytes" => Some(1.0 / 1024.0),
         "kb" | "kib" | "kilobytes" => Some(1.0),
         "mb" | "mib" | "megabytes" => Some(1024.0),
