@@ -25,6 +25,7 @@ pub fn about_runs(study: &Study) -> Vec<String> {
     }
     notes.extend(independence::notes(&study.samples));
     notes.extend(super::solvable::about_claims(&study.measured()));
+    notes.extend(about_copied_instances(study));
     notes.extend(about_imports(study));
     let former = study
         .measured()
@@ -133,6 +134,22 @@ fn about_patterns(study: &Study) -> IndexSet<String> {
         }
     }
     notes
+}
+
+fn about_copied_instances(study: &Study) -> Option<String> {
+    let mut first_paths = IndexMap::new();
+    let mut copies = IndexMap::new();
+    for file in study.experiment.entries.iter().filter_map(|entry| entry.file.as_ref()) {
+        let first = *first_paths.entry((&file.set, &file.hash)).or_insert(&file.path);
+        if *first != file.path {
+            copies.insert(&file.path, first);
+        }
+    }
+    let (copy, first) = copies.first()?;
+    Some(format!(
+        "the instance files include {}, such as {copy}, which is the same as {first}; each counts as one more file, which makes the tests too confident, so remove them",
+        counted(copies.len(), "duplicate")
+    ))
 }
 
 /// A solver whose fastest run takes over half as long as its runs do on average, whatever their work, mostly starts up.

@@ -398,3 +398,15 @@ fn the_effect_on_a_mean_is_its_difference_even_if_all_files_agree() {
     assert_eq!(effect, 5.0);
     assert!(low < effect && effect < high, "{claim}");
 }
+
+#[test]
+fn a_copy_of_an_instance_file_is_named() {
+    let lab = lab_with_files("[[grid]]\nalgorithm = 'exact_cover'\ninstance = 'set/*.param'", 0..3);
+    lab.ok("run e.toml --no-report");
+    let notes = || lab.json("compare e.toml")["notes"].to_string();
+    let original = format!("set/{}", lab.list("set")[0]);
+    assert!(!notes().contains(&original));
+    lab.write("set/twin.param", lab.read(&original));
+    lab.ok("run e.toml --no-report");
+    assert_has(&notes(), &[&original, "set/twin.param"]);
+}
