@@ -397,6 +397,9 @@ fn the_effect_on_a_mean_is_its_difference_even_if_all_files_agree() {
     let [low, effect, high] = ["low", "effect", "high"].map(|key| claim[key].as_f64().unwrap());
     assert_eq!(effect, 5.0);
     assert!(low < effect && effect < high, "{claim}");
+    let printed = lab.ok("compare e.toml").replace('\n', " ");
+    assert_eq!(printed.matches("only 7 files").count(), 1, "{printed}");
+    assert!(!printed.contains("`repetitions`"), "{printed}");
 }
 
 #[test]

@@ -144,13 +144,14 @@ pub fn find<'s, 'a>(
     }
     let are_repeatable = bases.iter().all(|basis| basis.is_repeatable());
     let sampled = samples.iter().filter(|sample| !are_repeatable || !sample.is_certain());
+    let units_of = |sample: &&Sample| match sample.parts.len() {
+        files @ 2.. if sample.entry.file.is_some() => (files as u64, SamplingUnit::File),
+        _ => (sample.summary.runs, SamplingUnit::Seed),
+    };
     if !(none_solved && needs_a_solution)
-        && let Some(seeds @ ..FEW_SEEDS) = sampled.map(|sample| sample.summary.runs).min()
+        && let Some((count @ ..FEW_SEEDS, unit)) = sampled.map(units_of).min()
     {
-        let is_set = |sample: &&Sample| sample.entry.file.is_some() && sample.parts.len() as u64 == seeds;
-        let unit =
-            if seeds > 1 && samples.iter().any(is_set) { SamplingUnit::File } else { SamplingUnit::Seed };
-        caveats.push(Caveat::FewUnits(unit, seeds as usize));
+        caveats.push(Caveat::FewUnits(unit, count as usize));
     }
     let at_start = |sample: &&Sample| sample.summary.solved_at_start as f64 / sample.summary.runs as f64;
     let most_at_start = samples.iter().map(at_start).fold(0.0, f64::max);
