@@ -180,8 +180,9 @@ impl External {
 
 fn end_of_stderr(text: &str) -> Option<String> {
     const BYTES_SHOWN: usize = 400;
-    // Node and Java print their stack after the cause.
-    let is_frame = |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+    // A stack's frames are indented, and its cause is not.
+    let has_stack = text.contains("Traceback") || text.contains("\tat ") || text.contains("  at ");
+    let is_frame = |line: &str| has_stack && line.starts_with([' ', '\t']);
     let text = joined(text.lines().filter(|line| !is_frame(line)), "\n");
     let end = one_line(&text[text.ceil_char_boundary(text.len().saturating_sub(BYTES_SHOWN))..]);
     (!end.trim().is_empty()).then(|| format!("stderr: {}", end.trim()))
