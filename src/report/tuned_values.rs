@@ -29,7 +29,7 @@ pub fn table(cells: &[Tuned], samples: &[&Sample], levels: &Levels) -> Table {
                 " A number is the median over the tunings, with the lowest and the highest in brackets.";
         }
         if !dimensions().all(|dimension| dimension.is_ordered()) {
-            caption += " A choice is the commonest one.";
+            caption += " A choice is given with the number of tunings that made it, and no other was made more often.";
         }
         caption += &spreads(&by_key);
     }

@@ -249,7 +249,7 @@ pub fn table(answer: &Answer, levels: &Levels) -> Option<Table> {
         ),
     };
     let tie_key = if answer.leaders.iter().any(BestSettings::is_tie) {
-        " The numbers are those of the setting named first."
+        " Tied means not significantly worse, and the numbers are those of the setting named first."
     } else {
         ""
     };

@@ -279,7 +279,8 @@ fn caption(
             listed(pooled.iter().map(|key| levels.title(key)))
         ));
     }
-    if table.rows.iter().flatten().any(|cell| cell.is_bold) {
+    let has_bold = table.rows.iter().flatten().any(|cell| cell.is_bold);
+    if has_bold {
         let scope = if sizes.len() > 1 { " at each board size" } else { "" };
         let tests = if samples.iter().any(|sample| sample.entry.is_independent()) {
             "the tests"
@@ -290,7 +291,7 @@ fn caption(
     }
     let is_thin = |pool: &Pool| spec.figures.iter().any(|figure| compare::is_thin(pool, figure.metric));
     let has_solved = |pool: &&Pool| pool.iter().any(|sample| sample.summary.successes() > 0);
-    if grid.pools.values().filter(has_solved).any(is_thin) {
+    if has_bold && grid.pools.values().filter(has_solved).any(is_thin) {
         sentences.push("A number from only one or two solved runs is never bold.".to_owned());
     }
     sentences.extend(remarks);
