@@ -242,6 +242,17 @@ fn an_extra_measure_that_once_had_a_decimal_comma_is_imported_as_it_was() {
 }
 
 #[test]
+fn an_extra_column_is_a_measure_however_its_digits_are_grouped_but_a_date_is_none() {
+    for [first, second] in [["2048", "4096"], ["2 048", "4 096"], ["2'048", "4'096"], ["2.048,0", "4.096,0"]]
+    {
+        let lab = importing("", format!("solved;depth;day\n1;{first};30.11.2026\n1;{second};01.12.2026\n"));
+        let summary = &imported_summaries(&lab)[0];
+        assert_eq!(number(summary, "mean_depth"), 3072.0, "{first}");
+        assert!(!summary.contains_key("mean_day"));
+    }
+}
+
+#[test]
 fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
     for headers in [
         ["RSS (MB)", "CPU (ms)", "Wall (s)"],

@@ -11,6 +11,7 @@ use crate::experiment::limits;
 use crate::experiment::table::{DecimalMarks, Numbers, is_blank};
 use crate::support::error::Result;
 use crate::support::sheet::{self, Sheet};
+use crate::support::spelling::{self, Comma};
 
 /// A parameter is taken to have at most this many values, each for at least this many runs.
 const MOST_VALUES: usize = 64;
@@ -124,8 +125,6 @@ pub fn settle(mut sheet: Sheet, columns: &mut Columns, spec: &Spec) -> Result<Nu
 
 /// A date or a list has digits too, but other marks between them.
 fn looks_like_number(text: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_digit() || ".,".contains(c);
-    text.parse::<f64>().is_ok()
-        || text.replacen(',', ".", 1).parse::<f64>().is_ok()
-        || text.chars().all(is_plain)
+    let is_number = |text: &str| text.parse::<f64>().is_ok();
+    is_number(text) || spelling::plain(text, Comma::Decimal).is_ok_and(|plain| is_number(&plain))
 }
