@@ -150,6 +150,7 @@ pub fn find<'s, 'a>(
     };
     if !(none_solved && needs_a_solution)
         && let Some((count @ ..FEW_SEEDS, unit)) = sampled.map(units_of).min()
+        && !caveats.iter().any(|caveat| matches!(caveat, Caveat::FewUnits(named, _) if *named == unit))
     {
         caveats.push(Caveat::FewUnits(unit, count as usize));
     }
