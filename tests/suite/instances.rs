@@ -407,9 +407,9 @@ fn a_copy_of_an_instance_file_is_named() {
     let lab = lab_with_files("[[grid]]\nalgorithm = 'exact_cover'\ninstance = 'set/*.param'", 0..3);
     lab.ok("run e.toml --no-report");
     let notes = || lab.json("compare e.toml")["notes"].to_string();
-    let original = format!("set/{}", lab.list("set")[0]);
-    assert!(!notes().contains(&original));
-    lab.write("set/twin.param", lab.read(&original));
+    let original = "set/1.param";
+    assert!(!notes().contains(original));
+    lab.write("set/twin.param", lab.read(original));
     lab.ok("run e.toml --no-report");
-    assert_has(&notes(), &[&original, "set/twin.param"]);
+    assert_has(&notes(), &[original, "set/twin.param"]);
 }
