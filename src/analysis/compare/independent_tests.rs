@@ -76,6 +76,7 @@ fn share_of(sides: [Side; 2], widths: &str, criterion: Criterion, passes: impl F
 const USUAL: Side = Side { runs: 100, chance: 0.7, mean_nodes: 1e4 };
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn like_samples_of_any_sizes_are_seldom_called_different() {
     for sizes in [[8, 400], [30, 30], [300, 20]] {
         for widths in ["4", "[4, 5, 6]"] {
@@ -100,6 +101,7 @@ fn samples_that_cost_the_same_in_unlike_ways_are_seldom_called_different() {
 }
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn a_real_difference_is_found() {
     let worse = Side { runs: 60, chance: 0.35, mean_nodes: 2e4 };
     for widths in ["4", "[4, 5, 6]"] {

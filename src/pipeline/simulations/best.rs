@@ -12,6 +12,7 @@ use crate::store::Results;
 const STUDIES: usize = 2000;
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn one_of_two_twins_is_seldom_called_best() {
     let mut rng = Rng::new(1);
     let mut tallies = Tallies::default();

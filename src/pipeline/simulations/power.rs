@@ -56,6 +56,7 @@ pub fn tally(
 }
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn the_stated_gap_is_found_among_real_runs() {
     let mut tallies = Tallies::default();
     for grid in [

@@ -76,6 +76,7 @@ fn false_alarms(shapes: &[(usize, usize)], criteria: &[Criterion]) -> Tallies {
 }
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn twins_are_seldom_called_different_at_any_number_of_repetitions() {
     let shapes = [(2, 1000), (3, 30), (3, 2000), (5, 300), (10, 30), (10, 300), (10, 2000)];
     false_alarms(&shapes, &CRITERIA).check(0.0..=0.07, 28);
@@ -84,6 +85,7 @@ fn twins_are_seldom_called_different_at_any_number_of_repetitions() {
 }
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn intervals_cover_the_mean_over_all_tunings() {
     let figures = |study: &Study| {
         let mut figures = Vec::new();
@@ -129,6 +131,7 @@ fn intervals_cover_the_mean_over_all_tunings() {
 }
 
 #[test]
+#[ignore = "a long simulation, which .ci/run runs"]
 fn a_real_difference_is_found_and_so_is_the_stated_gap() {
     let experiment = study_of(10, 300);
     let mut rng = Rng::new(1);
