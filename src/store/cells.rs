@@ -144,24 +144,16 @@ pub fn text(cell: &[u8]) -> Cow<'_, str> {
     Some(sheet::text(cell)).filter(|text| !is_blank(text)).unwrap_or_default()
 }
 
-/// A cell of an added column. A number loses its comma, which would mean something else in the next file.
-/// The row's `duration` shows whether a file with commas between its cells has decimal commas too.
+/// A cell of an added column. In a file with decimal commas, a number gets the point that the next file needs.
+/// The row's `duration` shows which mark the file has, unless it is a whole number.
 pub fn added(cell: &[u8], delimiter: u8, duration: &[u8]) -> String {
     let text = files::decode(cell).into_owned();
-    if !text.contains(',') {
+    let last_mark = duration.iter().rfind(|byte| b".,".contains(byte));
+    let has_decimal_commas = last_mark.map_or(delimiter != b',', |mark| *mark == b',');
+    if !has_decimal_commas || !text.contains(',') {
         return text;
     }
-    let last_mark = duration.iter().rfind(|byte| b".,".contains(byte));
-    let has_decimal_commas = delimiter != b',' || last_mark == Some(&b',');
-    let whole_part = text.split('.').next().unwrap_or_default();
-    let comma = if has_decimal_commas {
-        Comma::Decimal
-    } else if spelling::is_grouped(whole_part, ',') {
-        Comma::Thousands
-    } else {
-        return text;
-    };
-    let plain = spelling::plain(&text, comma).unwrap_or_default();
+    let plain = spelling::plain(&text, Comma::Decimal).unwrap_or_default();
     if plain.parse::<f64>().is_ok() { plain } else { text }
 }
 

@@ -239,6 +239,13 @@ fn an_extra_measure_that_once_had_a_decimal_comma_is_imported_as_it_was() {
     lab.run("0");
     lab.write("i.toml", "[[import]]\nfile = 'results/e'");
     assert_eq!(lab.json("run i.toml --no-report")[0]["mean_score"], 1.125);
+
+    // Release 462fe93 copied such a cell as it was.
+    let mut rows = lab.rows(RUNS);
+    rows[0].insert("score".into(), "1,125".into());
+    lab.write_rows(RUNS, &rows, &csv::WriterBuilder::new());
+    assert_eq!(lab.json("run e.toml --no-report")[0]["mean_score"], 1.125);
+    assert_has(&lab.ends(2, "run i.toml").stderr, &["1125", "1.125"]);
 }
 
 #[test]

@@ -163,11 +163,12 @@ fn a_column_of_the_users_own_is_not_taken_over() {
 }
 
 #[test]
-fn a_comma_in_an_added_column_means_what_it_means_in_its_file() {
+fn an_added_number_is_respelled_only_in_a_file_with_decimal_commas() {
     for (delimiter, decimal_mark, cell, kept) in [
         (b';', ",", "1,125", "1.125"),
         (b',', ",", "1,125", "1.125"),
-        (b',', ".", "1,125", "1125"),
+        (b',', ".", "1,125", "1,125"),
+        (b'\t', ".", "1,125", "1,125"),
         (b',', ".", "3,4", "3,4"),
         (b';', ",", "slow, 2", "slow, 2"),
         (b',', ".", "NA", ""),

@@ -160,7 +160,10 @@ impl RowReader<'_> {
                 line.nanoseconds = Some(nanoseconds.ok_or_else(wanted)?);
             }
             Use::Measure(name) => {
-                let value = self.numbers.value(cell)?.ok_or_else(|| refuse("a number"))?;
+                // A `runs.csv` may have kept a decimal comma from an earlier save.
+                let numbers =
+                    if self.columns.are_ours { self.numbers.without_thousands() } else { self.numbers };
+                let value = numbers.value(cell)?.ok_or_else(|| refuse("a number"))?;
                 push_own_cell(&mut line.own, name, &value.to_string());
             }
             Use::Usage(measure, scale) => {

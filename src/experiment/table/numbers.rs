@@ -71,6 +71,11 @@ impl DecimalMarks {
 }
 
 impl Numbers {
+    /// For a column that may have been spelled elsewhere than the rest of its file.
+    pub fn without_thousands(self) -> Self {
+        if self.comma == Comma::Thousands { Self { comma: Comma::Unknown, ..self } } else { self }
+    }
+
     /// `None` if the cell is no finite number.
     pub fn value(self, cell: &str) -> Result<Option<f64>, String> {
         let as_it_stands =
