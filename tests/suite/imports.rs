@@ -265,6 +265,9 @@ fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
         ["RSS (MB)", "CPU (ms)", "Wall (s)"],
         ["memMiB", "cpu_millis", "wallSecs"],
         ["peakMemMB", "cpuMs", "t_s"],
+        ["maxRSSMiB", "cpu_milli_secs", "WALLSecs"],
+        ["mem_mega_bytes", "cpu (milli-seconds)", "wall seconds"],
+        ["RSS_MBytes", "cpuMilliSecs", "wallSec"],
     ] {
         let [memory, cpu, wall] = headers;
         let keys =

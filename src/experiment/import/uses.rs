@@ -130,15 +130,18 @@ impl Use {
     }
 }
 
-/// The words of a header, and then its endings in camel case, such as the `mb` of `peakMemMB`.
+/// The words of a header, and then the endings of its last word in camel case, such as the `mb` of `peakRSSMB`.
 fn possible_units(header: &str) -> Vec<String> {
-    let mut units = words(header);
-    for (place, _) in header.match_indices(char::is_uppercase) {
-        let (start, ending) = header.split_at(place);
+    let mut joined = words(header).join(" ");
+    for prefix in ["nano", "micro", "milli", "kilo", "mega", "giga"] {
+        joined = joined.replace(&format!("{prefix} "), prefix);
+    }
+    let mut units: Vec<String> = joined.split(' ').map(str::to_owned).collect();
+    let last_word = header.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    if last_word.contains(char::is_lowercase) {
+        let endings = last_word.match_indices(char::is_uppercase).map(|(place, _)| &last_word[place..]);
         // The `B` of `kB` is no unit.
-        if start.ends_with(char::is_lowercase) && ending.len() > 1 {
-            units.push(ending.to_lowercase());
-        }
+        units.extend(endings.filter(|ending| ending.len() > 1).map(str::to_lowercase));
     }
     units
 }
@@ -150,9 +153,9 @@ fn unit_in(header: &str) -> Option<f64> {
 fn kilobytes_in(header: &str) -> Option<f64> {
     possible_units(header).iter().find_map(|word| match word.as_str() {
         "b" | "bytes" => Some(1.0 / 1024.0),
-        "kb" | "kib" | "kilobytes" => Some(1.0),
-        "mb" | "mib" | "megabytes" => Some(1024.0),
-        "gb" | "gib" | "gigabytes" => Some(1024.0 * 1024.0),
+        "kb" | "kib" | "kbytes" | "kilobytes" => Some(1.0),
+        "mb" | "mib" | "mbytes" | "megabytes" => Some(1024.0),
+        "gb" | "gib" | "gbytes" | "gigabytes" => Some(1024.0 * 1024.0),
         _ => None,
     })
 }

@@ -45,11 +45,11 @@ pub fn words(text: &str) -> Vec<String> {
 /// How many microseconds a unit of time has.
 pub fn microseconds_in(unit: &str) -> Option<f64> {
     match unit {
-        "ns" | "nsec" | "nanos" | "nanoseconds" => Some(1e-3),
-        "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => Some(1.0),
-        "ms" | "msec" | "msecs" | "millis" | "milliseconds" => Some(1e3),
+        "ns" | "nsec" | "nanos" | "nanosecs" | "nanoseconds" => Some(1e-3),
+        "us" | "µs" | "μs" | "usec" | "usecs" | "micros" | "microsecs" | "microseconds" => Some(1.0),
+        "ms" | "msec" | "msecs" | "millis" | "millisecs" | "milliseconds" => Some(1e3),
         "s" | "sec" | "secs" | "seconds" => Some(1e6),
-        "minutes" => Some(6e7),
+        "mins" | "minutes" => Some(6e7),
         _ => None,
     }
 }
