@@ -284,6 +284,15 @@ fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
 }
 
 #[test]
+fn a_unit_that_is_assumed_is_named() {
+    let keys = "columns = { memMegs = 'memory_kb', cpuMs = 'cpu_us', wall = 'duration_us' }";
+    let lab = importing(keys, "solved,memMegs,cpuMs,wall\n1,2,3,4\n");
+    let said = lab.ends(0, "run e.toml --no-report").stderr;
+    let is_named = ["“memMegs”", "“cpuMs”", "“wall”"].map(|header| said.contains(header));
+    assert_eq!(is_named, [true, false, true], "{said}");
+}
+
+#[test]
 fn a_folder_keeps_its_labels_unless_it_is_given_one() {
     let lab = Lab::with("[[import]]\nfile = 'results/other'");
     let cases = "cases = [{ width = 2, label = 'narrow' }, { width = 9, label = 'wide' }]";

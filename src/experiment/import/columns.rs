@@ -154,8 +154,19 @@ impl Columns {
         Ok(())
     }
 
-    /// What became of the columns that the user did not name. `file` is the table's name.
-    pub fn note(&self, file: &str) -> Option<String> {
+    /// `file` is the table's name.
+    pub fn notes(&self, file: &str) -> Vec<String> {
+        let about_unit = |Column { header, holds, .. }: &Column| {
+            let unit = holds.assumed_unit(header)?;
+            Some(format!(
+                "in {file}, nqbench finds no unit in the header “{header}”, and takes it to be {unit}; if that is wrong, add the unit to that header, in brackets"
+            ))
+        };
+        self.about_unnamed(file).into_iter().chain(self.all.iter().filter_map(about_unit)).collect()
+    }
+
+    /// What became of the columns that the user did not name.
+    fn about_unnamed(&self, file: &str) -> Option<String> {
         let mut read = Vec::new();
         let mut unused = Vec::new();
         let mut measures = Vec::new();

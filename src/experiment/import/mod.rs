@@ -49,8 +49,9 @@ pub fn read_all(
     let mut known = HashSet::default();
     for table in top.tables(IMPORT)? {
         let spec = Spec::read(&table, file, &own)?;
-        let (imported, note) = read(&spec, &host).map_err(|error| spec.field.blame(error.to_string()))?;
-        notes.extend(note);
+        let (imported, about_columns) =
+            read(&spec, &host).map_err(|error| spec.field.blame(error.to_string()))?;
+        notes.extend(about_columns);
         for entry in imported {
             let label = entry.label.clone().unwrap_or_default();
             if own_names.contains(&label) || !known.insert((label.clone(), entry.setting.clone())) {
@@ -67,7 +68,7 @@ pub fn read_all(
     Ok(notes)
 }
 
-fn read(spec: &Spec, host: &Host) -> Result<(Vec<Entry>, Option<String>)> {
+fn read(spec: &Spec, host: &Host) -> Result<(Vec<Entry>, Vec<String>)> {
     let contents = files::read_text(&spec.path, limits::IMPORTED_BYTES).map_err(|error| match error.kind() {
         ErrorKind::FileTooLarge => spec.error(format!(
             "an imported file may have at most {} bytes\nsplit it, or remove the columns that you do not need",
@@ -99,5 +100,5 @@ fn read(spec: &Spec, host: &Host) -> Result<(Vec<Entry>, Option<String>)> {
             spec.path.display()
         )));
     }
-    Ok((entries, columns.note(&spec.name)))
+    Ok((entries, columns.notes(&spec.name)))
 }

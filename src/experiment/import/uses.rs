@@ -125,6 +125,15 @@ impl Use {
         }
     }
 
+    /// The unit of our own column, if a column that was given its name has none that we know in its header.
+    pub fn assumed_unit(&self, header: &str) -> Option<&'static str> {
+        match self {
+            Self::Usage(MEMORY, _) => kilobytes_in(header).is_none().then_some("KB"),
+            Self::Usage(..) | Self::Duration(Some(1.0)) => unit_in(header).is_none().then_some("µs"),
+            _ => None,
+        }
+    }
+
     pub fn may_hold_numbers(&self) -> bool {
         !matches!(self, Self::Board | Self::Note | Self::Trace | Self::Ignored | Self::Seed)
     }
