@@ -47,8 +47,10 @@ use crate::search::{
     Algorithm, Choice, Conclusion, Ending, Executor, Fault, Goal, Halt, Measure, Run, Search, Setting,
     Status, user_names,
 };
-use crate::support::names::{joined, one_line};
+use crate::support::names::{joined, one_line, shortened};
 use crate::support::stopwatch::Clock;
+
+const STDERR_SHOWN: usize = 400;
 
 pub static EXTERNAL: Algorithm = Algorithm {
     name: "external",
@@ -179,13 +181,21 @@ impl External {
 }
 
 fn end_of_stderr(text: &str) -> Option<String> {
-    const BYTES_SHOWN: usize = 400;
-    // A stack's frames are indented, and its cause is not.
-    let has_stack = text.contains("Traceback") || text.contains("\tat ") || text.contains("  at ");
-    let is_frame = |line: &str| has_stack && line.starts_with([' ', '\t']);
-    let text = joined(text.lines().filter(|line| !is_frame(line)), "\n");
-    let end = one_line(&text[text.ceil_char_boundary(text.len().saturating_sub(BYTES_SHOWN))..]);
-    (!end.trim().is_empty()).then(|| format!("stderr: {}", end.trim()))
+    // Node and Java print their stack after the cause.
+    let is_frame = |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+    let rest = joined(text.lines().filter(|line| !is_frame(line)), "\n");
+    let end = one_line(&rest[rest.ceil_char_boundary(rest.len().saturating_sub(STDERR_SHOWN))..]);
+    let cause = python_exception(text).unwrap_or(end);
+    (!cause.trim().is_empty()).then(|| format!("stderr: {}", cause.trim()))
+}
+
+/// The exception that ends a traceback, and the place where it was raised.
+fn python_exception(text: &str) -> Option<String> {
+    let (_, last_frame) = text.rsplit_once("\n  File ")?;
+    let mut lines = last_frame.lines();
+    let place = lines.next()?;
+    let exception = joined(lines.skip_while(|line| line.starts_with(' ')), " ");
+    Some(format!("{} (in {})", shortened(&exception, STDERR_SHOWN), shortened(place, STDERR_SHOWN)))
 }
 
 impl Search for External {

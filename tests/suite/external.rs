@@ -58,10 +58,11 @@ fn lies_crashes_and_nonsense_are_errors_with_their_cause() {
         ("echo done", "which ends with `done`"),
         ("echo 1 3 0 2; echo out of cheese >&2; exit 3", "exit status: 3; stderr: out of cheese"),
         (
-            "(echo Traceback; seq -f '  File %g' 99; echo no cheese) >&2; exit 1",
-            "stderr: Traceback no cheese",
+            "(echo Traceback; seq -f '  File %g' 99; echo no cheese; seq 999) >&2; exit 1",
+            "stderr: no cheese 1 2 3",
         ),
         ("echo out of cheese >&2; seq -f '    at frame %g' 99 >&2; exit 1", "stderr: out of cheese"),
+        ("(echo Traceback; seq -f '  File %g' 9; echo '    code'; echo Oops) >&2; exit 1", "Oops (in 9)"),
         ("kill -SEGV $$", "SIGSEGV"),
         ("head -c 30000000 /dev/zero", "too long"),
     ] {
