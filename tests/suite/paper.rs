@@ -319,3 +319,17 @@ fn nothing_is_bold_where_the_runs_are_too_few_for_a_test() {
         assert_eq!(lab.read("results/e/tables/t.md").contains("**"), has_bold);
     }
 }
+
+#[test]
+fn a_caption_names_a_test_only_where_chance_has_a_part() {
+    for (algorithm, runs, is_tested) in [("backtracking", 1, false), ("min_conflicts", 40, true)] {
+        let grid = format!(
+            "[[grid]]\nalgorithm = '{algorithm}'\nn = 8\nmax_nodes = [50, 100000]\nrepetitions = {runs}"
+        );
+        let lab = Lab::with(&format!("{grid}\n[[table]]\nname = 't'\nvalue = 'success_rate'"));
+        lab.ok("run e.toml");
+        let caption = lab.read("results/e/tables/t.caption.tex");
+        assert_has(&caption, &["Bold"]);
+        assert_eq!(caption.contains("Holm"), is_tested, "{caption}");
+    }
+}

@@ -287,7 +287,12 @@ fn caption(
         } else {
             "paired tests"
         };
-        sentences.push(format!("Bold marks the best{scope}, and those that are not significantly worse (by {tests}, with Holm's adjustment)."));
+        let are_repeatable = spec.figures.iter().all(|figure| figure.metric.is_repeatable());
+        sentences.push(if are_repeatable && samples.iter().all(|sample| sample.is_certain()) {
+            format!("Bold marks the best{scope}. The searches are deterministic, so no test is needed.")
+        } else {
+            format!("Bold marks the best{scope}, and those that are not significantly worse (by {tests}, with Holm's adjustment).")
+        });
     }
     let is_thin = |pool: &Pool| spec.figures.iter().any(|figure| compare::is_thin(pool, figure.metric));
     let has_solved = |pool: &&Pool| pool.iter().any(|sample| sample.summary.successes() > 0);
