@@ -68,7 +68,7 @@ fn few_units(unit: SamplingUnit, count: usize) -> String {
         SamplingUnit::Seed => format!("with only {units} for a setting, {reach}; raise `repetitions`"),
         SamplingUnit::Tuning => format!("with only {units}, {reach}; raise `tunings`"),
         SamplingUnit::File => {
-            format!("each file counts once in a test, so with only {units}, {reach}; add files")
+            format!("a test counts files and not runs, so with only {units}, {reach}; add files")
         }
     }
 }
