@@ -267,11 +267,12 @@ fn a_column_that_is_given_our_name_is_converted_to_our_unit() {
         ["peakMemMB", "cpuMs", "t_s"],
         ["maxRSSMiB", "cpu_milli_secs", "WALLSecs"],
         ["mem_mega_bytes", "cpu (milli-seconds)", "wall seconds"],
+        ["plan_b_mem_mb", "Bob's cpu (ms)", "seconds taken"],
         ["RSS_MBytes", "cpuMilliSecs", "wallSec"],
     ] {
         let [memory, cpu, wall] = headers;
         let keys =
-            format!("columns = {{ '{memory}' = 'memory_kb', '{cpu}' = 'cpu_us', '{wall}' = 'duration_us' }}");
+            format!("columns = {{ {memory:?} = 'memory_kb', {cpu:?} = 'cpu_us', {wall:?} = 'duration_us' }}");
         let lab = importing(&keys, format!("solved,{memory},{cpu},{wall}\n1,2,3,0.5\n1,4,5,1.5\n"));
         let summary = &imported_summaries(&lab)[0];
         let means =
@@ -290,6 +291,12 @@ fn a_unit_that_is_assumed_is_named() {
     let said = lab.ends(0, "run e.toml --no-report").stderr;
     let is_named = ["“memMegs”", "“cpuMs”", "“wall”"].map(|header| said.contains(header));
     assert_eq!(is_named, [true, false, true], "{said}");
+
+    for header in ["Bob's time", "time (1/100 s)", "time (10 ms)"] {
+        let lab =
+            importing(&format!("columns = {{ {header:?} = 'duration' }}"), format!("solved,{header}\n1,2\n"));
+        assert_has(&lab.ends(2, "run e.toml").stderr, &["unit"]);
+    }
 }
 
 #[test]

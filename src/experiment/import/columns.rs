@@ -159,7 +159,7 @@ impl Columns {
         let about_unit = |Column { header, holds, .. }: &Column| {
             let unit = holds.assumed_unit(header)?;
             Some(format!(
-                "in {file}, nqbench finds no unit in the header “{header}”, and takes it to be {unit}; if that is wrong, add the unit to that header, in brackets"
+                "in {file}, nqbench finds no unit in the header “{header}”, and takes it to be {unit}; if that is wrong, end that header with a unit such as (MB) or (ms)"
             ))
         };
         self.about_unnamed(file).into_iter().chain(self.all.iter().filter_map(about_unit)).collect()

@@ -139,13 +139,22 @@ impl Use {
     }
 }
 
-/// The words of a header, and then the endings of its last word in camel case, such as the `mb` of `peakRSSMB`.
+/// The words of a header from last to first, and then its endings in camel case, such as the `mb` of `peakRSSMB`.
 fn possible_units(header: &str) -> Vec<String> {
     let mut joined = words(header).join(" ");
     for prefix in ["nano", "micro", "milli", "kilo", "mega", "giga"] {
         joined = joined.replace(&format!("{prefix} "), prefix);
     }
-    let mut units: Vec<String> = joined.split(' ').map(str::to_owned).collect();
+    let words: Vec<&str> = joined.split(' ').collect();
+    let mut units = Vec::new();
+    for (place, word) in words.iter().enumerate().rev() {
+        // Neither `1/100 s` nor `Bob's time` is in seconds.
+        let has_factor = place > 0 && words[place - 1].parse::<u64>().is_ok();
+        let is_stray_letter = word.len() == 1 && place + 1 < words.len();
+        if !has_factor && !is_stray_letter {
+            units.push(word.to_string());
+        }
+    }
     let last_word = header.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     if last_word.contains(char::is_lowercase) {
         let endings = last_word.match_indices(char::is_uppercase).map(|(place, _)| &last_word[place..]);
