@@ -297,7 +297,7 @@ fn caption(
     let is_thin = |pool: &Pool| spec.figures.iter().any(|figure| compare::is_thin(pool, figure.metric));
     let has_solved = |pool: &&Pool| pool.iter().any(|sample| sample.summary.successes() > 0);
     if has_bold && grid.pools.values().filter(has_solved).any(is_thin) {
-        sentences.push("A number from only one or two solved runs is never bold.".to_owned());
+        sentences.push("A random search's number from only one or two solved runs is never bold.".to_owned());
     }
     sentences.extend(remarks);
     if table.rows.iter().flatten().any(|cell| cell.text == NO_VALUE) {
