@@ -1,5 +1,6 @@
 //! An algorithm, a board size, and every parameter and limit with the defaults filled in.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::instances::{self, Instances};
@@ -16,7 +17,8 @@ pub struct Setting {
     pub algorithm: &'static Algorithm,
     pub n: usize,
     /// In the order of declaration, then an external solver's own by name. Blank ones are left out.
-    values: Vec<(Key, Value)>,
+    /// Copies share them, because each of up to 50,000 settings is the key of several maps.
+    values: Arc<Vec<(Key, Value)>>,
 }
 
 /// What is wrong with a setting, and which key to blame.
@@ -52,7 +54,7 @@ impl Setting {
         let size = text_of("n")
             .ok_or_else(|| Mistake::new("n", "`n` is missing\ngive the board size, such as n = 8".into()))?;
         let n = Self::parse_n(size).map_err(|message| Mistake::new("n", message))?;
-        let mut setting = Self { algorithm, n, values: Vec::new() };
+        let mut setting = Self { algorithm, n, values: Arc::default() };
         for parameter in algorithm.parameters_and_limits() {
             let value = match text_of(parameter.name) {
                 Some(text) => {
@@ -61,12 +63,12 @@ impl Setting {
                 None if parameter.name == MAX_NODES.name => setting.default_max_nodes(),
                 None => parameter.default(),
             };
-            setting.values.extend(value.map(|value| (parameter.key(), value)));
+            setting.values_mut().extend(value.map(|value| (parameter.key(), value)));
         }
         // A parameter may depend on a choice that is declared after it, so this waits until all are read.
         for parameter in algorithm.parameters {
             if !setting.uses(parameter) {
-                setting.values.retain(|(key, _)| key.name() != parameter.name);
+                setting.values_mut().retain(|(key, _)| key.name() != parameter.name);
             }
         }
         let declared = setting.values.len();
@@ -80,11 +82,16 @@ impl Setting {
                     names::unknown(&format!("{} parameter", algorithm.name), key, &allowed),
                 ));
             }
-            setting.values.push((Key::undeclared(key), Value::untyped(text.trim())));
+            setting.values_mut().push((Key::undeclared(key), Value::untyped(text.trim())));
         }
-        setting.values[declared..].arrange_by(|a, b| a.0.cmp(&b.0));
+        setting.values_mut()[declared..].arrange_by(|a, b| a.0.cmp(&b.0));
         setting.adopt_instance_keys(given)?;
+        setting.values_mut().shrink_to_fit();
         Ok(setting)
+    }
+
+    fn values_mut(&mut self) -> &mut Vec<(Key, Value)> {
+        Arc::make_mut(&mut self.values)
     }
 
     /// An external solver declares no keys, because any name may be that of a user's placeholder.
@@ -164,11 +171,12 @@ impl Setting {
 
     /// Gives an undeclared key a value.
     pub fn set(&mut self, key: &Key, value: Value) {
-        self.values.retain(|(other, _)| other != key);
+        self.values_mut().retain(|(other, _)| other != key);
         let comes_later =
             |other: &Key| self.algorithm.parameter(other).is_none() && other.name() > key.name();
         let place = self.values.iter().position(|(other, _)| comes_later(other));
-        self.values.insert(place.unwrap_or(self.values.len()), (key.clone(), value));
+        let place = place.unwrap_or(self.values.len());
+        self.values_mut().insert(place, (key.clone(), value));
     }
 
     pub fn default_max_nodes(&self) -> Option<Value> {
