@@ -138,3 +138,24 @@ fn a_built_in_key_cannot_be_given_in_both_spellings() {
         Lab::with("[[grid]]\nalgorithm = 'annealing'\nn = 8\nneighbourhood = 'move'\nneighborhood = 'swap'");
     assert!(lab.ends(2, "run e.toml").stderr.contains("are the same key"));
 }
+
+#[cfg(unix)]
+fn figures(experiment: &str, key: &str) -> Vec<String> {
+    let lab = Lab::with(&experiment.replace("KEY", key));
+    lab.ok("run e.toml");
+    lab.list("plots/e")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_placeholder_is_the_same_factor_when_a_built_in_search_has_its_name() {
+    let solver = "n = 4\nrepetitions = 6\n[[grid]]\nalgorithm = 'external'\nKEY = [1, 2, 3]\n\
+                  command = ['sh', '-c', 'echo 1 3 0 2', '{KEY}']\n";
+    let cases = [("hill_climbing", "patience"), ("beam", "remember_start"), ("genetic", "local_steps")];
+    for (algorithm, key) in cases {
+        let experiment = format!("{solver}[[grid]]\nalgorithm = '{algorithm}'\n");
+        assert_eq!(figures(&experiment, key), figures(&experiment, "effort"), "{key}");
+    }
+    let shared = format!("{solver}[[grid]]\nalgorithm = 'hill_climbing'\npatience = 5\n");
+    assert!(figures(&shared, "patience").contains(&"failures.svg".to_owned()));
+}
