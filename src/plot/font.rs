@@ -75,19 +75,25 @@ impl Type {
         }
     }
 
-    /// Breaks the text after commas if that is enough, and else at spaces and after underscores. A word
-    /// that is too long is broken anywhere.
+    /// Breaks a label after commas if that takes no more lines, and else as running text.
     pub fn wrapped(self, text: &str, room: f64) -> Vec<String> {
+        let text = one_line(text);
+        let by_words = self.flowed(&text, room);
+        let clauses: Vec<&str> = text.split_inclusive(", ").collect();
+        let all_fit = clauses.iter().all(|clause| self.width(clause.trim_end()) <= room);
+        let by_clauses = all_fit.then(|| self.filled(&clauses, room));
+        by_clauses.filter(|lines| lines.len() <= by_words.len()).unwrap_or(by_words)
+    }
+
+    /// Breaks running text at spaces and after underscores. A word that is too long is broken anywhere.
+    pub fn flowed(self, text: &str, room: f64) -> Vec<String> {
         let text = one_line(text);
         let fits = |piece: &str| self.width(piece.trim_end()) <= room;
         let mut pieces: Vec<&str> = Vec::new();
         for word in text.split_inclusive([' ', '_']) {
             if fits(word) { pieces.push(word) } else { pieces.extend(word.split_inclusive(|_| true)) }
         }
-        let by_words = self.filled(&pieces, room);
-        let clauses: Vec<&str> = text.split_inclusive(", ").collect();
-        let by_clauses = clauses.iter().all(|clause| fits(clause)).then(|| self.filled(&clauses, room));
-        by_clauses.filter(|lines| lines.len() <= by_words.len()).unwrap_or(by_words)
+        self.filled(&pieces, room)
     }
 
     fn filled(self, pieces: &[&str], room: f64) -> Vec<String> {

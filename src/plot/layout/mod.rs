@@ -133,7 +133,7 @@ impl Layout {
         let notes = shortened(&chart.notes.join(" "), LONGEST_NOTES);
         for (text, style) in [(title, TITLE), (notes, NOTE)] {
             let line_height = style.size * LINE_HEIGHT;
-            for line in style.wrapped(&text, sheet.room()) {
+            for line in style.flowed(&text, sheet.room()) {
                 self.texts.push((line, (sheet.margin(), top + line_height / 2.0), style));
                 top += line_height;
             }
