@@ -292,7 +292,8 @@ fn a_unit_that_is_assumed_is_named() {
     let is_named = ["“memMegs”", "“cpuMs”", "“wall”"].map(|header| said.contains(header));
     assert_eq!(is_named, [true, false, true], "{said}");
 
-    for header in ["Bob's time", "time (1/100 s)", "time (10 ms)"] {
+    let scaled = ["time (1/100 s)", "time (10 ms)", "time x1000 ms", "time (ms*1e3)", "tenths of seconds"];
+    for header in ["Bob's time"].into_iter().chain(scaled) {
         let lab =
             importing(&format!("columns = {{ {header:?} = 'duration' }}"), format!("solved,{header}\n1,2\n"));
         assert_has(&lab.ends(2, "run e.toml").stderr, &["unit"]);

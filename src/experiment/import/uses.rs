@@ -146,12 +146,14 @@ fn possible_units(header: &str) -> Vec<String> {
         joined = joined.replace(&format!("{prefix} "), prefix);
     }
     let words: Vec<&str> = joined.split(' ').collect();
+    if words.iter().any(|word| is_factor(word)) {
+        return Vec::new();
+    }
     let mut units = Vec::new();
     for (place, word) in words.iter().enumerate().rev() {
-        // Neither `1/100 s` nor `Bob's time` is in seconds.
-        let has_factor = place > 0 && words[place - 1].parse::<u64>().is_ok();
+        // `Bob's time` is not in seconds.
         let is_stray_letter = word.len() == 1 && place + 1 < words.len();
-        if !has_factor && !is_stray_letter {
+        if !is_stray_letter {
             units.push(word.to_string());
         }
     }
@@ -162,6 +164,15 @@ fn possible_units(header: &str) -> Vec<String> {
         units.extend(endings.filter(|ending| ending.len() > 1).map(str::to_lowercase));
     }
     units
+}
+
+/// Whether a word may scale the header's unit, as in `1/100 s`, `ms x1000` or `tenths of seconds`.
+fn is_factor(word: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["k", "ten", "hundred", "thousand", "million", "tenth", "hundredth", "thousandth"];
+    let number = word.trim_matches('x');
+    let is_number = number.starts_with(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok();
+    is_number || WORDS.contains(&word.trim_end_matches('s'))
 }
 
 fn unit_in(header: &str) -> Option<f64> {
