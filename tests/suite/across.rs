@@ -57,6 +57,16 @@ fn an_order_that_changes_with_n_is_named() {
 }
 
 #[test]
+fn settings_without_a_partner_confound_nothing() {
+    let cases = "[{ algorithm = 'swap_repair', max_nodes = [100, 200] }, \
+                 { algorithm = 'hill_climbing', start = 'random', max_nodes = 100 }, \
+                 { algorithm = 'annealing', start = 'permutation', max_nodes = 200 }]";
+    let lab = Lab::with(&format!("repetitions = 10\nn = 8\n[[grid]]\ncases = {cases}"));
+    lab.run("40");
+    assert_eq!(lab.first_claim("--by max_nodes")["confounded_with"], json!([]));
+}
+
+#[test]
 fn ignored_values_belong_to_their_settings() {
     let cases = "[{ mutation = 'swap', population = 10 }, { mutation = 'inversion', population = 30 }]";
     let lab = Lab::with(&format!(

@@ -90,6 +90,10 @@ impl Matching {
             unshared.iter().copied().filter(|key| hold_at_default(table, key, &mut cells)).collect();
         let used: Vec<Vec<usize>> = (0..levels.len()).map(|level| settings_at(&cells, level)).collect();
         let all_used = used.concat();
+        if !all_used.is_empty() {
+            // Only the settings that were left without a partner may have had such a parameter.
+            scope.confounded.retain(|key| !real_codes(&table.codes[key].1, &all_used).is_empty());
+        }
 
         scope.settings = used
             .iter()
