@@ -66,6 +66,8 @@ pub enum Grouping {
     As(Value),
     /// The value belongs to the setting, as a tuned one does, and is no level of a factor.
     NoFactor,
+    /// The name is the user's in this experiment, so the setting shows no value for its own parameter.
+    Hidden,
 }
 
 /// The part that a setting plays in comparisons.
@@ -148,7 +150,7 @@ impl Entry {
             Role::Label => self.label.clone().map(|label| Value::Text(label.into())),
             Role::Tuning => Some(self.tuning.as_ref().map_or(UNTUNED, |tuning| tuning.level.clone())),
             _ if *key == key::N => Some(Value::Integer(self.setting.n as i64)),
-            _ if self.is_undecided(key) => None,
+            _ if self.is_undecided(key) || *self.grouping(key) == Grouping::Hidden => None,
             _ => self.setting.get(key).cloned(),
         }
     }
@@ -162,7 +164,7 @@ impl Entry {
     pub fn level(&self, key: &Key) -> Option<Value> {
         match self.grouping(key) {
             Grouping::As(level) => Some(level.clone()),
-            Grouping::NoFactor => None,
+            Grouping::NoFactor | Grouping::Hidden => None,
             Grouping::ByValue if key.role == Role::Label => {
                 self.get(key).or_else(|| self.get(&key::ALGORITHM))
             }

@@ -16,7 +16,7 @@ use super::solver;
 use super::source::Diagnostic;
 use super::tune::read::TuneTable;
 use super::values::values;
-use super::{Entry, Filter, limits};
+use super::{Entry, Filter, limits, namesakes};
 use crate::external::COMMAND;
 use crate::external::options::is_option;
 use crate::search::instances::{self, BLOCKED, INSTANCE, INSTANCE_HASH};
@@ -65,6 +65,7 @@ pub fn expand(top: &Fields, registry: &Registry, folder: &Path) -> Result<Entrie
                 .blame_key("`exclude` drops every setting of this grid\nnarrow it, or remove the grid"));
         }
     }
+    namesakes::keep_apart(entries.iter_mut().collect(), products.iter().flatten().collect());
     Ok(entries)
 }
 

@@ -173,7 +173,6 @@ impl Experiment {
         let expanded = grid::expand(&top, registry, folder_of(&file.origin))?;
         let mut notes: Vec<String> = expanded.notes.iter().cloned().collect();
         let mut entries = expanded.into_vec();
-        namesakes::keep_apart(&mut entries);
         let own_count = entries.len();
         let seed = top.get("seed").map_or(Ok(1), |field| field.integer(0..=i64::MAX))?;
         notes.extend(import::read_all(&top, file, seed, registry, &mut entries)?);

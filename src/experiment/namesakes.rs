@@ -1,21 +1,24 @@
-//! A user's key stays the user's own factor, although a built-in search has since got a parameter of its name.
+//! A user's key stays the user's own, although a built-in search has since got a parameter of its name.
 
 use indexmap::IndexSet;
 
+use super::product::Product;
+use super::tune::read::TuneTable;
 use super::{Entry, Grouping};
-use crate::search::{Key, Role, user_names};
+use crate::search::{Algorithm, Key, Role, user_names};
 
-/// A built-in search would otherwise join that factor with its default, and change the comparisons and figures.
-/// It stays a member if the file gives it a value too.
-pub fn keep_apart(entries: &mut [Entry]) {
-    let keys: IndexSet<Key> = entries.iter().flat_map(users_keys).cloned().collect();
+/// Hides such a parameter, unless the file gives it to that search. Its default would otherwise stand in the
+/// user's column, and change the comparisons and figures.
+pub fn keep_apart(mut entries: Vec<&mut Entry>, products: Vec<&Product>) {
+    let keys: IndexSet<Key> = entries.iter().flat_map(|entry| users_keys(entry)).cloned().collect();
     for key in keys {
-        let is_wanted = entries.iter().any(|entry| has_newer_parameter(entry, &key) && is_given(entry, &key));
-        if is_wanted {
-            continue;
-        }
-        for entry in entries.iter_mut().filter(|entry| has_newer_parameter(entry, &key)) {
-            entry.groupings.push((key.clone(), Grouping::NoFactor));
+        let givers = products.iter().filter(|product| gives(product, &key));
+        let given_to: IndexSet<&Algorithm> = givers.map(|product| product.algorithm).collect();
+        for entry in &mut entries {
+            let algorithm = entry.setting.algorithm;
+            if has_newer_parameter(algorithm, &key) && !given_to.contains(algorithm) {
+                entry.groupings.push((key.clone(), Grouping::Hidden));
+            }
         }
     }
 }
@@ -30,11 +33,12 @@ fn users_keys(entry: &Entry) -> impl Iterator<Item = &Key> {
     entry.setting.values().map(|(key, _)| key).filter(is_users)
 }
 
-fn has_newer_parameter(entry: &Entry, key: &Key) -> bool {
-    let parameter = entry.setting.algorithm.parameter(key);
+fn has_newer_parameter(algorithm: &Algorithm, key: &Key) -> bool {
+    let parameter = algorithm.parameter(key);
     parameter.is_some_and(|parameter| !parameter.is_users && user_names::gives_way_to_plug_in(parameter))
 }
 
-fn is_given(entry: &Entry, key: &Key) -> bool {
-    *entry.grouping(key) != Grouping::ByValue || entry.setting.stated_values().any(|(other, _)| other == key)
+fn gives(product: &Product, key: &Key) -> bool {
+    let is_tuned = product.tune.iter().flat_map(TuneTable::keys).any(|tuned| tuned == key);
+    is_tuned || product.axes.iter().any(|axis| axis.name == key.name())
 }

@@ -103,6 +103,10 @@ impl Entries {
         }
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
+        self.by_setting.values_mut()
+    }
+
     pub fn into_vec(self) -> Vec<Entry> {
         self.by_setting.into_values().collect()
     }

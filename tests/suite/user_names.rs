@@ -140,22 +140,37 @@ fn a_built_in_key_cannot_be_given_in_both_spellings() {
 }
 
 #[cfg(unix)]
-fn figures(experiment: &str, key: &str) -> Vec<String> {
-    let lab = Lab::with(&experiment.replace("KEY", key));
+fn beside_a_solver(key: &str, grids: &str) -> Lab {
+    let lab = Lab::with(&format!(
+        "n = 4\nrepetitions = 6\n[[grid]]\nalgorithm = 'external'\n{key} = [0, 2, 3]\n\
+         command = ['sh', '-c', 'echo 1 3 0 2', '{{{key}}}']\n[[grid]]\n{grids}"
+    ));
     lab.ok("run e.toml");
-    lab.list("plots/e")
+    lab
 }
 
 #[cfg(unix)]
 #[test]
-fn a_placeholder_is_the_same_factor_when_a_built_in_search_has_its_name() {
-    let solver = "n = 4\nrepetitions = 6\n[[grid]]\nalgorithm = 'external'\nKEY = [1, 2, 3]\n\
-                  command = ['sh', '-c', 'echo 1 3 0 2', '{KEY}']\n";
-    let cases = [("hill_climbing", "patience"), ("beam", "remember_start"), ("genetic", "local_steps")];
-    for (algorithm, key) in cases {
-        let experiment = format!("{solver}[[grid]]\nalgorithm = '{algorithm}'\n");
-        assert_eq!(figures(&experiment, key), figures(&experiment, "effort"), "{key}");
+fn a_placeholder_keeps_its_column_and_figures_when_a_built_in_search_has_its_name() {
+    let tuned = "algorithm = 'genetic'\ntune_runs = 50\ntune = { population = [10, 20] }";
+    for (grid, key) in [
+        ("algorithm = 'hill_climbing'", "patience"),
+        ("algorithm = 'beam'", "remember_start"),
+        ("algorithm = 'genetic'", "local_steps"),
+        (tuned, "local_steps"),
+    ] {
+        let [shared, own] = [key, "effort"].map(|key| {
+            let lab = beside_a_solver(key, grid);
+            let cells = Vec::from_iter(lab.rows(RUNS).iter().map(|row| row[key].clone()));
+            (cells, lab.list("plots/e"))
+        });
+        assert_eq!(shared, own, "{grid}");
     }
-    let shared = format!("{solver}[[grid]]\nalgorithm = 'hill_climbing'\npatience = 5\n");
-    assert!(figures(&shared, "patience").contains(&"failures.svg".to_owned()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_built_in_search_that_is_given_the_key_shares_it_even_at_its_default() {
+    let lab = beside_a_solver("local_steps", "algorithm = 'genetic'\nlocal_steps = 0");
+    assert_eq!(lab.rows(RUNS).iter().filter(|row| row["local_steps"] == "0").count(), 12);
 }
