@@ -152,7 +152,7 @@ fn beside_a_solver(key: &str, grids: &str) -> Lab {
 #[cfg(unix)]
 #[test]
 fn a_placeholder_keeps_its_column_and_figures_when_a_built_in_search_has_its_name() {
-    let tuned = "algorithm = 'genetic'\ntune_runs = 50\ntune = { population = [10, 20] }";
+    let tuned = "algorithm = 'genetic'\nmax_nodes = 500\ntune_runs = 50\ntune = { population = [10, 20] }";
     for (grid, key) in [
         ("algorithm = 'hill_climbing'", "patience"),
         ("algorithm = 'beam'", "remember_start"),
