@@ -292,12 +292,27 @@ fn a_unit_that_is_assumed_is_named() {
     let is_named = ["“memMegs”", "“cpuMs”", "“wall”"].map(|header| said.contains(header));
     assert_eq!(is_named, [true, false, true], "{said}");
 
-    let scaled = ["time (1/100 s)", "time (10 ms)", "time x1000 ms", "time (ms*1e3)", "tenths of seconds"];
+    let scaled = [
+        "time (1/100 s)",
+        "time (10 ms)",
+        "time x1000 ms",
+        "time (ms*1e3)",
+        "tenths of seconds",
+        "log10 time (s)",
+    ];
     for header in ["Bob's time"].into_iter().chain(scaled) {
         let lab =
             importing(&format!("columns = {{ {header:?} = 'duration' }}"), format!("solved,{header}\n1,2\n"));
         assert_has(&lab.ends(2, "run e.toml").stderr, &["unit"]);
     }
+}
+
+#[test]
+fn a_multiplier_that_is_not_applied_is_named() {
+    let keys = "columns = { 'time x1000 ms' = 'duration_ms', 'x64 memory (MB)' = 'memory_kb' }";
+    let lab = importing(keys, "solved,time x1000 ms,x64 memory (MB)\n1,2,3\n");
+    assert_has(&lab.ends(0, "run e.toml --no-report").stderr, &["“time x1000 ms”", "“x64 memory (MB)”"]);
+    assert_eq!(number(&imported_summaries(&lab)[0], "mean_memory_kb"), 3072.0);
 }
 
 #[test]

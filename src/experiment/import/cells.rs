@@ -154,7 +154,7 @@ impl RowReader<'_> {
                     .and_then(|time| whole(Some((time * 1e3).round())));
                 let wanted = || {
                     refuse(
-                        "a time, 0 or more, with its unit (ns, µs, ms, s or minutes) in the cell, in the header, or under `columns` as in \"duration_ms\"",
+                        "a time, 0 or more, with its unit (ns, µs, ms, s or minutes) in the cell, in a header without numbers or multipliers, or under `columns` as in \"duration_ms\"",
                     )
                 };
                 line.nanoseconds = Some(nanoseconds.ok_or_else(wanted)?);

@@ -1,7 +1,7 @@
 //! What each column of an imported table holds.
 
 use super::spec::{Host, Spec};
-use super::uses::Use;
+use super::uses::{Use, may_be_scaled};
 use crate::experiment::table::{Vocabulary, give_up_rivals, is_same_header};
 use crate::external::FINGERPRINT;
 use crate::rows::columns::{self, NOTE, REPETITION, SEED, STATUS, TRACE};
@@ -157,6 +157,11 @@ impl Columns {
     /// `file` is the table's name.
     pub fn notes(&self, file: &str) -> Vec<String> {
         let about_unit = |Column { header, holds, .. }: &Column| {
+            if matches!(holds, Use::Duration(Some(_)) | Use::Usage(..)) && may_be_scaled(header) {
+                return Some(format!(
+                    "in {file}, the header “{header}” may have a multiplier, and nqbench applies none; if it has one, convert that column to a plain unit first"
+                ));
+            }
             let unit = holds.assumed_unit(header)?;
             Some(format!(
                 "in {file}, nqbench finds no unit in the header “{header}”, and takes it to be {unit}; if that is wrong, end that header with a unit such as (MB) or (ms)"

@@ -51,7 +51,7 @@ impl Use {
             name if name == CPU_TIME.name => Self::Usage(CPU_TIME, unit_in(header).unwrap_or(1.0)),
             name if name == MEMORY.name => Self::Usage(MEMORY, kilobytes_in(header).unwrap_or(1.0)),
             _ => match Self::named(&name) {
-                Some(Self::Duration(unit)) => Self::Duration(unit.or(unit_in(header))),
+                Some(Self::Duration(unit)) => Self::Duration(unit.or(sure_unit_in(header))),
                 Some(found) => found,
                 None => return Self::renamed(&name),
             },
@@ -105,7 +105,7 @@ impl Use {
             Meaning::Successes => Self::Solved,
             Meaning::Figure(Metric::Of(Statistic::Mean, measure, _)) => match measure.source {
                 Source::Count(counter) => Self::Count(counter),
-                _ => Self::Duration(unit_in(header)),
+                _ => Self::Duration(sure_unit_in(header)),
             },
             _ => Self::Unknown(None),
         }
@@ -146,9 +146,6 @@ fn possible_units(header: &str) -> Vec<String> {
         joined = joined.replace(&format!("{prefix} "), prefix);
     }
     let words: Vec<&str> = joined.split(' ').collect();
-    if words.iter().any(|word| is_factor(word)) {
-        return Vec::new();
-    }
     let mut units = Vec::new();
     for (place, word) in words.iter().enumerate().rev() {
         // `Bob's time` is not in seconds.
@@ -166,13 +163,19 @@ fn possible_units(header: &str) -> Vec<String> {
     units
 }
 
-/// Whether a word may scale the header's unit, as in `1/100 s`, `ms x1000` or `tenths of seconds`.
-fn is_factor(word: &str) -> bool {
-    const WORDS: [&str; 8] =
-        ["k", "ten", "hundred", "thousand", "million", "tenth", "hundredth", "thousandth"];
-    let number = word.trim_matches('x');
-    let is_number = number.starts_with(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok();
-    is_number || WORDS.contains(&word.trim_end_matches('s'))
+/// Whether a header may scale its unit, as in `1/100 s`, `ms x1000` or `tenths of seconds`.
+pub fn may_be_scaled(header: &str) -> bool {
+    const SCALES: &str = "k half ten hundred thousand million tenth hundredth thousandth log log2 log10";
+    let is_scale = |word: &String| {
+        let number = word.trim_matches('x');
+        let is_number = number.starts_with(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok();
+        is_number || SCALES.split(' ').any(|scale| scale == word.trim_end_matches('s'))
+    };
+    words(header).iter().any(is_scale)
+}
+
+fn sure_unit_in(header: &str) -> Option<f64> {
+    unit_in(header).filter(|_| !may_be_scaled(header))
 }
 
 fn unit_in(header: &str) -> Option<f64> {
