@@ -300,7 +300,8 @@ fn a_unit_that_is_assumed_is_named() {
         "tenths of seconds",
         "log10 time (s)",
     ];
-    for header in ["Bob's time"].into_iter().chain(scaled) {
+    let unclear = ["Bob's time", "ln time (s)", "logTime (s)", "time (µ s)", "time (10ms ticks) s"];
+    for header in scaled.into_iter().chain(unclear) {
         let lab =
             importing(&format!("columns = {{ {header:?} = 'duration' }}"), format!("solved,{header}\n1,2\n"));
         assert_has(&lab.ends(2, "run e.toml").stderr, &["unit"]);

@@ -165,11 +165,12 @@ fn possible_units(header: &str) -> Vec<String> {
 
 /// Whether a header may scale its unit, as in `1/100 s`, `ms x1000` or `tenths of seconds`.
 pub fn may_be_scaled(header: &str) -> bool {
-    const SCALES: &str = "k half ten hundred thousand million tenth hundredth thousandth log log2 log10";
+    const SCALES: &str = "µ μ m k g half ten hundred thousand million tenth hundredth thousandth ln sqrt";
     let is_scale = |word: &String| {
-        let number = word.trim_matches('x');
-        let is_number = number.starts_with(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok();
-        is_number || SCALES.split(' ').any(|scale| scale == word.trim_end_matches('s'))
+        let has_number = word.trim_start_matches('x').starts_with(|c: char| c.is_ascii_digit());
+        // `ms` is no plural.
+        let singular = if word.len() > 3 { word.trim_end_matches('s') } else { word };
+        has_number || word.starts_with("log") || SCALES.split(' ').any(|scale| scale == singular)
     };
     words(header).iter().any(is_scale)
 }
