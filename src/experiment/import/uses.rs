@@ -168,7 +168,7 @@ pub fn may_be_scaled(header: &str) -> bool {
     const SCALES: &str = "µ μ m k g half ten hundred thousand million tenth hundredth thousandth ln sqrt";
     let is_scale = |word: &String| {
         let has_number = word.trim_start_matches('x').starts_with(|c: char| c.is_ascii_digit());
-        // `ms` is no plural.
+        // A short word keeps its `s`, or the unit `ms` would pass for the prefix `m`.
         let singular = if word.len() > 3 { word.trim_end_matches('s') } else { word };
         has_number || word.starts_with("log") || SCALES.split(' ').any(|scale| scale == singular)
     };
